@@ -1,0 +1,88 @@
+// One GEMM kernel, and one problem for it.
+#ifndef TILECONF_GEMM_CONFIG_HPP
+#define TILECONF_GEMM_CONFIG_HPP
+
+#include <tileconf/hardware.hpp>
+
+namespace tileconf {
+
+// Row- or column-major, for A, B and C.
+enum class Layout : std::uint8_t { rcr, rrr, crr, ccr, rcc, rrc, crc, ccc };
+
+enum class Pipeline : std::uint8_t {
+    mem, compv3, compv4, compv5, compv6, comp_async,
+    comp_tdm, comp_tdm_v2, comp_tdm_v3, comp_tdm_pc, preshufflev2, preshuffle_tdm,
+};
+enum class Scheduler : std::uint8_t { intrawave, interwave, default_ };
+enum class Epilogue : std::uint8_t { cshuffle, default_, tdm, tdmstaged };
+
+namespace detail {
+// Translated from Python, in tileconf/rules/gemm.hpp.
+constexpr DataType usual_c_type(DataType operand);
+} // namespace detail
+
+struct GemmTypes {
+    DataType a;
+    DataType b;
+    DataType c;
+
+    // C is FP16 for 8-bit floats, I32 for I8, and otherwise the operands' type.
+    constexpr GemmTypes(DataType operands = DataType::FP16);
+    constexpr GemmTypes(DataType a_type, DataType b_type, DataType c_type) : a(a_type), b(b_type), c(c_type) {}
+
+    constexpr bool operator==(const GemmTypes&) const = default;
+};
+
+struct Pad {
+    bool m = false;
+    bool n = false;
+    bool k = false;
+
+    constexpr bool operator==(const Pad&) const = default;
+};
+
+// comp_tdm_pc's LDS ring.
+struct Ring {
+    int slots = 4;
+    int lag = 0;
+
+    constexpr bool operator==(const Ring&) const = default;
+};
+
+struct GemmConfig {
+    GpuTarget target = GpuTarget::gfx942;
+    GemmTypes dtype{DataType::FP16, DataType::FP16, DataType::FP16};
+    Layout layout = Layout::rcr;
+    Mnk tile{};
+    Mnk warps{};
+    Mnk warp_tile{};
+    Pipeline pipeline = Pipeline::compv3;
+    Scheduler scheduler = Scheduler::intrawave;
+    Epilogue epilogue = Epilogue::cshuffle;
+    Pad pad{};
+    bool persistent = false;
+    int blocks_per_cu = 1;
+    Ring ring{};
+    CkRevision ck = CkRevision::unspecified;
+    Waivers allow{};
+
+    constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
+    constexpr int block_size() const;
+
+    constexpr bool operator==(const GemmConfig&) const = default;
+};
+
+struct GemmProblem {
+    std::int64_t m = 0;
+    std::int64_t n = 0;
+    std::int64_t k = 0;
+    std::int64_t stride_a = 0; // In elements. 0 is packed.
+    std::int64_t stride_b = 0;
+    std::int64_t stride_c = 0;
+    std::int64_t split_k = 1;
+    std::int64_t cu_count = 0; // 0 is unknown, and matches no row that asks for a count.
+};
+
+} // namespace tileconf
+
+#endif

@@ -1,0 +1,53 @@
+// Types that every op shares. Needs only C++20, in host or device code.
+#ifndef TILECONF_TYPES_HPP
+#define TILECONF_TYPES_HPP
+
+#include <cstdint>
+
+namespace tileconf {
+
+// Tables spell 8-bit floats as FP8 and BF8: the target's own encoding. Lookups also take that
+// encoding by its name, and find no row for the other one.
+enum class DataType : std::uint8_t {
+    FP64, FP32, FP16, BF16, FP8_FNUZ, BF8_FNUZ, FP8_OCP, BF8_OCP,
+    I4, I8, I16, I32, I64, U8, U16, U32, U64, FP8, BF8,
+};
+
+// New targets go at the end, so that the values stay.
+enum class GpuTarget : std::uint8_t {
+    gfx908, gfx90a, gfx942, gfx950,
+    gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153,
+    gfx1200, gfx1201, gfx1250,
+    _count,
+};
+
+// `unspecified` means each of 2025.11 and 2026.11 that has the config's target and features.
+enum class CkRevision : std::uint8_t { unspecified, v2025_11, v2026_11 };
+
+struct Mnk {
+    int m = 0;
+    int n = 0;
+    int k = 0;
+
+    constexpr bool operator==(const Mnk&) const = default;
+};
+
+// Inclusive. The default admits everything.
+struct Bounds {
+    std::int64_t min = 0;
+    std::int64_t max = INT64_MAX;
+
+    constexpr bool contains(std::int64_t value) const { return min <= value && value <= max; }
+    constexpr bool operator==(const Bounds&) const = default;
+};
+
+// The rules that a config is excused from. Make one with a table's `waive`; the layout is private.
+struct Waivers {
+    std::uint64_t bits_[2] = {};
+
+    constexpr bool operator==(const Waivers&) const = default;
+};
+
+} // namespace tileconf
+
+#endif

@@ -1,0 +1,1 @@
+"""CK Tile FMHA backward, the dQ/dK/dV kernel."""

@@ -1,0 +1,105 @@
+"""A rule is a function from a config to a Fault or None, in the Python subset of translate.py."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tileconf._vocabulary import Word
+
+Config = TypeVar("Config")
+
+
+class Kind(Word):
+    """What would happen if the diagnostic were ignored."""
+
+    COMPILE = "compile"
+    WRONG_RESULT = "wrong-result"
+    UNSUPPORTED = "unsupported"
+    PERFORMANCE = "performance"
+    TABLE = "table"
+    INPUT = "input"
+
+
+class Fault(NamedTuple):
+    fields: str  # the row fields at fault, separated by spaces; the first one that is written is underlined
+    message: str  # the numbers involved, and what would be legal
+
+
+class Rule(NamedTuple):
+    code: str
+    kind: Kind
+    test: Callable[[Any], Fault | None]
+    after: tuple[str, ...]
+    example: Mapping[str, object]
+    repair: Mapping[str, object]
+    evidence: str
+    warning: bool
+
+    @property
+    def reason(self) -> str:
+        """The docstring. Its first line is also the message of the C++ error."""
+        return "\n".join(line.strip() for line in (self.test.__doc__ or "").strip().splitlines())
+
+    @property
+    def summary(self) -> str:
+        return self.reason.partition("\n")[0].rstrip(".")
+
+
+Test = Callable[[Config], Fault | None]
+
+
+class RuleSet(Generic[Config]):
+    """Rules in the order in which they run."""
+
+    def __init__(self, *parts: "RuleSet[Config]") -> None:
+        self.rules: dict[str, Rule] = {}
+        for part in parts:
+            for rule in part.rules.values():
+                self._register(rule)
+
+    def rule(
+        self,
+        code: str,
+        kind: Kind,
+        *,
+        example: Mapping[str, object],
+        repair: Mapping[str, object],
+        evidence: str,
+        after: Collection[str] = (),
+        warning: bool = False,
+    ) -> Callable[[Test[Config]], Test[Config]]:
+        """Register a rule.
+
+        `example` is a row that breaks this rule alone, given as changes to the op's EXAMPLE_ROW (`targets`
+        and `ck` included); `repair` is the further changes that make it legal. `evidence` says where in CK
+        the cause lies and how it was confirmed. The rule stays silent when one of `after` has spoken, so
+        that one mistake gives one diagnostic. As those can be waived, it must not rely on them to avoid
+        dividing by zero: only the first rule of an op, which holds sizes in range, is a precondition.
+        """
+
+        def register(test: Test[Config]) -> Test[Config]:
+            self._register(Rule(code, kind, test, tuple(after), example, repair, evidence, warning))
+            return test
+
+        return register
+
+    def _register(self, rule: Rule) -> None:
+        if rule.code in self.rules:
+            raise ValueError(f"two rules are called {rule.code}")
+        self.rules[rule.code] = rule
+
+    @property
+    def precondition(self) -> Rule:
+        return next(iter(self.rules.values()))
+
+    def faults(self, config: Config, waived: Collection[str] = ()) -> Iterator[tuple[Rule, Fault]]:
+        """The broken rules, waived ones included. A waived rule silences no other."""
+        silenced: set[str] = set()
+        for rule in self.rules.values():
+            if silenced and not silenced.isdisjoint(rule.after):
+                silenced.add(rule.code)
+            elif fault := rule.test(config):
+                yield rule, fault
+                if rule is self.precondition:
+                    return
+                if rule.code not in waived and not rule.warning:
+                    silenced.add(rule.code)

@@ -1,0 +1,78 @@
+"""Types that every op shares. Each has a twin of the same name in cpp_include/tileconf/types.hpp."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Word(str, Enum):
+    """An enum whose member names are the C++ spelling and whose values are the YAML one."""
+
+    def __str__(self) -> str:
+        return str.__str__(self)
+
+    def __format__(self, spec: str) -> str:
+        return str.__format__(self, spec)
+
+    # Enum's own hash runs Python code, and rules look members up all the time.
+    __hash__ = str.__hash__
+
+
+class DataType(Word):
+    """fp8 and bf8 stand for the target's own encoding."""
+
+    FP32 = "fp32"
+    FP16 = "fp16"
+    BF16 = "bf16"
+    FP8 = "fp8"
+    BF8 = "bf8"
+    I8 = "int8"
+    I32 = "int32"
+
+
+class CkRevision(Word):
+    v2025_11 = "2025.11"
+    v2026_11 = "2026.11"
+
+
+class Mnk(NamedTuple):
+    m: int
+    n: int
+    k: int
+
+    def __str__(self) -> str:
+        return f"{self.m}x{self.n}x{self.k}"
+
+
+LARGEST_SIZE = 65536  # Far past any legal tile, and small enough that the rules stay within 64 bits.
+
+ELEMENT_BYTES = {
+    DataType.FP32: 4,
+    DataType.FP16: 2,
+    DataType.BF16: 2,
+    DataType.FP8: 1,
+    DataType.BF8: 1,
+    DataType.I8: 1,
+    DataType.I32: 4,
+}
+
+
+def volume(shape: Mnk) -> int:
+    return shape.m * shape.n * shape.k
+
+
+def is_size(value: int) -> bool:
+    return 1 <= value <= LARGEST_SIZE
+
+
+def is_power_of_two(value: int) -> bool:
+    while value > 1 and value % 2 == 0:
+        value //= 2
+    return value == 1
+
+
+def ceil_div(value: int, divisor: int) -> int:
+    return (value + divisor - 1) // divisor
+
+
+def round_up(value: int, multiple: int) -> int:
+    return ceil_div(value, multiple) * multiple
