@@ -1,0 +1,155 @@
+"""What a config may ask for at all: sizes, revision, element type and head dimensions."""
+
+from tileconf._hardware import has_mfma
+from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import LARGEST_SIZE, DataType, is_size
+
+RULES: RuleSet[FmhaConfig] = RuleSet()
+
+_ROW_KEYS = {
+    **dict.fromkeys(("hdim_q", "bk0"), "hdim_q hdim"),
+    **dict.fromkeys(("hdim_v", "bk2"), "hdim_v hdim"),
+    **dict.fromkeys(("bm0", "bk1", "bk3"), "bm0"),
+    **{name: name for name in ("bn0", "bk4")},
+    **{f"r{axis}{gemm}": f"warps{gemm}" for gemm in "012" for axis in "mnk"},
+    **{f"w{axis}{gemm}": f"warp_tile{gemm}" for gemm in "01" for axis in "mnk"},
+}
+_SIGNED = ("occupancy", "max_seq_q", "qdo_slots")
+
+
+def out_of_range_field(c: FmhaConfig) -> str:
+    sizes = [name for name in c._fields if name in _ROW_KEYS and not is_size(getattr(c, name))]
+    return (sizes or [name for name in _SIGNED if abs(getattr(c, name)) > LARGEST_SIZE])[0]
+
+
+def out_of_range_keys(c: FmhaConfig) -> str:
+    name = out_of_range_field(c)
+    return _ROW_KEYS.get(name, name)
+
+
+def out_of_range_message(c: FmhaConfig) -> str:
+    name = out_of_range_field(c)
+    lowest = -LARGEST_SIZE if name in _SIGNED else 1
+    return f"{name} is {getattr(c, name)}; it must be from {lowest} to {LARGEST_SIZE}"
+
+
+def are_sizes(first: int, second: int, third: int) -> bool:
+    return 1 <= first <= LARGEST_SIZE and 1 <= second <= LARGEST_SIZE and 1 <= third <= LARGEST_SIZE
+
+
+@RULES.rule(
+    "size-range",
+    Kind.COMPILE,
+    example={"bk4": 0},
+    repair={"bk4": 32},
+    evidence="CK divides by these sizes in block_fmha_bwd_pipeline_default_policy.hpp. Read from source.",
+)
+def size_range(c: FmhaConfig) -> Fault | None:
+    """Every size must be from 1 to 65536.
+
+    CK divides by head dimensions, tile sizes, warp counts and warp tiles at compile time. The upper
+    bound is far past anything that fits in LDS.
+    """
+    if (
+        are_sizes(c.hdim_q, c.hdim_v, c.bm0)
+        and are_sizes(c.bn0, c.bk0, c.bk1)
+        and are_sizes(c.bk2, c.bk3, c.bk4)
+        and are_sizes(c.rm0, c.rn0, c.rk0)
+        and are_sizes(c.rm1, c.rn1, c.rk1)
+        and are_sizes(c.rm2, c.rn2, c.rk2)
+        and are_sizes(c.wm0, c.wn0, c.wk0)
+        and are_sizes(c.wm1, c.wn1, c.wk1)
+        and -LARGEST_SIZE <= c.occupancy <= LARGEST_SIZE
+        and -LARGEST_SIZE <= c.max_seq_q <= LARGEST_SIZE
+        and -LARGEST_SIZE <= c.qdo_slots <= LARGEST_SIZE
+    ):
+        return None
+    return Fault(out_of_range_keys(c), out_of_range_message(c))
+
+
+@RULES.rule(
+    "ck-revision",
+    Kind.UNSUPPORTED,
+    example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
+    repair={"ck": "2026.11"},
+    evidence="core/config.hpp and block_fmha_bwd_pipeline_problem.hpp of each revision, read from source. "
+    "For gfx11, PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp; the compiler builds it.",
+)
+def ck_revision(c: FmhaConfig) -> Fault | None:
+    """The CK revision must have the target and the pipeline.
+
+    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines. It builds FMHA backward for
+    gfx11, but lacks the lane exchange that turns one WMMA's result into the next one's operand there, so
+    dK and dV are wrong.
+    """
+    if revision_has(c):
+        return None
+    if not revision_has_target(c):
+        return Fault("ck targets", f"CK {c.ck} has no FMHA backward for {c.target}; that needs CK 2026.11")
+    return Fault(
+        "ck tdm_kr_ktr tdm_decode qdo_slots",
+        f"CK {c.ck} has no tdm_kr_ktr, tdm_decode or qdo_slots; they need CK 2026.11",
+    )
+
+
+@RULES.rule(
+    "dtype",
+    Kind.UNSUPPORTED,
+    example={"dtype": "fp8"},
+    repair={"dtype": "fp16"},
+    evidence="FmhaBwdDQDKDVKernel in fmha_bwd_kernel.hpp names only these three types. Read from source.",
+    after=("ck-revision",),
+)
+def element_type(c: FmhaConfig) -> Fault | None:
+    """FMHA backward only supports fp16, bf16 and fp32.
+
+    The kernel has no scaling for 8-bit types, and upstream defines no type set for them.
+    """
+    if c.dtype in (DataType.FP16, DataType.BF16, DataType.FP32):
+        return None
+    return Fault("dtype", f"FMHA backward has no {c.dtype} kernel; use fp16, bf16 or fp32")
+
+
+@RULES.rule(
+    "dtype-target",
+    Kind.WRONG_RESULT,
+    example={"targets": "gfx1201", "dtype": "fp32", "bm0": 16, "bn0": 64},
+    repair={"dtype": "fp16"},
+    evidence="warp_gemm_dispatcher.hpp maps fp32 to MFMA only. Confirmed by the compiler on gfx1201: the "
+    "kernel has no matrix instruction. gfx1250 is read from source.",
+    after=("dtype",),
+)
+def dtype_target(c: FmhaConfig) -> Fault | None:
+    """fp32 needs a target with MFMA.
+
+    Elsewhere CK's fp32 warp tiles compile to nothing, and the kernel multiplies nothing.
+    """
+    if c.dtype != DataType.FP32 or has_mfma(c.target):
+        return None
+    return Fault("dtype targets", f"CK has no fp32 matrix instruction for {c.target}; use fp16 or bf16")
+
+
+@RULES.rule(
+    "hdim-symmetry",
+    Kind.UNSUPPORTED,
+    example={"hdim": None, "hdim_q": 128, "hdim_v": 64},
+    repair={"hdim_v": 128},
+    evidence="rocm_ck's dqdkdv_spec.hpp refuses unequal head dimensions, and no upstream tile has them. "
+    "The compiler builds some such tiles.",
+    after=("ck-revision",),
+)
+def hdim_symmetry(c: FmhaConfig) -> Fault | None:
+    """FMHA backward requires hdim_q == hdim_v.
+
+    Upstream runs a problem with unequal head dimensions on the tile of the larger one, padded. The trload
+    pipelines size the dO buffer by hdim_q.
+    """
+    if c.hdim_q == c.hdim_v:
+        return None
+    return Fault(
+        "hdim_v hdim_q hdim",
+        f"requires hdim_q == hdim_v, but they are {c.hdim_q} and {c.hdim_v}; "
+        f"write hdim {max(c.hdim_q, c.hdim_v)} and pad the smaller one",
+    )

@@ -1,0 +1,256 @@
+"""How tiles travel through LDS. CK sizes each step by integer division, and checks the product."""
+
+from tileconf._hardware import wave_size
+from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
+from tileconf._ops.fmha_bwd.rules.wording import sizes_that_fit
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
+
+RULES: RuleSet[FmhaConfig] = RuleSet()
+
+BANK_ROW_ELEMENTS = 64  # CK's LDS layouts assume 16-bit elements, for fp32 too
+PIECE_COLUMNS = 32  # a head that is no power of two is loaded in such pieces,
+PIECE_VECTOR = 2  # this many elements to a lane
+
+_POLICY = "block_fmha_bwd_pipeline_default_policy.hpp"
+
+
+def uses_default_loads(c: FmhaConfig) -> bool:
+    return not c.trload and not c.tdm_kr_ktr
+
+
+def load_vector(c: FmhaConfig, per_thread: int) -> int:
+    """Elements per load: up to 16 bytes, but leaving a thread enough rows to transpose into a dword."""
+    e = ELEMENT_BYTES[c.dtype]
+    return min(16 // e, per_thread // (4 // e))
+
+
+def transposed_layout_fits(c: FmhaConfig, lanes: int, rows: int, rows_per_thread: int) -> bool:
+    """Whether CK's transposing LDS layout covers a tile that `lanes` threads load side by side."""
+    writers = block_size(c) // lanes
+    readers = wave_size(c.target) // c.wm0
+    if writers == 0 or readers == 0 or rows_per_thread == 0 or rows % (writers * rows_per_thread) != 0:
+        return False
+    packs = rows // rows_per_thread
+    if packs < readers:
+        return False
+    # Short packs are folded, and paired, to fill a row of banks.
+    fold = max(1, BANK_ROW_ELEMENTS // (rows_per_thread * lanes))
+    pair = max(1, min(lanes, BANK_ROW_ELEMENTS // (rows_per_thread * c.wm0)))
+    permuted = readers // max(1, fold * (packs // writers) // (packs // readers))
+    return permuted != 0 and writers % (fold * permuted) == 0 and lanes % pair == 0
+
+
+def operand_fits(c: FmhaConfig, rows: int, hdim: int, transposed: bool) -> bool:
+    """Whether the workgroup can load rows x hdim of Q, K or dO (transposed) or of V (not) into LDS."""
+    wave = wave_size(c.target)
+    per_thread = rows * hdim // block_size(c)
+    vector = load_vector(c, per_thread) if transposed else min(per_thread, 16 // ELEMENT_BYTES[c.dtype])
+    if vector == 0 or not 1 <= hdim // vector <= wave:
+        return False
+    lanes = PIECE_COLUMNS // PIECE_VECTOR
+    if is_power_of_two(hdim):
+        if hdim % vector != 0:
+            return False
+        lanes = hdim // vector
+    rows_per_pass = wave // lanes * num_warps(c)
+    if rows % rows_per_pass != 0:
+        return False
+    return not transposed or transposed_layout_fits(c, lanes, rows, rows // rows_per_pass)
+
+
+def queries_fit(c: FmhaConfig, bm0: int) -> bool:
+    return operand_fits(c, bm0, c.hdim_q, True) and (
+        c.hdim_v == c.hdim_q or operand_fits(c, bm0, c.hdim_v, True)
+    )
+
+
+def keys_fit(c: FmhaConfig, bn0: int) -> bool:
+    return operand_fits(c, bn0, c.hdim_q, True) and operand_fits(c, bn0, c.hdim_v, False)
+
+
+@RULES.rule(
+    "operand-layout",
+    Kind.COMPILE,
+    example={"hdim": 32, "bn0": 192},
+    repair={"bn0": 128},
+    evidence=f"The DRAM distributions, MakeXLdsBlockDescriptor and MakeXTLdsBlockDescriptor in {_POLICY}, "
+    "confirmed by the compiler.",
+    after=("lds-capacity", "warps2-split", "warp-tile-repeat"),
+)
+def operand_layout(c: FmhaConfig) -> Fault | None:
+    """The threads must share the Q, K, V and dO tiles evenly.
+
+    Each thread loads a vector from a few rows, and writes Q, K and dO to LDS a second time, transposed.
+    The vector must divide the head, one wave must span a row, and the rows must divide among the threads
+    in groups that fill the LDS banks. Powers of two work, unless a thread is left with almost nothing.
+    """
+    if not uses_default_loads(c):
+        return None
+    if not queries_fit(c, c.bm0):
+        return Fault(
+            "bm0 hdim hdim_q warps0",
+            f"CK cannot spread the {c.bm0}x{c.hdim_q} Q tile over {block_size(c)} threads; "
+            + sizes_that_fit("bm0", c.bm0, c.wm0, lambda bm0: queries_fit(c, bm0)),
+        )
+    if not keys_fit(c, c.bn0):
+        return Fault(
+            "bn0 hdim hdim_q warps0",
+            f"CK cannot spread the {c.bn0}x{c.hdim_q} K tile over {block_size(c)} threads; "
+            + sizes_that_fit("bn0", c.bn0, c.rn0 * c.wn0, lambda bn0: keys_fit(c, bn0)),
+        )
+    return None
+
+
+def bias_lanes(c: FmhaConfig, bn0: int) -> int:
+    """How many threads load one row of the bias tile, or 0 if no number does."""
+    vector = load_vector(c, c.bm0 * bn0 // block_size(c))
+    return bn0 // vector if vector != 0 and bn0 % vector == 0 else 0
+
+
+def bias_fits(c: FmhaConfig, bn0: int) -> bool:
+    lanes = bias_lanes(c, bn0)
+    wave = wave_size(c.target)
+    if not 1 <= lanes <= wave or c.bm0 % (wave // lanes * num_warps(c)) != 0:
+        return False
+    return transposed_layout_fits(c, lanes, c.bm0, c.bm0 * lanes // block_size(c))
+
+
+@RULES.rule(
+    "bias-layout",
+    Kind.COMPILE,
+    example={"bn0": 192, "hdim": 128, "targets": "gfx950"},
+    repair={"bn0": 128},
+    evidence=f"MakeBiasTileDistribution and MakeBiasLdsBlockDescriptor in {_POLICY}, confirmed by the "
+    "compiler. The TDM pipelines inherit them, as read from source.",
+    after=("operand-layout", "trload-schedule", "decode-bn0", "tdm-hdim"),
+)
+def bias_layout(c: FmhaConfig) -> Fault | None:
+    """The threads must share the bm0 x bn0 score tile evenly.
+
+    Every pipeline lays out a bias tile of that size, even in a kernel without bias. A row of it must be
+    whole vectors within one wave, and the rows must divide among the threads.
+    """
+    if bias_fits(c, c.bn0):
+        return None
+    return Fault(
+        "bn0 bm0 warps0",
+        f"CK cannot spread the {c.bm0}x{c.bn0} score tile over {block_size(c)} threads; "
+        + sizes_that_fit("bn0", c.bn0, c.rn0 * c.wn0, lambda bn0: bias_fits(c, bn0)),
+    )
+
+
+def row_stats_sizes(c: FmhaConfig) -> str:
+    return f"write a power of two, such as {1 << c.bm0.bit_length() - 1}"
+
+
+@RULES.rule(
+    "row-stats-vector",
+    Kind.COMPILE,
+    example={"hdim": 128, "targets": "gfx950", "bm0": 48, "bn0": 64},
+    repair={"bm0": 32},
+    evidence=f"MakeLSEDDramTileDistribution in {_POLICY}, confirmed by the compiler.",
+    after=("bias-layout",),
+)
+def row_stats_vector(c: FmhaConfig) -> Fault | None:
+    """Each lane must get a loadable share of the LSE and D rows.
+
+    Once bm0 is above half a wave, each lane loads bm0 / wave size of these floats. That must not be
+    zero, nor a vector for which there is no load instruction, such as three floats.
+    """
+    wave = wave_size(c.target)
+    if not uses_default_loads(c) or 2 * c.bm0 <= wave:
+        return None
+    per_lane = c.bm0 // wave
+    if per_lane != 0 and (c.bm0 % per_lane != 0 or per_lane in (1, 2, 4, 8, 16)):
+        return None
+    return Fault(
+        "bm0",
+        f"bm0 {c.bm0} leaves each of {wave} lanes {per_lane} rows of LSE and D to load; {row_stats_sizes(c)}",
+    )
+
+
+@RULES.rule(
+    "row-stats-cover",
+    Kind.WRONG_RESULT,
+    example={"targets": "gfx1201", "bm0": 48, "bn0": 64},
+    repair={"bm0": 32},
+    evidence=f"MakeLSEDDramTileDistribution in {_POLICY}. Confirmed by running the compiled kernel on "
+    "the CPU.",
+    after=("row-stats-vector",),
+)
+def row_stats_cover(c: FmhaConfig) -> Fault | None:
+    """A bm0 above the wave size must be a multiple of it.
+
+    CK rounds each lane's share of LSE and D down, and never loads the rows that remain. Their
+    probabilities are then computed from whatever LDS held.
+    """
+    wave = wave_size(c.target)
+    if not uses_default_loads(c) or c.bm0 <= wave or c.bm0 % wave == 0:
+        return None
+    return Fault(
+        "bm0",
+        f"CK loads LSE and D for only {c.bm0 // wave * wave} of {c.bm0} rows, so the gradients are wrong; "
+        + row_stats_sizes(c),
+    )
+
+
+@RULES.rule(
+    "score-swizzle",
+    Kind.WRONG_RESULT,
+    example={"bm0": 16, "bn0": 192},
+    repair={"bn0": 128},
+    evidence=f"MakeSGradLdsBlockDescriptor in {_POLICY}. Confirmed by running the compiled kernel on "
+    "the CPU.",
+    after=("row-stats-cover",),
+)
+def score_swizzle(c: FmhaConfig) -> Fault | None:
+    """The swizzle of dS in LDS must stay within a row.
+
+    Against bank conflicts, CK XORs each 16-byte column of dS with the row number. Unless bn0 is a power of
+    two, or there are very few rows, that sends columns into the next row, and dQ is wrong. trload lays dS
+    out differently.
+    """
+    if c.trload:
+        return None
+    layers = max(1, BANK_ROW_ELEMENTS // c.bn0)
+    columns = c.bn0 * ELEMENT_BYTES[c.dtype] // 16 * layers
+    reach = 1
+    while reach < min(c.bm0 // layers, columns):
+        reach *= 2
+    if columns % reach == 0:
+        return None
+    return Fault(
+        "bn0 bm0",
+        f"with bn0 {c.bn0}, rows of dS overlap in LDS and dQ is wrong; "
+        f"write a power of two, such as {1 << c.bn0.bit_length() - 1}",
+    )
+
+
+@RULES.rule(
+    "iglp-schedule",
+    Kind.COMPILE,
+    example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
+    repair={"features": {"pad": 1}},
+    evidence=f"GemmStagedScheduler<3> in {_POLICY}, confirmed by the compiler.",
+    after=("score-swizzle",),
+)
+def iglp_schedule(c: FmhaConfig) -> Fault | None:
+    """GEMM3 must have a matrix instruction for each group of dS writes.
+
+    CK's schedule pairs the LDS writes of dS with GEMM3's instructions, and rounds the writes per
+    instruction down. At head dimension 96, on a 32-lane target or with 32x32 warp tiles, that leaves more
+    groups than instructions. The pipeline for pad 1 has no such schedule.
+    """
+    if not uses_default_loads(c) or c.features.pad_hdim_q == 1 or c.features.pad_hdim_v == 1:
+        return None
+    scores = c.bm0 * c.bn0
+    writes = scores // block_size(c)
+    multiplies = scores * c.hdim_q // num_warps(c) // (c.wm0 * c.wn0 * (16 if c.wm0 == 16 else 8))
+    if multiplies != 0 and writes // max(1, writes // multiplies) <= multiplies:
+        return None
+    return Fault(
+        "hdim hdim_q warp_tile0 features",
+        f"CK cannot schedule {writes} writes of dS among {multiplies} matrix instructions at head dimension "
+        f"{c.hdim_q}; use the next power of two, which runs it padded, or the feature pad 1",
+    )

@@ -1,0 +1,21 @@
+"""Pieces of messages. None of this reaches C++."""
+
+from collections.abc import Callable, Iterable
+
+
+def one_of(values: Iterable[object]) -> str:
+    *others, last = [str(value) for value in values] or ["none"]
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def nearest_multiples(value: int, step: int) -> str:
+    below = value // step * step
+    return one_of(size for size in (below, below + step) if size > 0)
+
+
+def sizes_that_fit(field: str, value: int, step: int, fits: Callable[[int], bool]) -> str:
+    """Advice that names the nearest multiples of `step`, on either side of `value`, that pass a layout."""
+    smaller = (value - i * step for i in range(1, 7) if value > i * step)
+    larger = (value + i * step for i in range(1, 7))
+    nearest = [size for side in (smaller, larger) if (size := next(filter(fits, side), 0))]
+    return f"{field} {one_of(nearest)} would divide" if nearest else "change the number of warps"
