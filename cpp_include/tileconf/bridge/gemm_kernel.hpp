@@ -1,0 +1,161 @@
+// The Composable Kernel type of one variant of a GEMM config.
+#ifndef TILECONF_BRIDGE_GEMM_KERNEL_HPP
+#define TILECONF_BRIDGE_GEMM_KERNEL_HPP
+
+#include <ck_tile/core.hpp>
+#include <ck_tile/ops/epilogue.hpp>
+#include <ck_tile/ops/gemm.hpp>
+
+#include <tileconf/bridge/ck_types.hpp>
+#include <tileconf/bridge/gemm_pipelines.hpp>
+#include <tileconf/bridge/gemm_variants.hpp>
+#include <tileconf/bridge/verdict.hpp>
+#include <tileconf/gemm/table.hpp>
+
+namespace tileconf::detail::bridge {
+
+template <Mnk mnk>
+using CkSequence = ck_tile::sequence<mnk.m, mnk.n, mnk.k>;
+
+template <bool row_major>
+using CkLayout =
+    std::conditional_t<row_major, ck_tile::tensor_layout::gemm::RowMajor, ck_tile::tensor_layout::gemm::ColumnMajor>;
+
+// The revisions differ in the trailing arguments. As packs, those are checked only where they are used.
+template <class A, class B, class Acc, class Shape, class Traits, auto... rest>
+struct PipelineProblemWith {
+    using type = ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, rest...>;
+};
+
+template <auto... k_loop>
+constexpr bool pipeline_problem_takes = requires {
+    typename ck_tile::UniversalGemmPipelineProblem<
+        float, float, float, void, void, ck_tile::GemmPipelineScheduler::Intrawave, k_loop...>;
+};
+
+template <auto... store>
+constexpr bool epilogue_problem_takes = requires {
+    typename ck_tile::CShuffleEpilogueProblem<
+        float, float, void, float, float, void, void, void, 1, 1, 1, 1, 1, 1, 1, false, store...>;
+};
+
+// Both hold in 2025.11. Later kernels decide each at run time.
+constexpr bool ck_fixes_k_loop = pipeline_problem_takes<true, ck_tile::TailNumber::Full>;
+constexpr bool ck_fixes_store = epilogue_problem_takes<ck_tile::memory_operation_enum::set>;
+
+constexpr ck_tile::GemmPipelineScheduler ck_scheduler(Scheduler scheduler)
+{
+    using enum ck_tile::GemmPipelineScheduler;
+    return scheduler == Scheduler::intrawave ? Intrawave : scheduler == Scheduler::interwave ? Interwave : Default;
+}
+
+constexpr ck_tile::TailNumber ck_tail(const GemmConfig& config, KLoop loop)
+{
+    using enum ck_tile::TailNumber;
+    constexpr ck_tile::TailNumber counted[] = {Empty, One, Two, Three, Four, Five, Six, Seven};
+    switch (config.pipeline) {
+    case Pipeline::mem: return loop.tail == prefetch_stages(config) ? Full : counted[loop.tail];
+    case Pipeline::compv3: return loop.hot_loop ? Full : loop.tail == 1 ? Odd : Even;
+    case Pipeline::compv6: return loop.tail == 3 ? Odd : Even;
+    case Pipeline::preshufflev2: return loop.tail == 1 ? Odd : Even;
+    default: return counted[loop.tail];
+    }
+}
+
+// In 2025.11 these three pipelines ignore the setting, and need a workgroup for each tile.
+constexpr bool runs_persistent(const GemmConfig& config)
+{
+    const bool ignored = config.pipeline == Pipeline::compv5 || config.pipeline == Pipeline::compv6 ||
+                         config.pipeline == Pipeline::comp_async;
+    return config.persistent && !(ignored && config.ck == CkRevision::v2025_11);
+}
+
+template <class Id, KLoop loop, bool atomic>
+struct CkGemm {
+    static constexpr GemmConfig config = config_of<Id>;
+    static constexpr bool double_buffered = is_double_buffered(config.pipeline);
+    static constexpr int wave_groups = config.pipeline == Pipeline::compv5 ? 2 : 1;
+    // compv6's shortest tail takes two tiles. With K padded, the second is zeros.
+    static constexpr bool pad_k = config.pad.k || (config.pipeline == Pipeline::compv6 && loop.tail == 1);
+    static constexpr auto store =
+        atomic ? ck_tile::memory_operation_enum::atomic_add : ck_tile::memory_operation_enum::set;
+
+    using A = CkType<config.dtype.a>;
+    using B = CkType<config.dtype.b>;
+    using C = CkType<config.dtype.c>;
+    using Acc = std::conditional_t<config.dtype.a == DataType::I8, std::int32_t, float>;
+    using CLayout = CkLayout<is_c_row_major(config.layout)>;
+    using None = ck_tile::tuple<>;
+    using Unchanged = ck_tile::element_wise::PassThrough;
+
+    using Shape = ck_tile::TileGemmShape<CkSequence<config.tile>, CkSequence<config.warps>, CkSequence<config.warp_tile>>;
+    using Partitioner = ck_tile::GemmSpatiallyLocalTilePartitioner<Shape, 8, 4>;
+    using Traits = ck_tile::TileGemmUniversalTraits<
+        config.pad.m, config.pad.n, pad_k, double_buffered,
+        CkLayout<is_a_row_major(config.layout)>, CkLayout<is_b_row_major(config.layout)>, CLayout,
+        /*TransposeC=*/false, /*UseStructuredSparsity=*/false, runs_persistent(config), wave_groups,
+        is_preshuffled(config)>;
+
+    template <auto... rest>
+    using ProblemWith = PipelineProblemWith<A, B, Acc, Shape, Traits, ck_scheduler(config.scheduler), rest...>;
+    using Problem = typename std::conditional_t<
+        ck_fixes_k_loop, ProblemWith<loop.hot_loop, ck_tail(config, loop)>, ProblemWith<>>::type;
+    using CkPipeline = typename PipelineOf<config.pipeline>::template type<Problem, config.ring>;
+
+    template <auto... rest>
+    struct ShuffleProblemWith {
+        using type = ck_tile::CShuffleEpilogueProblem<
+            A, B, None, Acc, C, None, CLayout, Unchanged, config.tile.m, config.tile.n, config.warps.m, config.warps.n,
+            config.warp_tile.m, config.warp_tile.n, config.warp_tile.k, /*isCTransposed=*/false, rest...>;
+    };
+
+    template <auto... rest>
+    struct DefaultProblemWith {
+        using type = ck_tile::DefaultGemm2DEpilogueProblem<
+            A, B, None, Acc, C, None, CLayout, Unchanged, config.tile.m, config.tile.n, config.pad.m, config.pad.n,
+            config.warp_tile.m, config.warp_tile.n, config.warp_tile.k, /*isCTransposed=*/false, rest...>;
+    };
+
+    static consteval auto shuffle_problem()
+    {
+        if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups>{};
+        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<wave_groups>{};
+        else return ShuffleProblemWith<wave_groups, /*FixedVectorSize=*/false, 1, /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
+    }
+
+    static consteval auto epilogue_problem()
+    {
+        if constexpr (config.epilogue != Epilogue::default_) return shuffle_problem();
+        // CK's raw stores have no atomic form for 32-bit elements.
+        else if constexpr (ck_fixes_store) return DefaultProblemWith</*UseRawStore=*/!atomic, store>{};
+        else return DefaultProblemWith<>{};
+    }
+
+    using CkEpilogue =
+        typename EpilogueOf<config.epilogue>::template type<typename decltype(epilogue_problem())::type, CkPipeline>;
+    using Kernel = ck_tile::GemmKernel<Partitioner, CkPipeline, CkEpilogue>;
+
+    // The host sizes the launch and picks the variant without CK, so hold its assumptions against CK here.
+    static consteval bool agrees_with_host()
+    {
+        static_assert(Kernel::kBlockSize == config.block_size(), "tileconf: CK expects another workgroup size");
+        static_assert(Kernel::UniversalGemmKernel::PersistentKernel == runs_persistent(config),
+                      "tileconf: this Composable Kernel has no persistent form of this pipeline");
+        if constexpr (ck_fixes_k_loop && config.pipeline == Pipeline::mem) {
+            static_assert(CkPipeline::PrefetchStages == prefetch_stages(config), "tileconf: CK prefetches to another depth");
+        }
+        return true;
+    }
+
+    static __device__ __forceinline__ void run(const GemmOperands& operands)
+    {
+        if constexpr (validating) static_assert(agrees_with_host());
+        Kernel{}(typename Kernel::UniversalGemmKernel::KernelArgs{
+            {operands.a}, {operands.b}, {}, operands.c, operands.m, operands.n, operands.k,
+            {operands.stride_a}, {operands.stride_b}, {}, operands.stride_c, operands.split_k});
+    }
+};
+
+} // namespace tileconf::detail::bridge
+
+#endif

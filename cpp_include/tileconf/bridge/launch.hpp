@@ -1,0 +1,44 @@
+// Starts a kernel without Composable Kernel's launcher, which throws and asks the device for its wave size.
+#ifndef TILECONF_BRIDGE_LAUNCH_HPP
+#define TILECONF_BRIDGE_LAUNCH_HPP
+
+#include <hip/hip_runtime.h>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace tileconf::detail::bridge {
+
+// CK indexes with 32 bits, and marks a buffer access as out of range by setting bit 31 of its byte offset.
+inline constexpr std::int64_t max_index = INT32_MAX;
+
+constexpr bool is_size(std::int64_t value) { return 0 < value && value <= max_index; }
+constexpr std::int64_t divide_up(std::int64_t value, std::int64_t step) { return (value + step - 1) / step; }
+
+inline bool is_aligned(const void* pointer, std::int64_t bytes)
+{
+    return reinterpret_cast<std::uintptr_t>(pointer) % static_cast<std::uintptr_t>(bytes) == 0;
+}
+
+inline dim3 grid_of(std::int64_t x, std::int64_t y = 1, std::int64_t z = 1)
+{
+    return dim3(static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z));
+}
+
+inline hipError_t count_compute_units(int& count)
+{
+    int device = 0;
+    const hipError_t error = hipGetDevice(&device);
+    return error != hipSuccess ? error : hipDeviceGetAttribute(&count, hipDeviceAttributeMultiprocessorCount, device);
+}
+
+template <class Args>
+hipError_t start(void (*kernel)(Args), dim3 grid, int threads, std::type_identity_t<Args> args, hipStream_t stream)
+{
+    void* pointers[] = {&args};
+    return hipLaunchKernel(reinterpret_cast<const void*>(kernel), grid, grid_of(threads), pointers, 0, stream);
+}
+
+} // namespace tileconf::detail::bridge
+
+#endif
