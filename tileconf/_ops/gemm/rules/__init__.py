@@ -1,0 +1,27 @@
+"""The GEMM rules, in the order in which they run."""
+
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.rules import (
+    async_copy,
+    basics,
+    epilogues,
+    instructions,
+    pipelines,
+    registers,
+    staging,
+    tdm,
+    tiling,
+)
+from tileconf._rules.rule import RuleSet
+
+RULES: RuleSet[GemmConfig] = RuleSet(
+    basics.RULES,
+    instructions.RULES,
+    pipelines.RULES,
+    tiling.RULES,
+    staging.RULES,
+    epilogues.RULES,
+    async_copy.RULES,
+    tdm.RULES,
+    registers.RULES,
+)

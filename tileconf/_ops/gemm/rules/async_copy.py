@@ -1,0 +1,135 @@
+"""The comp_async pipeline, which copies A and B straight from global memory into LDS."""
+
+from tileconf._hardware import Isa, isa
+from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
+from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
+from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, K_CONTIGUOUS_LAYOUTS
+from tileconf._rules.rule import Fault, Kind, RuleSet
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+ASYNC_ROW = {**GFX1250_ROW, "pipeline": "comp_async", "pad": True}
+ASYNC_FP8_ROW = {**ASYNC_ROW, "dtype": "fp8", "tile": "128x128x128"}
+GENERATORS = (
+    "Both of upstream's generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py). "
+    "Not confirmed by a compiler."
+)
+
+
+def is_gfx1250_async(c: GemmConfig) -> bool:
+    return c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx1250
+
+
+def copy_bytes(c: GemmConfig, operand: Operand) -> int:
+    return load_width(c, operand) * operand.element_bytes
+
+
+def can_copy(c: GemmConfig, operand: Operand) -> bool:
+    size = copy_bytes(c, operand)
+    if isa(c.target) == Isa.gfx1250:
+        return size != 2
+    return size == 4 or (size == 16 and isa(c.target) == Isa.gfx950)
+
+
+def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:
+    start = f"each thread would copy {name} {copy_bytes(c, operand)} bytes at a time"
+    if isa(c.target) in (Isa.gfx950, Isa.gfx1250):
+        return f"{start}, which {isa(c.target)} cannot; give each thread a multiple of 16 bytes of the tile"
+    return f"{start}, and {isa(c.target)} copies only 4 straight into LDS; use compv4"
+
+
+@RULES.rule(
+    "async-width",
+    Kind.COMPILE,
+    example={"pipeline": "comp_async"},
+    repair={"pipeline": "compv4"},
+    evidence="amd_async_buffer_load in core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler "
+    "on CK 2025.11.",
+    after=("load-distribution",),
+)
+def async_width(c: GemmConfig) -> Fault | None:
+    """comp_async needs loads of a width that the target can copy straight into LDS.
+
+    That is 4 bytes before gfx950, which rules out nearly every tile, and 4 or 16 bytes on gfx950. gfx1250
+    copies 1, 4, 8 or 16.
+    """
+    if c.pipeline != Pipeline.comp_async:
+        return None
+    if not can_copy(c, operand_a(c)):
+        return Fault("pipeline tile", copy_problem(c, operand_a(c), "A"))
+    if not can_copy(c, operand_b(c)):
+        return Fault("pipeline tile", copy_problem(c, operand_b(c), "B"))
+    return None
+
+
+@RULES.rule(
+    "async-layout",
+    Kind.UNSUPPORTED,
+    example={**ASYNC_ROW, "layout": "rrr"},
+    repair={"pipeline": "compv4"},
+    evidence=GENERATORS,
+    after=("ck-revision",),
+)
+def async_layout(c: GemmConfig) -> Fault | None:
+    """On gfx1250, comp_async needs a row-major A and a column-major B.
+
+    Its copies keep the order of memory, and upstream supports them there only for K-contiguous operands.
+    """
+    if not is_gfx1250_async(c) or c.layout in K_CONTIGUOUS_LAYOUTS:
+        return None
+    return Fault("layout pipeline", f"comp_async on gfx1250 takes rcr, not {c.layout}; use compv4")
+
+
+@RULES.rule(
+    "async-pad",
+    Kind.WRONG_RESULT,
+    example={**ASYNC_ROW, "pad": False},
+    repair={"pad": True},
+    evidence=GENERATORS,
+    after=("ck-revision",),
+)
+def async_pad(c: GemmConfig) -> Fault | None:
+    """On gfx1250, comp_async must pad M, N and K.
+
+    Unpadded, it reads past the ends of A and B and misses a fence on LDS.
+    """
+    if not is_gfx1250_async(c) or c.pad == Pad(True, True, True):
+        return None
+    return Fault("pad pipeline", "unpadded comp_async reads past A and B on gfx1250; set pad to true")
+
+
+@RULES.rule(
+    "async-fp8-depth",
+    Kind.WRONG_RESULT,
+    example={**ASYNC_FP8_ROW, "warp_tile": "16x16x64"},
+    repair={"warp_tile": "16x16x128"},
+    evidence=GENERATORS,
+    after=("transposed-read",),
+)
+def async_fp8_depth(c: GemmConfig) -> Fault | None:
+    """On gfx1250, comp_async with 8-bit floats needs a warp tile K of 128.
+
+    Upstream gets wrong results from the shallower instruction in this pipeline.
+    """
+    if not is_gfx1250_async(c) or c.dtype.a not in FLOAT8_TYPES or c.warp_tile.k >= 128:
+        return None
+    return Fault("warp_tile", f"comp_async computes {c.dtype.a} wrongly with {c.warp_tile}; use 16x16x128")
+
+
+@RULES.rule(
+    "async-fp8-width",
+    Kind.COMPILE,
+    example={**ASYNC_FP8_ROW, "warp_tile": "32x32x128"},
+    repair={"warp_tile": "16x16x128"},
+    evidence=GENERATORS,
+    after=("async-fp8-depth",),
+)
+def async_fp8_width(c: GemmConfig) -> Fault | None:
+    """On gfx1250, comp_async with 8-bit floats needs a 16x16 warp tile.
+
+    The pipeline's LDS layout for these types does not build with 32x32x128.
+    """
+    if not is_gfx1250_async(c) or c.dtype.a not in FLOAT8_TYPES or c.warp_tile.m == c.warp_tile.n == 16:
+        return None
+    return Fault("warp_tile", f"comp_async does not build {c.dtype.a} with {c.warp_tile}; use 16x16x128")

@@ -1,0 +1,137 @@
+"""Which pipeline goes with which target, scheduler, epilogue and waves."""
+
+from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._ops.gemm.config import (
+    Epilogue,
+    GemmConfig,
+    Pipeline,
+    Scheduler,
+    is_tdm_epilogue,
+    is_tdm_pipeline,
+)
+from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
+from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
+from tileconf._rules.rule import Fault, Kind, RuleSet
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+GFX1250_ROW = {"targets": "gfx1250", "ck": "2026.11", "warp_tile": "16x16x32"}
+TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
+
+
+@RULES.rule(
+    "tdm-target",
+    Kind.WRONG_RESULT,
+    example={**TDM_ROW, "targets": "gfx950"},
+    repair={"targets": "gfx1250"},
+    evidence="Both of upstream's generators refuse it because the kernel writes zeros "
+    "(dispatcher/codegen/codegen_common.py). Not confirmed by a compiler.",
+    after=("ck-revision",),
+)
+def tdm_target(c: GemmConfig) -> Fault | None:
+    """A TDM pipeline needs gfx1250.
+
+    No other GPU has the Tensor Data Mover. There its loads compile to nothing, and the kernel writes zeros.
+    """
+    if not needs_tdm(c.pipeline) or isa(c.target) == Isa.gfx1250:
+        return None
+    return Fault(
+        "pipeline targets",
+        f"{c.pipeline} needs gfx1250 and writes zeros on {isa(c.target)}; use compv3, compv4 or mem",
+    )
+
+
+@RULES.rule(
+    "async-target",
+    Kind.COMPILE,
+    example={"targets": "gfx1201", "warp_tile": "16x16x16", "tile": "64x64x64", "pipeline": "comp_async"},
+    repair={"pipeline": "compv4"},
+    evidence="core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler on CK 2025.11.",
+    after=("ck-revision",),
+)
+def async_target(c: GemmConfig) -> Fault | None:
+    """comp_async cannot be built for gfx11 or gfx12.
+
+    It loads from global memory straight into LDS, and these GPUs have no such instruction.
+    """
+    if c.pipeline != Pipeline.comp_async or has_mfma(c.target) or isa(c.target) == Isa.gfx1250:
+        return None
+    return Fault(
+        "pipeline targets", f"{isa(c.target)} cannot load straight into LDS, as comp_async does; use compv4"
+    )
+
+
+@RULES.rule(
+    "compv5-revision",
+    Kind.COMPILE,
+    example={"ck": "2026.11", "pipeline": "compv5", "tile": "32x32x32", "warps": "1x1x2"},
+    repair={"pipeline": "compv3", "warps": "1x1x1"},
+    evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp. Upstream's dispatcher refuses it on gfx1250 "
+    "for this reason, and the class is the same on every target. Read from source.",
+    after=("ck-revision",),
+)
+def compv5_revision(c: GemmConfig) -> Fault | None:
+    """compv5 needs CK 2025.11.
+
+    It uses a KPack member of its block GEMM, which CK 2026.11 has split into one for A and one for B.
+    """
+    if c.pipeline != Pipeline.compv5 or is_ck_2025(c):
+        return None
+    return Fault("pipeline ck", "compv5 does not build in CK 2026.11; use compv3, or set ck to 2025.11")
+
+
+@RULES.rule(
+    "scheduler",
+    Kind.COMPILE,
+    example={"scheduler": "interwave"},
+    repair={"scheduler": "intrawave"},
+    evidence="The PipelineImpl specialisations in ops/gemm/pipeline/. Confirmed by compiler on CK 2025.11, "
+    "and reported in ROCm/rocm-libraries#10928.",
+    after=("ck-revision",),
+)
+def scheduler_implemented(c: GemmConfig) -> Fault | None:
+    """The pipeline must implement the scheduler.
+
+    Every pipeline has intrawave. Only mem has interwave, and only the preshuffle pipelines take default.
+    """
+    if c.scheduler == Scheduler.intrawave:
+        return None
+    if c.scheduler == Scheduler.interwave:
+        if c.pipeline == Pipeline.mem:
+            return None
+        return Fault("scheduler pipeline", f"{c.pipeline} has no interwave scheduler; use intrawave, or mem")
+    if c.pipeline in PACKED_B_PIPELINES:
+        return None
+    return Fault("scheduler pipeline", f"{c.pipeline} has no default scheduler; use intrawave")
+
+
+@RULES.rule(
+    "pipeline-epilogue",
+    Kind.UNSUPPORTED,
+    example={**TDM_ROW, "epilogue": "cshuffle"},
+    repair={"epilogue": "tdm"},
+    evidence="Both of upstream's generators refuse the other pairs "
+    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler.",
+    after=("tdm-target", "compv5-revision"),
+)
+def pipeline_epilogue(c: GemmConfig) -> Fault | None:
+    """The epilogue must be one that upstream pairs with the pipeline.
+
+    comp_tdm and comp_tdm_v2 take tdm or tdmstaged, and comp_tdm_pc takes cshuffle as well. comp_tdm_v3,
+    preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take cshuffle or default.
+    """
+    if is_tdm_pipeline(c.pipeline) and c.pipeline != Pipeline.comp_tdm_v3:
+        if is_tdm_epilogue(c.epilogue):
+            return None
+        if c.pipeline != Pipeline.comp_tdm_pc:
+            return Fault("epilogue pipeline", f"{c.pipeline} takes tdm or tdmstaged, not {c.epilogue}")
+        if c.epilogue == Epilogue.cshuffle:
+            return None
+        return Fault("epilogue pipeline", f"{c.pipeline} takes tdm, tdmstaged or cshuffle, not {c.epilogue}")
+    if c.epilogue == Epilogue.cshuffle:
+        return None
+    if needs_tdm(c.pipeline) or (c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx1250):
+        return Fault("epilogue pipeline", f"{c.pipeline} on gfx1250 takes cshuffle, not {c.epilogue}")
+    if c.epilogue == Epilogue.default_:
+        return None
+    return Fault("epilogue pipeline", f"{c.pipeline} takes cshuffle or default, not {c.epilogue}")

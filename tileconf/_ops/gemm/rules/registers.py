@@ -1,0 +1,61 @@
+"""The accumulators and operands must fit a wave's registers."""
+
+from tileconf._hardware import Isa, isa, registers_per_wave, wave_size
+from tileconf._ops.gemm.config import GemmConfig, block_size
+from tileconf._ops.gemm.resources import accumulator_registers, operand_registers
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import DataType, volume
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+
+@RULES.rule(
+    "fp32-accumulators",
+    Kind.WRONG_RESULT,
+    example={**GFX1250_ROW, "dtype": "fp32", "tile": "256x256x16", "warp_tile": "16x16x4"},
+    repair={"tile": "256x128x16"},
+    evidence="Both of upstream's generators refuse it because of wrong results "
+    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler.",
+    after=("load-distribution", "tdm-pc-accumulators", "tdm-v3-registers"),
+)
+def fp32_accumulators(c: GemmConfig) -> Fault | None:
+    """On gfx1250, fp32 must have fewer than 512 accumulators per lane.
+
+    Upstream gets wrong results from larger fp32 tiles, with every pipeline.
+    """
+    if c.dtype.a != DataType.FP32 or isa(c.target) != Isa.gfx1250:
+        return None
+    accumulators = c.tile.m * c.tile.n // (32 * volume(c.warps))
+    if accumulators < 512:
+        return None
+    return Fault(
+        "tile warps",
+        f"each lane has {accumulators} accumulators, and fp32 on gfx1250 goes wrong from 512; "
+        "use a smaller tile or more waves",
+    )
+
+
+@RULES.rule(
+    "register-spill",
+    Kind.PERFORMANCE,
+    example={"tile": "256x256x64", "warps": "2x1x1"},
+    repair={"warps": "2x2x1"},
+    evidence="Confirmed by compiler on CK 2025.11: each compiled kernel that this rule names spills.",
+    after=("fp32-accumulators",),
+    warning=True,
+)
+def register_spill(c: GemmConfig) -> Fault | None:
+    """The accumulators and operands should fit a wave's registers.
+
+    What does not fit is spilled to memory inside the main loop. Addresses and the next tile's loads are not
+    counted, so a kernel without this warning may still spill.
+    """
+    budget = registers_per_wave(c.target, block_size(c) // wave_size(c.target))
+    if accumulator_registers(c) + operand_registers(c) <= budget:
+        return None
+    return Fault(
+        "tile warps",
+        f"will spill: needs {accumulator_registers(c)} registers for C and {operand_registers(c)} for A and "
+        f"B, and a wave has {budget}; use a smaller tile",
+    )

@@ -1,0 +1,207 @@
+"""The way of A and B from global memory through LDS."""
+
+from tileconf._hardware import Isa, has_mfma, isa, wave_size
+from tileconf._ops.gemm.config import GemmConfig, Pipeline
+from tileconf._ops.gemm.resources import (
+    PACKED_B_PIPELINES,
+    WIDEST_ACCESS_BYTES,
+    Operand,
+    m_repeat,
+    operand_a,
+    operand_b,
+    rows_per_lds_line,
+)
+from tileconf._ops.gemm.rules.distribution import (
+    can_load,
+    distribution_problem,
+    operand_transfer,
+    rows_per_pass,
+)
+from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
+from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, has_transposed_reads, k_per_lane
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two, volume
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+
+def load_problem(c: GemmConfig, operand: Operand, name: str, axis: str) -> str:
+    axes = (f"tile {axis}", "tile K") if operand.k_contiguous else ("tile K", f"tile {axis}")
+    problem = distribution_problem(c, operand_transfer(c, operand), *axes)
+    return f"the threads cannot share the loads of {name} evenly: {problem}"
+
+
+def is_folded_in_lds(c: GemmConfig, operand: Operand) -> bool:
+    """CK 2026.11 has an LDS layout of its own for an operand that CDNA transposes in registers."""
+    return not (operand.k_contiguous or is_ck_2025(c) or has_transposed_reads(c)) and has_mfma(c.target)
+
+
+def k_lanes_missing(c: GemmConfig, operand: Operand, warp_tile_mn: int) -> bool:
+    if not is_folded_in_lds(c, operand):
+        return False
+    return rows_per_pass(c, operand_transfer(c, operand)) < wave_size(c.target) // warp_tile_mn
+
+
+def k_lanes_problem(c: GemmConfig, operand: Operand, name: str, warp_tile_mn: int) -> str:
+    return (
+        f"{rows_per_pass(c, operand_transfer(c, operand))} threads along K write {name} to LDS, fewer than "
+        f"the {wave_size(c.target) // warp_tile_mn} that read it; use more waves or a narrower tile"
+    )
+
+
+def is_swizzled(c: GemmConfig, operand: Operand) -> bool:
+    if c.pipeline == Pipeline.comp_async or isa(c.target) == Isa.gfx1250:
+        return False
+    return operand.k_contiguous or not (has_transposed_reads(c) or is_folded_in_lds(c, operand))
+
+
+def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
+    """XOR with the line number keeps a slot in its line only up to the lowest set bit of the slot count."""
+    if not is_swizzled(c, operand):
+        return False
+    pack = k_per_lane(c)
+    if not is_ck_2025(c):
+        pack = min(pack, WIDEST_ACCESS_BYTES // operand.element_bytes)
+    rows = rows_per_lds_line(c, operand.k * operand.element_bytes)
+    slots = max(1, operand.k // pack * rows)
+    safe_lines = 1
+    while slots % (2 * safe_lines) == 0:
+        safe_lines *= 2
+    return safe_lines != slots and operand.mn > safe_lines * rows
+
+
+@RULES.rule(
+    "packed-b-tile",
+    Kind.COMPILE,
+    example={"pipeline": "preshufflev2", "tile": "64x128x64", "warp_tile": "32x32x8"},
+    repair={"pipeline": "compv4"},
+    evidence="ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_base_policy.hpp; both of upstream's generators "
+    "test it. Read from source.",
+    after=("tdm-target", "lds-capacity", "k-waves"),
+)
+def packed_b_tile(c: GemmConfig) -> Fault | None:
+    """With a preshuffle pipeline, A must divide into 16-byte accesses for every thread.
+
+    These pipelines load A, and read it back from LDS, at that one width.
+    """
+    if c.pipeline not in PACKED_B_PIPELINES:
+        return None
+    lanes = wave_size(c.target)
+    size = ELEMENT_BYTES[c.dtype.a]
+    read_bytes = c.warp_tile.m * m_repeat(c) * c.warp_tile.k * size
+    if read_bytes % (16 * lanes) != 0:
+        return Fault(
+            "tile warp_tile",
+            f"a wave reads {read_bytes} bytes of A per step; {c.pipeline} needs a multiple of {16 * lanes}",
+        )
+    sharing = c.tile.k * size // 16
+    if c.tile.k * size % 16 != 0 or lanes % sharing != 0:
+        return Fault(
+            "tile",
+            f"tile K is {c.tile.k * size} bytes; {c.pipeline} needs a power of two, 16 to {16 * lanes}",
+        )
+    step = volume(c.warps) * lanes // sharing
+    if c.tile.m % step == 0:
+        return None
+    return Fault("tile warps", f"tile M {c.tile.m} is not a multiple of the {step} rows loaded at a time")
+
+
+@RULES.rule(
+    "packed-b",
+    Kind.WRONG_RESULT,
+    example={"pipeline": "preshufflev2"},
+    repair={"pipeline": "compv4"},
+    evidence="ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp. Upstream's dispatcher refuses these "
+    "pipelines outside its preshuffle variant because of their wrong results.",
+    after=("packed-b-tile",),
+)
+def packed_b(c: GemmConfig) -> Fault | None:
+    """A plain GEMM must not use a preshuffle pipeline.
+
+    These pipelines read B in an order that the host has packed for them, and scramble an ordinary B.
+    """
+    if c.pipeline not in PACKED_B_PIPELINES:
+        return None
+    return Fault("pipeline", f"{c.pipeline} expects a B packed by the host, not a plain one; use compv4")
+
+
+@RULES.rule(
+    "load-distribution",
+    Kind.COMPILE,
+    example={"tile": "128x128x96"},
+    repair={"tile": "128x128x64"},
+    evidence="core/algorithm/static_encoding_pattern.hpp. Confirmed by compiler on CK 2025.11.",
+    after=("packed-b", "compv5-waves", "async-target"),
+)
+def load_distribution(c: GemmConfig) -> Fault | None:
+    """The tiles of A and B must divide evenly among the threads that load them.
+
+    A wave loads whole rows of the tile, so the accesses in a row must divide the wave size, and the rows
+    that all waves load at once must divide the tile. In effect the extent that is contiguous in memory
+    must be a power of two. CK 2026.11 also lets a wave take several steps along a long row.
+    """
+    if needs_tdm(c.pipeline):
+        return None
+    if not can_load(c, operand_a(c)):
+        return Fault("tile warps", load_problem(c, operand_a(c), "A", "M"))
+    if c.pipeline == Pipeline.preshufflev2 or can_load(c, operand_b(c)):
+        return None
+    return Fault("tile warps", load_problem(c, operand_b(c), "B", "N"))
+
+
+@RULES.rule(
+    "lds-k-lanes",
+    Kind.COMPILE,
+    example={
+        "ck": "2026.11",
+        "layout": "ccr",
+        "tile": "256x16x32",
+        "warps": "1x1x1",
+        "warp_tile": "16x16x16",
+    },
+    repair={"warps": "2x1x1"},
+    evidence="MakeALdsBlockDescriptorImpl in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp "
+    "of CK 2026.11; upstream's dispatcher has the same test for narrowed vectors. Read from source.",
+    after=("load-distribution",),
+)
+def lds_k_lanes(c: GemmConfig) -> Fault | None:
+    """In CK 2026.11, an operand transposed in registers needs as many writers along K as readers.
+
+    This is a column-major A or a row-major B on CDNA. Its LDS layout divides the K slices that the loading
+    threads write among the lanes of the matrix instruction, and divides by zero if there are too few.
+    """
+    if c.layout in K_CONTIGUOUS_LAYOUTS or c.pipeline == Pipeline.comp_async:
+        return None
+    if k_lanes_missing(c, operand_a(c), c.warp_tile.m):
+        return Fault("tile warps warp_tile", k_lanes_problem(c, operand_a(c), "A", c.warp_tile.m))
+    if k_lanes_missing(c, operand_b(c), c.warp_tile.n):
+        return Fault("tile warps warp_tile", k_lanes_problem(c, operand_b(c), "B", c.warp_tile.n))
+    return None
+
+
+@RULES.rule(
+    "lds-swizzle",
+    Kind.WRONG_RESULT,
+    example={"ck": "2025.11", "layout": "crr", "tile": "128x128x48"},
+    repair={"tile": "128x128x64"},
+    evidence="MakeALdsBlockDescriptor in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. "
+    "Read from source.",
+    after=("lds-k-lanes",),
+)
+def lds_swizzle(c: GemmConfig) -> Fault | None:
+    """Where CK swizzles a tile in LDS, tile K must be a power of two and A must fill whole LDS lines.
+
+    CK avoids bank conflicts by XORing each slot of an LDS line with the line's number. Unless the number of
+    slots is a power of two, some land in the next line and overwrite it. It also rounds A down to whole
+    lines when it places B, which then overwrites the last rows of A.
+    """
+    if not is_power_of_two(c.tile.k) and (
+        swizzle_overflows(c, operand_a(c)) or swizzle_overflows(c, operand_b(c))
+    ):
+        return Fault("tile", f"with tile K {c.tile.k}, rows overwrite each other in LDS; use a power of two")
+    rows = rows_per_lds_line(c, c.tile.k * ELEMENT_BYTES[c.dtype.a])
+    if c.tile.m % rows == 0 or not is_swizzled(c, operand_a(c)):
+        return None
+    return Fault(
+        "tile", f"tile M {c.tile.m} is not a multiple of the {rows} rows in an LDS line, so B overwrites A"
+    )

@@ -1,0 +1,305 @@
+"""The pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
+
+from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major, is_tdm_pipeline
+from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
+from tileconf._ops.gemm.support import needs_tdm
+from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, FLOAT16_TYPES, K_CONTIGUOUS_LAYOUTS
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES, DataType, Mnk, ceil_div, is_power_of_two, volume
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
+PC_ROW = {**TDM_ROW, "pipeline": "comp_tdm_pc"}
+GENERATORS = (
+    "Both of upstream's generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py). "
+    "Not confirmed by a compiler."
+)
+
+
+def read_from(header: str) -> str:
+    return f"{header} of CK 2026.11. Read from source."
+
+
+@RULES.rule(
+    "tdm-pad",
+    Kind.UNSUPPORTED,
+    example={**TDM_ROW, "pad": True},
+    repair={"pad": False},
+    evidence=GENERATORS,
+    after=("tdm-target",),
+)
+def tdm_pad(c: GemmConfig) -> Fault | None:
+    """A TDM pipeline must not pad.
+
+    The TDM clips each copy at the tensor's edge by itself. comp_tdm_pc asserts that no pad is set.
+    """
+    if not needs_tdm(c.pipeline) or c.pad == Pad(False, False, False):
+        return None
+    return Fault("pad pipeline", f"{c.pipeline} clips ragged edges itself and takes no pad; set pad to false")
+
+
+@RULES.rule(
+    "tdm-persistent",
+    Kind.UNSUPPORTED,
+    example={**TDM_ROW, "persistent": True},
+    repair={"persistent": False},
+    evidence=GENERATORS,
+    after=("tdm-target",),
+)
+def tdm_persistent(c: GemmConfig) -> Fault | None:
+    """A TDM pipeline must not be persistent.
+
+    Upstream builds and tests persistent TDM kernels only under Stream-K.
+    """
+    if not c.persistent or not needs_tdm(c.pipeline):
+        return None
+    return Fault("persistent pipeline", f"{c.pipeline} is not supported as a persistent kernel; use false")
+
+
+@RULES.rule(
+    "tdm-fp32-layout",
+    Kind.WRONG_RESULT,
+    example={**TDM_ROW, "dtype": "fp32", "layout": "rrr", "tile": "64x64x16", "warp_tile": "16x16x4"},
+    repair={"pipeline": "compv3", "epilogue": "cshuffle"},
+    evidence=GENERATORS,
+    after=("tdm-target",),
+)
+def tdm_fp32_layout(c: GemmConfig) -> Fault | None:
+    """fp32 on a TDM pipeline needs a row-major A and a column-major B.
+
+    The TDM keeps the order of memory, and gfx1250 has no transposed LDS read for 4-byte elements.
+    """
+    if not is_tdm_pipeline(c.pipeline) or c.dtype.a != DataType.FP32 or c.layout in K_CONTIGUOUS_LAYOUTS:
+        return None
+    return Fault("layout pipeline", f"{c.pipeline} computes fp32 {c.layout} wrongly; use rcr, or compv3")
+
+
+@RULES.rule(
+    "tdm-c-layout",
+    Kind.WRONG_RESULT,
+    example={**TDM_ROW, "layout": "rcc"},
+    repair={"layout": "rcr"},
+    evidence="ops/epilogue/tdm_epilogue.hpp. Upstream saw wrong values, and its Stream-K generator refuses "
+    "it since ROCm/rocm-libraries#15083. Not confirmed by a compiler.",
+    after=("pipeline-epilogue",),
+)
+def tdm_c_layout(c: GemmConfig) -> Fault | None:
+    """The tdm epilogue needs a row-major C.
+
+    It builds for a column-major C, and then stores the values in the wrong places.
+    """
+    if c.epilogue != Epilogue.tdm or c_is_row_major(c.layout):
+        return None
+    return Fault(
+        "layout epilogue", f"tdm stores the column-major C of {c.layout} wrongly; use {c.layout[:2]}r"
+    )
+
+
+@RULES.rule(
+    "tdm-waves",
+    Kind.COMPILE,
+    example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
+    repair={"warps": "2x2x1"},
+    evidence=read_from("The assertions in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
+    after=("tdm-target", "block-size"),
+)
+def tdm_waves(c: GemmConfig) -> Fault | None:
+    """A TDM pipeline needs the number of waves that it was written for.
+
+    They give each wave a fixed part of the copying. comp_tdm_v2 needs 4 waves and comp_tdm_v3 needs 4 or
+    16. comp_tdm_pc needs one wave along K.
+    """
+    if not is_tdm_pipeline(c.pipeline):
+        return None
+    waves = volume(c.warps)
+    if c.pipeline == Pipeline.comp_tdm_v2 and waves != 4:
+        return Fault("warps pipeline", f"comp_tdm_v2 needs 4 waves, and {c.warps} is {waves}")
+    if c.pipeline == Pipeline.comp_tdm_v3 and waves not in (4, 16):
+        return Fault("warps pipeline", f"comp_tdm_v3 needs 4 or 16 waves, and {c.warps} is {waves}")
+    if c.pipeline == Pipeline.comp_tdm_pc and c.warps.k != 1:
+        return Fault("warps pipeline", f"comp_tdm_pc needs 1 wave along K, not {c.warps.k}")
+    return None
+
+
+@RULES.rule(
+    "tdm-rows",
+    Kind.COMPILE,
+    example={**TDM_ROW, "tile": "96x128x64", "warps": "3x2x1"},
+    repair={"warps": "2x2x1"},
+    evidence=read_from(
+        "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_default_policy.hpp and ops/epilogue/tdm_epilogue.hpp"
+    ),
+    after=("tdm-waves", "tile-remainder", "lds-capacity"),
+)
+def tdm_rows(c: GemmConfig) -> Fault | None:
+    """The rows that the TDM copies must divide evenly among the waves.
+
+    With comp_tdm each wave copies an equal band of the tiles of A and B, and with the tdm epilogue of C.
+    """
+    if c.pipeline == Pipeline.comp_tdm:
+        waves = volume(c.warps)
+        if row_count(operand_a(c)) % waves != 0:
+            return Fault(
+                "tile warps", f"{waves} waves cannot share A's {row_count(operand_a(c))} rows evenly"
+            )
+        if row_count(operand_b(c)) % waves != 0:
+            return Fault(
+                "tile warps", f"{waves} waves cannot share B's {row_count(operand_b(c))} rows evenly"
+            )
+    if c.epilogue != Epilogue.tdm or c.tile.m % (c.warps.m * c.warps.n) == 0:
+        return None
+    return Fault("tile warps", f"{c.warps.m * c.warps.n} waves cannot share C's {c.tile.m} rows evenly")
+
+
+@RULES.rule(
+    "tdm-v3-layout",
+    Kind.COMPILE,
+    example={**V3_ROW, "dtype": "fp8", "layout": "rrr", "warp_tile": "16x16x64"},
+    repair={"pipeline": "compv3"},
+    evidence=read_from("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
+    after=("tdm-target", "operand-types"),
+)
+def tdm_v3_layout(c: GemmConfig) -> Fault | None:
+    """With 8-bit operands, comp_tdm_v3 needs a row-major A and a column-major B.
+
+    It has transposed LDS reads only for 16-bit types.
+    """
+    if c.pipeline != Pipeline.comp_tdm_v3 or ELEMENT_BYTES[c.dtype.a] > 1 or c.layout in K_CONTIGUOUS_LAYOUTS:
+        return None
+    return Fault("layout pipeline", f"comp_tdm_v3 takes {c.dtype.a} only as rcr, not {c.layout}")
+
+
+@RULES.rule(
+    "tdm-v3-support",
+    Kind.UNSUPPORTED,
+    example={**V3_ROW, "warps": "4x1x1"},
+    repair={"warps": "2x2x1"},
+    evidence="Upstream's Tile Engine refuses the rest (tile_engine/ops/gemm/gemm_validation_utils.py). "
+    "Not confirmed by a compiler.",
+    after=("tdm-v3-layout", "tdm-rows"),
+)
+def tdm_v3_support(c: GemmConfig) -> Fault | None:
+    """comp_tdm_v3 needs 8- or 16-bit floats, 2x2x1 or 4x4x1 waves, and a power of two of K steps.
+
+    Its schedule is written out for these cases, and upstream builds no others.
+    """
+    if c.pipeline != Pipeline.comp_tdm_v3:
+        return None
+    if c.dtype.a not in FLOAT8_TYPES and c.dtype.a not in FLOAT16_TYPES:
+        return Fault("dtype pipeline", f"comp_tdm_v3 takes fp16, bf16, fp8 or bf8, not {c.dtype.a}")
+    if c.warps != Mnk(2, 2, 1) and c.warps != Mnk(4, 4, 1):
+        return Fault("warps pipeline", f"comp_tdm_v3 takes warps 2x2x1 or 4x4x1, not {c.warps}")
+    if is_power_of_two(c.tile.k // c.warp_tile.k):
+        return None
+    return Fault(
+        "tile",
+        f"tile K {c.tile.k} is {c.tile.k // c.warp_tile.k} warp tiles; comp_tdm_v3 needs a power of two",
+    )
+
+
+@RULES.rule(
+    "tdm-v3-registers",
+    Kind.COMPILE,
+    example={**V3_ROW, "tile": "512x256x32", "warps": "4x4x1"},
+    repair={"tile": "256x256x32"},
+    evidence=read_from("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3_policy.hpp"),
+    after=("tdm-v3-support",),
+)
+def tdm_v3_registers(c: GemmConfig) -> Fault | None:
+    """comp_tdm_v3 must hold its accumulators and one slice of A and B in registers.
+
+    It cuts the K tile into 1, 2 or 4 slices, the fewest that leave room for two and a half of them, and
+    asserts that the accumulators and one slice fit a wave's share of the 1024 registers.
+    """
+    if c.pipeline != Pipeline.comp_tdm_v3:
+        return None
+    waves = volume(c.warps)
+    budget = 1024 // ceil_div(waves, 4)
+    accumulators = c.tile.m * c.tile.n // (32 * waves)
+    a_registers = ELEMENT_BYTES[c.dtype.a] * c.tile.m * c.tile.k // c.warps.m // 128
+    b_registers = ELEMENT_BYTES[c.dtype.b] * c.tile.n * c.tile.k // c.warps.n // 128
+    in_flight = a_registers * 5 // 2 + b_registers * 5 // 2
+    slices = 4
+    if in_flight + accumulators <= budget:
+        slices = 1
+    elif in_flight // 2 + accumulators <= budget:
+        slices = 2
+    slices = max(1, min(slices, c.tile.k // c.warp_tile.k))
+    operands = a_registers // slices + b_registers // slices
+    if accumulators + operands <= budget:
+        return None
+    return Fault(
+        "tile warps",
+        f"comp_tdm_v3 needs {accumulators} registers for C and {operands} for A and B; "
+        f"each of {waves} waves has {budget}",
+    )
+
+
+@RULES.rule(
+    "tdm-pc-ring",
+    Kind.COMPILE,
+    example={**PC_ROW, "pipeline": "comp_tdm_pc_s6l0"},
+    repair={"pipeline": "comp_tdm_pc_s4l0"},
+    evidence=GENERATORS,
+    after=("tdm-target",),
+)
+def tdm_pc_ring(c: GemmConfig) -> Fault | None:
+    """comp_tdm_pc needs a ring of 2 to 5 slots and a lag below that.
+
+    Each slot takes three of the 15 named barriers, and a producer cannot lag by the whole ring.
+    """
+    if c.pipeline != Pipeline.comp_tdm_pc:
+        return None
+    if not 2 <= c.ring.slots <= 5:
+        return Fault("pipeline", f"a ring of {c.ring.slots} slots is out of range; use 2 to 5")
+    if 0 <= c.ring.lag < c.ring.slots:
+        return None
+    return Fault(
+        "pipeline", f"lag {c.ring.lag} does not fit {c.ring.slots} slots; use 0 to {c.ring.slots - 1}"
+    )
+
+
+@RULES.rule(
+    "tdm-pc-hang",
+    Kind.WRONG_RESULT,
+    example={**PC_ROW, "warps": "4x4x1"},
+    repair={"warps": "4x2x1"},
+    evidence="Upstream saw it hang a GPU on a 2048x2048x2048 problem, and both of its generators refuse it "
+    "(dispatcher/codegen/codegen_common.py).",
+    after=("tdm-waves",),
+)
+def tdm_pc_hang(c: GemmConfig) -> Fault | None:
+    """comp_tdm_pc must not run on 4x4x1 waves.
+
+    The kernel builds and then hangs the GPU. The cause is not known.
+    """
+    if c.pipeline != Pipeline.comp_tdm_pc or c.warps != Mnk(4, 4, 1):
+        return None
+    return Fault("warps pipeline", "comp_tdm_pc hangs the GPU with warps 4x4x1; use 4x2x1, 2x4x1 or 2x2x1")
+
+
+@RULES.rule(
+    "tdm-pc-accumulators",
+    Kind.UNSUPPORTED,
+    example={**PC_ROW, "tile": "256x256x64"},
+    repair={"warps": "4x2x1"},
+    evidence=GENERATORS,
+    after=("tdm-pc-hang", "tdm-rows"),
+)
+def tdm_pc_accumulators(c: GemmConfig) -> Fault | None:
+    """comp_tdm_pc must have at most 256 accumulators per lane.
+
+    Its two producer waves get as many registers as those that multiply, so more costs too much occupancy.
+    """
+    if c.pipeline != Pipeline.comp_tdm_pc:
+        return None
+    accumulators = ceil_div(c.tile.m * c.tile.n, 32 * volume(c.warps))
+    if accumulators <= 256:
+        return None
+    return Fault(
+        "tile warps",
+        f"each lane has {accumulators} accumulators, and comp_tdm_pc takes 256; "
+        "use a smaller tile or more waves",
+    )

@@ -1,0 +1,199 @@
+"""The waves must cover the block tile, and the block tile must fit LDS."""
+
+from tileconf._hardware import HARDWARE, Isa, isa
+from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, is_tdm_epilogue
+from tileconf._ops.gemm.resources import (
+    PACKED_B_PIPELINES,
+    epilogue_lds_bytes,
+    lds_buffer_bytes,
+    lds_buffers,
+    lds_bytes,
+    operand_a,
+    operand_b,
+)
+from tileconf._ops.gemm.rules.distribution import can_load
+from tileconf._ops.gemm.support import is_ck_2025
+from tileconf._ops.gemm.warp_tiles import warp_tile_works
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import Mnk, volume
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+# Their block GEMM rounds the number of warp tiles down without checking.
+UNCHECKED_PIPELINES = (Pipeline.compv4, Pipeline.compv5, Pipeline.compv6, Pipeline.comp_async)
+
+
+def tile_step(c: GemmConfig) -> Mnk:
+    """What the block tile must be a multiple of. CK never splits K between waves, whatever `warps` says."""
+    k_waves = c.warps.k if isa(c.target) == Isa.gfx1250 else 1  # There, upstream's generators have the say.
+    return Mnk(c.warps.m * c.warp_tile.m, c.warps.n * c.warp_tile.n, k_waves * c.warp_tile.k)
+
+
+def has_remainder(c: GemmConfig) -> bool:
+    return (
+        c.tile.m % (c.warps.m * c.warp_tile.m) != 0
+        or c.tile.n % (c.warps.n * c.warp_tile.n) != 0
+        or c.tile.k % c.warp_tile.k != 0
+        or (c.warps.k > 1 and c.tile.k % tile_step(c).k != 0)
+    )
+
+
+def builds_with_remainder(c: GemmConfig) -> bool:
+    step = tile_step(c)
+    if c.tile.m < step.m or c.tile.n < step.n or c.tile.k < step.k or isa(c.target) == Isa.gfx1250:
+        return False
+    checked = c.pipeline not in UNCHECKED_PIPELINES or c.epilogue != Epilogue.default_
+    if checked and (c.tile.m % step.m != 0 or c.tile.n % step.n != 0):
+        return False
+    return can_load(c, operand_a(c)) and can_load(c, operand_b(c))
+
+
+def remainder_text(c: GemmConfig) -> str:
+    parts = []
+    for axis, size, step, width in zip("MNK", c.tile, tile_step(c), c.warp_tile, strict=True):
+        if size % step:
+            origin = "the warp tile" if step == width else f"{step // width} waves x warp tile {width}"
+            parts.append(f"tile {axis} {size} is not a multiple of {step} ({origin})")
+    return " and ".join(parts)
+
+
+def lds_breakdown(c: GemmConfig) -> str:
+    if epilogue_lds_bytes(c) > lds_buffer_bytes(c) * (1 if is_ck_2025(c) else lds_buffers(c)):
+        return f" (the {c.epilogue} epilogue stages {epilogue_lds_bytes(c)} bytes of C)"
+    if lds_buffers(c) > 1:
+        return f" ({c.pipeline} keeps {lds_buffers(c)} buffers of {lds_buffer_bytes(c)})"
+    return ""
+
+
+@RULES.rule(
+    "lds-capacity",
+    Kind.COMPILE,
+    example={"tile": "192x128x128", "warps": "1x4x1"},
+    repair={"tile": "128x128x128"},
+    evidence="GetSmemSize in ops/gemm/kernel/universal_gemm_kernel.hpp and in each pipeline and epilogue. "
+    "Confirmed by compiler, to the byte, on CK 2025.11. The sizes for CK 2026.11 are read from source.",
+    after=("operand-types", "pipeline-epilogue"),
+)
+def lds_capacity(c: GemmConfig) -> Fault | None:
+    """The kernel must fit the target's LDS.
+
+    A buffer holds one tile of A and one of B, with padding on gfx1250. mem, compv3, compv5 and compv6 keep
+    one buffer, comp_tdm_pc one for each slot of its ring, and the others two. The epilogue reuses that
+    memory, so it counts only where it needs more.
+    """
+    if lds_bytes(c) <= HARDWARE[c.target].lds_bytes:
+        return None
+    # A tile that does not divide has its own message. `after` would also hide this behind a bad warp tile.
+    if has_remainder(c) and warp_tile_works(c):
+        return None
+    return Fault(
+        "tile pipeline",
+        f"needs {lds_bytes(c)} bytes of LDS{lds_breakdown(c)}; {c.target} has {HARDWARE[c.target].lds_bytes}",
+    )
+
+
+@RULES.rule(
+    "tile-divisibility",
+    Kind.COMPILE,
+    example={"tile": "96x128x64"},
+    repair={"tile": "128x128x64"},
+    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp and ops/epilogue/cshuffle_epilogue.hpp. "
+    "Confirmed by compiler on CK 2025.11.",
+    after=("block-size", "transposed-read"),
+)
+def tile_divisibility(c: GemmConfig) -> Fault | None:
+    """The block tile must be a multiple of the waves times the warp tile.
+
+    Each wave computes a whole number of warp tiles along M and N, and steps through K a warp tile at a
+    time. Waves along K count only on gfx1250.
+    """
+    if not has_remainder(c) or builds_with_remainder(c):
+        return None
+    return Fault("tile warps warp_tile", remainder_text(c))
+
+
+@RULES.rule(
+    "tile-remainder",
+    Kind.WRONG_RESULT,
+    example={"tile": "96x128x64", "pipeline": "compv4", "epilogue": "default"},
+    repair={"tile": "128x128x64"},
+    evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp and block_universal_gemm_as_bs_cr.hpp. "
+    "Read from source.",
+    after=("tile-divisibility",),
+)
+def tile_remainder(c: GemmConfig) -> Fault | None:
+    """The warp tiles must leave no part of the block tile out.
+
+    CK does not check K, nor M and N when compv4, compv5, compv6 or comp_async meets the default epilogue.
+    It rounds the number of warp tiles down, so the kernel builds and skips the rest.
+    """
+    if not has_remainder(c) or not builds_with_remainder(c):
+        return None
+    return Fault("tile warps warp_tile", f"{remainder_text(c)}; CK builds this and skips the remainder")
+
+
+@RULES.rule(
+    "k-waves",
+    Kind.WRONG_RESULT,
+    example={"targets": "gfx950", "pipeline": "comp_async", "warps": "2x1x2"},
+    repair={"warps": "2x2x1"},
+    evidence="Both of upstream's generators refuse it for these pipelines, because the extra waves write "
+    "outside the tile (dispatcher/codegen/codegen_common.py).",
+    after=("tile-remainder",),
+)
+def k_waves(c: GemmConfig) -> Fault | None:
+    """comp_async and the preshuffle pipelines must have one wave along K.
+
+    They place waves along M and N only. Further waves land past the tile's last row and store there.
+    """
+    if c.warps.k == 1 or not (c.pipeline == Pipeline.comp_async or c.pipeline in PACKED_B_PIPELINES):
+        return None
+    return Fault("warps", f"{c.warps.k} waves along K write outside the tile with {c.pipeline}; use 1")
+
+
+@RULES.rule(
+    "k-waves-suspect",
+    Kind.WRONG_RESULT,
+    example={"warps": "2x1x2", "ck": "2026.11"},
+    repair={"warps": "2x2x1"},
+    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp. Inferred from source.",
+    after=("k-waves",),
+    warning=True,
+)
+def k_waves_suspect(c: GemmConfig) -> Fault | None:
+    """Only compv5 should have more than one wave along K.
+
+    The other pipelines place waves along M and N only. Further waves land past the tile's last row.
+    """
+    if c.warps.k == 1 or c.pipeline == Pipeline.compv5 or is_tdm_epilogue(c.epilogue):
+        return None
+    return Fault(
+        "warps", f"{c.pipeline} does not split K, and its extra waves may write outside the tile; use 1"
+    )
+
+
+@RULES.rule(
+    "compv5-waves",
+    Kind.COMPILE,
+    example={"ck": "2025.11", "pipeline": "compv5", "tile": "32x32x32", "warps": "1x1x1"},
+    repair={"warps": "1x1x2"},
+    evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Confirmed by compiler on CK 2025.11.",
+    after=("compv5-revision", "tile-remainder"),
+)
+def compv5_waves(c: GemmConfig) -> Fault | None:
+    """compv5 needs two equal groups of waves, and a tile K that holds a warp tile for each wave of a group.
+
+    One group loads while the other multiplies.
+    """
+    if c.pipeline != Pipeline.compv5:
+        return None
+    waves = volume(c.warps)
+    if waves % 2 != 0:
+        return Fault("warps pipeline", f"compv5 cannot make two equal groups of {waves} waves; use 1x1x2")
+    if c.tile.k % (waves // 2 * c.warp_tile.k) == 0:
+        return None
+    return Fault(
+        "tile warps",
+        f"tile K {c.tile.k} is not a multiple of {waves // 2 * c.warp_tile.k} "
+        f"(half of {waves} waves x warp tile {c.warp_tile.k}), as compv5 needs",
+    )

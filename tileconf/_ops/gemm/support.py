@@ -1,0 +1,20 @@
+"""Which CK revision has which targets and features."""
+
+from tileconf._hardware import HARDWARE
+from tileconf._ops.gemm.config import GemmConfig, Pipeline, is_tdm_epilogue, is_tdm_pipeline
+from tileconf._vocabulary import CkRevision
+
+
+def is_ck_2025(c: GemmConfig) -> bool:
+    return c.ck == CkRevision.v2025_11
+
+
+def needs_tdm(pipeline: Pipeline) -> bool:
+    return is_tdm_pipeline(pipeline) or pipeline == Pipeline.preshuffle_tdm
+
+
+def revision_has(c: GemmConfig) -> bool:
+    """Whether revision `c.ck` has this config's target and features at all."""
+    if not is_ck_2025(c):
+        return True
+    return HARDWARE[c.target].in_ck_2025_11 and not needs_tdm(c.pipeline) and not is_tdm_epilogue(c.epilogue)
