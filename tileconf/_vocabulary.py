@@ -44,6 +44,7 @@ class Mnk(NamedTuple):
 
 
 LARGEST_SIZE = 65536  # Far past any legal tile, and small enough that the rules stay within 64 bits.
+LARGEST_EXTENT = 2**31 - 1  # of a problem: CK indexes with 32 bits.
 
 ELEMENT_BYTES = {
     DataType.FP32: 4,

@@ -24,6 +24,9 @@ enum class GpuTarget : std::uint8_t {
 // `unspecified` means each of 2025.11 and 2026.11 that has the config's target and features.
 enum class CkRevision : std::uint8_t { unspecified, v2025_11, v2026_11 };
 
+// Which broken rules make `validate` fail.
+enum class Strictness : std::uint8_t { errors, warnings_too };
+
 struct Mnk {
     int m = 0;
     int n = 0;

@@ -1,4 +1,4 @@
-// One GEMM kernel, and one problem for it.
+// One GEMM kernel, and one problem for it. Include table.hpp, which defines the members that rules compute.
 #ifndef TILECONF_GEMM_CONFIG_HPP
 #define TILECONF_GEMM_CONFIG_HPP
 
@@ -15,11 +15,6 @@ enum class Pipeline : std::uint8_t {
 };
 enum class Scheduler : std::uint8_t { intrawave, interwave, default_ };
 enum class Epilogue : std::uint8_t { cshuffle, default_, tdm, tdmstaged };
-
-namespace detail {
-// Translated from Python, in tileconf/rules/gemm.hpp.
-constexpr DataType usual_c_type(DataType operand);
-} // namespace detail
 
 struct GemmTypes {
     DataType a;

@@ -1,0 +1,88 @@
+// What every FMHA backward table is made of.
+#ifndef TILECONF_FMHA_BWD_TABLE_HPP
+#define TILECONF_FMHA_BWD_TABLE_HPP
+
+#include <tileconf/detail/rows.hpp>
+#include <tileconf/rules/fmha_bwd.hpp>
+
+namespace tileconf {
+namespace detail {
+
+struct FmhaBwdWhen {
+    Bounds seqlen_q{};
+    Bounds seqlen_k{};
+    Bounds grid{};
+    Bounds mask{}; // 1 is masked
+
+    constexpr bool admits(const FmhaBwdProblem& p) const
+    {
+        return seqlen_q.contains(p.seqlen_q) && seqlen_k.contains(p.seqlen_k) && grid.contains(p.grid) &&
+               mask.contains(p.mask == FmhaMaskType::NO_MASK ? 0 : 1);
+    }
+};
+
+using FmhaBwdRows = Rows<FmhaBwdDQDKDVTileConfig, FmhaBwdWhen>;
+
+constexpr bool is_fmha_dtype(DataType dtype)
+{
+    return dtype == DataType::FP16 || dtype == DataType::BF16 || dtype == DataType::FP32;
+}
+
+constexpr FmhaBwdRows fmha_bwd_key(FmhaBwdRows rows, Int hdim_q, Int hdim_v, DataType dtype)
+{
+    return rows.of_key([&](const FmhaBwdDQDKDVTileConfig& row) {
+        return row.hdim_q == hdim_q && row.hdim_v == hdim_v && row.dtype == dtype;
+    });
+}
+
+// The smallest head dimension that holds the problem's decides; a larger one is not tried.
+constexpr const FmhaBwdDQDKDVTileConfig* select_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, DataType dtype)
+{
+    for (const FmhaBwdDQDKDVTileConfig& row : rows.all()) {
+        if (row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v) {
+            return fmha_bwd_key(rows, row.hdim_q, row.hdim_v, dtype).first_for(problem);
+        }
+    }
+    return nullptr;
+}
+
+constexpr FmhaBwdDQDKDVTileConfig
+general_fmha_bwd_row(FmhaBwdRows rows, int hdim_q, int hdim_v, DataType dtype, GpuTarget target, bool tr_load)
+{
+    const FmhaBwdRows key = fmha_bwd_key(rows, hdim_q, hdim_v, dtype);
+    require(is_fmha_dtype(dtype), "tileconf: dtype must be FP16 or BF16, or FP32");
+    // A key can only be asymmetric if its rows waive that rule.
+    require(hdim_q == hdim_v || key.count != 0, "tileconf: FMHA backward requires hdim_q == hdim_v");
+    require(!tr_load || target == GpuTarget::gfx950 || target == GpuTarget::gfx1250,
+            "tileconf: TrLoad is only available on gfx950 and gfx1250");
+    require(rows.count != 0, "tileconf: unsupported GPU target: this table has no row for it");
+    require(key.count != 0, "tileconf: no tile config for this head dimension, dtype and target");
+    std::size_t end = key.count;
+    while (tr_load && end != 0 && !key.configs[end - 1].trload) {
+        --end;
+    }
+    require(end != 0, "tileconf: no TrLoad tile config for this head dimension, dtype and target");
+    return key.configs[end - 1];
+}
+
+} // namespace detail
+
+// Does not compile if the config breaks a rule, and the error names the rule.
+consteval bool validate(const FmhaBwdDQDKDVTileConfig& config, Strictness strictness = Strictness::errors)
+{
+    detail::require(detail::is_known(config.target), "tileconf: unsupported GPU target");
+    detail::require(detail::is_known(config.dtype), "tileconf: dtype must be FP16 or BF16, or FP32");
+    return detail::Rules<FmhaBwdDQDKDVTileConfig>::enforce(detail::broken_rules(config), strictness);
+}
+
+// Whether some variant of this tile takes the problem: `features` are not looked at.
+constexpr bool canRun(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdProblem& problem)
+{
+    return detail::runs(config, problem);
+}
+
+constexpr std::int64_t ldsBytes(const FmhaBwdDQDKDVTileConfig& config) { return detail::largest_lds_bytes(config); }
+
+} // namespace tileconf
+
+#endif

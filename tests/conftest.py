@@ -1,0 +1,42 @@
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from helpers import ROOT
+from hypothesis import HealthCheck, settings
+
+import tileconf
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Toolchain(NamedTuple):
+    hipcxx: Path
+    ck_include: Path
+
+
+@pytest.fixture(scope="session")
+def toolchain():
+    folder = Path(os.environ.get("TILECONF_TOOLCHAIN", ROOT / ".toolchain"))
+    if not (folder / "bin" / "hipcxx").exists():
+        pytest.skip(f"no HIP toolchain in {folder}; tools/hip-toolchain sets one up")
+    return Toolchain(folder / "bin" / "hipcxx", folder / "ck" / "include")
+
+
+@pytest.fixture(scope="session", params=["g++", "clang++-22"])
+def cxx(request):
+    """Each host compiler that the headers are promised to build under."""
+    return shutil.which(request.param) or pytest.skip(f"{request.param} is not installed")
+
+
+@pytest.fixture(scope="session")
+def shipped_output(tmp_path_factory):
+    """The output folder of the shipped tables. Do not change it."""
+    out = tmp_path_factory.mktemp("shipped")
+    tileconf.build(ROOT / "configs", out)
+    return out

@@ -1,0 +1,3 @@
+from tileconf._cli.main import run
+
+run()

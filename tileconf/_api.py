@@ -1,0 +1,102 @@
+"""The public Python API. The command line is built on it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from tileconf._check.tables import Report, check_files
+from tileconf._diagnostics import UsageError
+from tileconf._input import fields
+from tileconf._input.discover import DEFAULT_FOLDER, load_files
+from tileconf._input.readers import Invalid, Reader
+from tileconf._input.table_file import TableFile
+
+PathName = str | os.PathLike[str]
+T = TypeVar("T")
+
+
+class Tables:
+    """Table files, read but not yet judged. `load` makes one."""
+
+    def __init__(self, files: Sequence[TableFile]) -> None:
+        self._files = files
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(file.path for file in self._files)
+
+
+class Build:
+    """What `build` did, or with `check_only` would do. Paths are relative to the output folder."""
+
+    def __init__(self, report: Report, written: tuple[str, ...] = (), removed: tuple[str, ...] = ()) -> None:
+        self.report = report
+        self.written = written
+        self.removed = removed
+
+
+class TableError(Exception):
+    """The tables have errors, so `build` wrote nothing."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__("\n".join(str(each) for each in report.diagnostics if each.severity == "error"))
+        self.report = report
+
+
+Source = Tables | PathName | Iterable[PathName]
+
+
+def load(paths: PathName | Iterable[PathName] = DEFAULT_FOLDER) -> Tables:
+    """Reads files, and the YAML files in folders. Their faults are told by `check`.
+
+    Raises UsageError for a path that cannot be read.
+    """
+    return Tables(load_files(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)))
+
+
+def check(
+    source: Source = DEFAULT_FOLDER, *, ck: PathName | None = None, targets: Iterable[str] | None = None
+) -> Report:
+    """Judges tables. `ck` is a revision or a CK folder, and overrides the files'; `targets` narrows them."""
+    from tileconf._ck_tree import revision_from
+
+    revision = None if ck is None else revision_from(os.fspath(ck))
+    if targets is not None:
+        targets = _argument(fields.TARGETS, targets if isinstance(targets, str) else ",".join(targets))
+    tables = source if isinstance(source, Tables) else load(source)
+    return check_files(tables._files, revision, targets)
+
+
+def build(
+    source: Source,
+    out: PathName,
+    *,
+    ck: PathName | None = None,
+    targets: Iterable[str] | None = None,
+    check_only: bool = False,
+) -> Build:
+    """Checks tables, then brings the folder `out` up to date; with `check_only`, only compares.
+
+    Raises TableError if the tables have errors, and UsageError if `out` cannot be written. Either way it
+    stays as it was.
+    """
+    report = check(source, ck=ck, targets=targets)
+    if not report.ok:
+        raise TableError(report)
+    return write_outputs(report, out, check_only=check_only)
+
+
+def write_outputs(report: Report, out: PathName, *, check_only: bool) -> Build:
+    from pathlib import Path
+
+    from tileconf._emit.outputs import outputs
+    from tileconf._emit.writer import update
+
+    return Build(report, *update(Path(out), outputs(report._tables), dry_run=check_only))
+
+
+def _argument(reader: Reader[T], text: str) -> T:
+    try:
+        return reader.read(text)
+    except Invalid as error:
+        raise UsageError("; ".join(map(str, error.each()))) from None

@@ -1,0 +1,120 @@
+"""Faults between rows: duplicates, shadowed rows, holes, and a key split over two files."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from tileconf._check import coverage
+from tileconf._check.coverage import Box
+from tileconf._check.judge import STAND_INS
+from tileconf._check.kernel import Kernel
+from tileconf._diagnostics import Diagnostic, listing
+from tileconf._input.fields import Bounds
+from tileconf._input.table_file import Row
+from tileconf._ops.op import Op
+from tileconf._rules.rule import Kind
+
+_MOST_NAMED = 4
+
+
+class Clash(NamedTuple):
+    code: str
+    entry: int  # an index into the key's entries
+    message: str
+
+
+def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
+    """One kernel per row and key, in the order tried: a row's variants are one entry."""
+    keys: dict[Hashable, list[Kernel]] = {}
+    for kernel in kernels:
+        entries = keys.setdefault((kernel._config.target, kernel._op.key(kernel._config)), [])
+        if not entries or entries[-1]._row is not kernel._row:
+            entries.append(kernel)
+        elif not kernel.legal:
+            entries[-1] = kernel
+    return keys
+
+
+def dispatch_diagnostics(
+    op: Op[Any], kernels: list[Kernel], *, is_pool: bool, complete: bool
+) -> Iterator[Diagnostic]:
+    """Unless `complete`, a row that could not be read may fill a hole."""
+    known: dict[Hashable, list[Clash]] = {}
+    grouped: dict[tuple[str, int], list[tuple[Kernel, str]]] = {}
+    for entries in entries_by_key(kernels).values():
+        config = entries[0]._config
+        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
+        if alike not in known:
+            known[alike] = list(clashes(op, entries, is_pool=is_pool, complete=complete))
+        for code, index, message in known[alike]:
+            # A whole file that repeats another's keys is one mistake.
+            culprit = entries[index]._row.file if code == "split-key" else entries[index]._row
+            grouped.setdefault((code, id(culprit)), []).append((entries[index], message))
+    for (code, _), cases in grouped.items():
+        first, message = cases[0]
+        keys = list(dict.fromkeys(op.describe_key(kernel._config) for kernel, _ in cases))
+        yield Diagnostic(
+            code,
+            Kind.TABLE,
+            f"{message} (for {_some(keys)})",
+            first.file,
+            first._row.locate(["when"]) if code == "unreachable-row" else first._row.span,
+            row=first.row,
+            targets=dict.fromkeys(kernel.target for kernel, _ in cases),
+            warning=code == "hole",
+        )
+
+
+def clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: bool) -> Iterator[Clash]:
+    """The faults among the entries of one key."""
+    home = entries[0]._row
+    seen: dict[Hashable, Row] = {}
+    winners: list[tuple[Row, Box]] = []
+    for index, entry in enumerate(entries):
+        row = entry._row
+        if not is_pool and row.file is not home.file:
+            message = (
+                f"the rows of one key must stand in one file, and this key has a row at {_place(home, row)}"
+            )
+            yield Clash("split-key", index, message)
+            return
+        bounds = frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
+        twin = seen.setdefault((op.lookup_entry(entry._config), bounds), row)
+        if twin is not row:
+            yield Clash("duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them")
+        elif not is_pool and entry.legal:
+            box = op.reach(entry._revisions[-1], entry._when)
+            if fault := _never_wins(row, box, winners):
+                yield Clash(fault[0], index, fault[1])
+            else:
+                winners.append((row, box))
+    if not is_pool and complete and winners and all(entry.legal for entry in entries):
+        problem = coverage.uncovered_point(op.must_cover(entries[0]._config), [box for _, box in winners])
+        if problem is not None:
+            yield Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
+
+
+def _never_wins(row: Row, box: Box, winners: list[tuple[Row, Box]]) -> tuple[str, str] | None:
+    if coverage.is_empty(box):
+        return (
+            "unreachable-row",
+            "this kernel can run no problem that `when` admits; widen the bounds, or pad it",
+        )
+    rivals = [(earlier, other) for earlier, other in winners if coverage.overlap(box, other)]
+    if not rivals or coverage.uncovered_point(box, [other for _, other in rivals]) is not None:
+        return None
+    alone = [rival for rival in rivals if coverage.uncovered_point(box, [rival[1]]) is None]
+    places = _some([_place(earlier, row) for earlier, _ in alone[:1] or rivals])
+    return (
+        "shadowed-row",
+        f"never chosen: every problem that it can run goes to {places}; move it up, or add `when`",
+    )
+
+
+def _place(row: Row, seen_from: Row) -> str:
+    return f"line {row.span.line}" if row.file is seen_from.file else f"{row.file.path}:{row.span.line}"
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return listing(names, "and")

@@ -1,0 +1,42 @@
+"""Runs an op's rules on configs, for the CK revisions that apply."""
+
+from typing import Any, NamedTuple
+
+from tileconf._hardware import HARDWARE
+from tileconf._ops.op import Op
+from tileconf._rules.rule import Fault, Rule
+from tileconf._vocabulary import CkRevision
+
+# The revisions that a table without `ck` is held to. Later ones never join.
+DEFAULT_REVISIONS = (CkRevision.v2025_11, CkRevision.v2026_11)
+
+# Targets with equal hardware get equal verdicts, so the first of each stands in for the rest.
+STAND_INS = {
+    target: next(first for first, other in HARDWARE.items() if other == hardware)
+    for target, hardware in HARDWARE.items()
+}
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    fault: Fault
+    revision: CkRevision
+
+
+def revisions_of(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
+    """The config once for each revision that it is held to."""
+    if ck is not None:
+        return [config._replace(ck=ck)]
+    return [each for revision in DEFAULT_REVISIONS if op.revision_has(each := config._replace(ck=revision))]
+
+
+def findings(op: Op[Any], revisions: list[Any], waived: frozenset[str]) -> list[Finding]:
+    return [
+        Finding(rule, fault, config.ck)
+        for config in revisions
+        for rule, fault in op.rules.faults(config, waived)
+    ]
+
+
+def is_legal(found: list[Finding], waived: frozenset[str]) -> bool:
+    return all(finding.rule.warning or finding.rule.code in waived for finding in found)

@@ -1,0 +1,141 @@
+"""The whole check: files to judged tables and diagnostics."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from tileconf._check.dispatch import dispatch_diagnostics
+from tileconf._check.kernel import Kernel
+from tileconf._check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
+from tileconf._diagnostics import Diagnostic
+from tileconf._hardware import GpuTarget
+from tileconf._input.table_file import Row, TableFile
+from tileconf._ops.op import Op
+from tileconf._rules.rule import Kind
+from tileconf._vocabulary import CkRevision
+
+MAX_KERNELS_PER_FILE = 100_000
+
+
+class Table:
+    """The files with one name. The first says what the others must agree with."""
+
+    def __init__(self, op: Op[Any], first: TableFile) -> None:
+        self.op = op
+        self.name = first.name
+        self.files = [first]
+        self.kernels: list[Kernel] = []
+
+    @property
+    def usage(self) -> str:
+        return self.files[0].header.usage or "dispatch"
+
+    @property
+    def namespace(self) -> str:
+        named = (file.header.namespace for file in self.files)
+        return next(filter(None, named), f"tileconf::{self.name}")
+
+
+class Report:
+    """What `check` found."""
+
+    def __init__(
+        self, files: Sequence[TableFile], tables: list[Table], diagnostics: list[Diagnostic]
+    ) -> None:
+        self._files = files
+        self._tables = tables
+        self.kernels: tuple[Kernel, ...] = tuple(kernel for table in tables for kernel in table.kernels)
+        self.diagnostics: tuple[Diagnostic, ...] = tuple(diagnostics)
+
+    @property
+    def ok(self) -> bool:
+        """No errors. There may be warnings."""
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+
+def check_files(
+    files: Sequence[TableFile], ck: CkRevision | None, targets: Collection[GpuTarget] | None
+) -> Report:
+    diagnostics = [diagnostic for file in files for diagnostic in file.diagnostics]
+    tables = _group(files, diagnostics)
+    judge = RowJudge(ck, targets)
+    for table in tables:
+        for file in table.files:
+            diagnostics += _check_rows(table, file, judge)
+        complete = not any(file.diagnostics for file in table.files)
+        diagnostics += dispatch_diagnostics(
+            table.op, table.kernels, is_pool=table.usage == "candidates", complete=complete
+        )
+    # An anchor's fault would otherwise be told once for each alias.
+    unique = {
+        (d.file, d.line, d.column, d.message, d.kind == Kind.INPUT or d.row): d for d in reversed(diagnostics)
+    }
+    order = {file.path: index for index, file in enumerate(files)}
+    return Report(
+        files, tables, sorted(reversed(unique.values()), key=lambda d: (order[d.file], d.line, d.column))
+    )
+
+
+def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diagnostic]:
+    judged: list[tuple[Row, list[Kernel]]] = []
+    room = MAX_KERNELS_PER_FILE
+    for row in file.rows:
+        kernels = list(islice(judge.kernels(table.op, row), room + 1))
+        room -= len(kernels)
+        if room < 0:
+            message = f"the file stands for more than the limit of {MAX_KERNELS_PER_FILE} kernels; split it"
+            yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+            return
+        judged.append((row, kernels))
+        yield from rule_diagnostics(row, kernels)
+        if row.well_formed:
+            table.kernels += kernels
+    whole = judge.targets is None and judge.ck in (None, file.header.ck) and not file.diagnostics
+    yield from waiver_diagnostics(table.op, judged, whole)
+
+
+def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:
+    def conflict(file: TableFile, key: str, message: str) -> None:
+        diagnostics.append(Diagnostic("table-conflict", Kind.TABLE, message, file.path, file.locate(key)))
+
+    tables: list[Table] = []
+    by_name: dict[str, Table] = {}
+    for file in files:
+        if file.op is None:
+            continue
+        own = Table(file.op, file)
+        # Header files are named after tables, and some file systems ignore case.
+        table = by_name.setdefault(file.name.lower(), own)
+        if table is own:
+            tables.append(own)
+        elif disagreement := _disagreement(table, own):
+            key, expected = disagreement
+            conflict(
+                file,
+                key,
+                f"{table.files[0].path} gives table {table.name} `{key}: {expected}`; agree, or rename one",
+            )
+            tables.append(own)
+        else:
+            table.files.append(file)
+    by_namespace: dict[str, Table] = {}
+    for table in by_name.values():
+        if (other := by_namespace.setdefault(table.namespace, table)) is not table:
+            message = (
+                f"table {other.name} in {other.files[0].path} already has the namespace {table.namespace}"
+            )
+            conflict(table.files[0], "namespace", message)
+    return tables
+
+
+def _disagreement(table: Table, newcomer: Table) -> tuple[str, str] | None:
+    both_named = newcomer.files[0].header.namespace and any(file.header.namespace for file in table.files)
+    for key, expected, found in (
+        ("name", table.name, newcomer.name),
+        ("op", table.op.name, newcomer.op.name),
+        ("usage", table.usage, newcomer.usage),
+        ("namespace", table.namespace, newcomer.namespace if both_named else table.namespace),
+    ):
+        if found != expected:
+            return key, expected
+    return None

@@ -1,0 +1,42 @@
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from tileconf._api import write_outputs
+from tileconf._cli import common, formats
+from tileconf._diagnostics import UsageError, counted
+
+_MOST_LISTED = 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_table_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the output folder")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if OUT is not current")
+    parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+
+
+def run(arguments: Namespace) -> int:
+    out = arguments.output
+    if not out:
+        raise UsageError("-o needs a folder, and was given an empty name")
+    report = common.check_tables(arguments)
+    formats.print_diagnostics(report, sys.stderr)
+    if common.fails(report, strict=arguments.strict):
+        print(f"{formats.summary(report)}; {out} is unchanged", file=sys.stderr)
+        return common.EXIT_FAULT
+    result = write_outputs(report, out, check_only=arguments.check)
+    drift = [
+        ("stale" if os.path.exists(os.path.join(out, path)) else "missing", path) for path in result.written
+    ]
+    drift += [("obsolete", path) for path in result.removed]
+    if not drift:
+        print(f"{out} is current")
+    elif not arguments.check:
+        print(f"{out}: wrote {counted(len(result.written), 'file')}, removed {len(result.removed)}")
+    else:
+        for state, path in drift[:_MOST_LISTED]:
+            print(f"{state}: {os.path.join(out, path)}")
+        print(f"{out} is out of date in {counted(len(drift), 'file')}; run `tileconf build` without --check")
+        return common.EXIT_FAULT
+    return 0

@@ -1,0 +1,40 @@
+"""What the commands that read tables share."""
+
+from argparse import ArgumentParser, Namespace
+
+from tileconf._api import Tables, check
+from tileconf._check.tables import Report
+from tileconf._input.discover import DEFAULT_FOLDER, load_files
+
+EXIT_FAULT = 1
+
+
+def add_table_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help=f"a file or folder (default: {DEFAULT_FOLDER})"
+    )
+    parser.add_argument(
+        "--ck", metavar="REVISION|DIR", help="judge for 2025.11, 2026.11, or the CK in this folder"
+    )
+    parser.add_argument(
+        "--targets", action="append", metavar="LIST", help="only these targets, such as gfx9,gfx950"
+    )
+    parser.add_argument(
+        "--only-tables", action="store_true", help="pass over YAML files with no `tileconf:` key"
+    )
+    parser.add_argument(
+        "--whole-tables", action="store_true", help="also read the nearby files of the tables that PATH names"
+    )
+
+
+def load_tables(arguments: Namespace) -> Tables:
+    paths = arguments.paths or [DEFAULT_FOLDER]
+    return Tables(load_files(paths, only_tables=arguments.only_tables, whole_tables=arguments.whole_tables))
+
+
+def check_tables(arguments: Namespace) -> Report:
+    return check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+
+
+def fails(report: Report, *, strict: bool) -> bool:
+    return bool(report.diagnostics) if strict else not report.ok

@@ -1,0 +1,76 @@
+"""Parses the command line, and turns every expected failure into an exit code."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from tileconf._diagnostics import UsageError
+from tileconf._version import __version__
+
+# Each is a module here with add_arguments(parser) and run(arguments), imported only when asked for.
+COMMANDS = {
+    "check": "report every fault in the tables",
+    "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
+    "list": "print the legal kernels' names",
+    "explain": "print a rule's reason, evidence, failing example and repair",
+    "init": "write starter tables",
+    "schema": "print the JSON Schema of a table",
+}
+
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+EXIT_BROKEN_PIPE = 141
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="tileconf",
+        description="Checks tile tables for AMD GPU kernels without a compiler, and emits them as C++.",
+        epilog="Exit code 0: fine. 1: the tables or outputs are at fault. 2: the call or the environment is.",
+    )
+    parser.add_argument("--version", action="version", version=f"tileconf {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        # Without abbreviations, a new flag cannot break a call that works today.
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        )
+        if argv and argv[0] == name:
+            module = import_module(f"tileconf._cli.{name}")
+            module.add_arguments(command)
+            arguments = command.parse_intermixed_args(argv[1:])
+            exit_code: int = module.run(arguments)
+            return exit_code
+    parser.parse_args(argv)
+    parser.error("the command comes first")
+
+
+def run() -> NoReturn:
+    gc.freeze()  # What is imported by now lives to the end, so collections need not visit it.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        exit_code = main(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        exit_code = EXIT_INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        exit_code = EXIT_BROKEN_PIPE
+    except (UsageError, OSError) as error:
+        print(f"tileconf: {error}", file=sys.stderr)
+        if isinstance(error, OSError):
+            _discard_output()
+        exit_code = EXIT_USAGE
+    sys.exit(exit_code)
+
+
+def _discard_output() -> None:
+    """Python flushes stdout again as it exits, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,74 @@
+"""What is wrong, and where."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from tileconf._rules.rule import Kind
+
+
+class UsageError(Exception):
+    """The call or the environment is at fault, not a table."""
+
+
+class Span(NamedTuple):
+    """Lines and columns count from 1."""
+
+    line: int = 1
+    column: int = 1
+    width: int = 1
+
+
+class Diagnostic:
+    """One fault. The attributes without an underscore are those of `check --format json`."""
+
+    def __init__(
+        self,
+        code: str,
+        kind: Kind,
+        message: str,
+        file: str,
+        span: Span,
+        *,
+        row: int | None = None,
+        targets: Iterable[str] = (),
+        warning: bool = False,
+    ) -> None:
+        self.code = code
+        self.severity: Literal["error", "warning"] = "warning" if warning else "error"
+        self.kind = str(kind)
+        self.file = file
+        self.row = row
+        self.line = span.line
+        self.column = span.column
+        self.targets = tuple(map(str, targets))
+        self.message = message
+        self.fix: Mapping[str, object] | None = None
+        self._width = span.width
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.severity}[{self.code}]: {self.message}"
+
+    def __repr__(self) -> str:
+        return f"<Diagnostic {self}>"
+
+
+def listing(items: Iterable[object], conjunction: str = "or") -> str:
+    """`a`, `a or b`, `a, b or c`."""
+    *first, last = map(str, items)
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def quoted(text: str) -> str:
+    """Users' text, short and with nothing invisible in it."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    matches = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0.55)
+    return matches[0] if matches else None

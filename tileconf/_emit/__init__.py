@@ -1,0 +1,1 @@
+"""From checked tables to files. Emitters return text; only writer.py touches the disk."""

@@ -1,0 +1,33 @@
+"""Configs and conditions as C++ designated initializers."""
+
+from collections.abc import Collection
+from typing import Any
+
+from tileconf._input.fields import UNBOUNDED, Bounds, When
+from tileconf._ops.op import Op
+from tileconf._rules import cpp
+from tileconf._vocabulary import CkRevision
+
+
+def config_fields(
+    op: Op[Any], config: Any, *, ck: CkRevision | None = None, waived: Collection[str] = (), scope: str = ""
+) -> list[str]:
+    """Leaves out the fields that have their default, so that a new field changes no existing file."""
+    defaults = config._field_defaults
+    unchanged = tuple(name for name, value in defaults.items() if getattr(config, name) == value)
+    fields = cpp.designators(config, scope, skip=(*unchanged, "ck"))
+    if ck is not None:
+        fields.append(f".ck = {cpp.literal(ck, scope)}")
+    if codes := [cpp.string(code) for code in op.rules.rules if code in waived]:
+        fields.append(
+            f".allow = ::tileconf::detail::waivers_of<{scope}{op.cpp.config}>({{{', '.join(codes)}}})"
+        )
+    return fields
+
+
+def when_fields(op: Op[Any], when: When) -> list[str]:
+    return [
+        f".{name} = {{{bounds.min}, {'INT64_MAX' if bounds.max == UNBOUNDED else bounds.max}}}"
+        for name in op.conditions
+        if (bounds := when.get(name, Bounds())) != Bounds()
+    ]

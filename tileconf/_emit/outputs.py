@@ -1,0 +1,59 @@
+"""Everything that `build` writes, as text by path."""
+
+import json
+from collections.abc import Sequence
+
+from tileconf._check.tables import Table
+from tileconf._emit.compile_fail import compile_fail_cases
+from tileconf._emit.ownership import MANIFEST, banner
+from tileconf._emit.render import render
+from tileconf._emit.rule_headers import shared_headers
+from tileconf._emit.table_files import distinct_kernels, header_path, kernel_path, table_files
+
+
+def outputs(tables: Sequence[Table]) -> dict[str, str]:
+    """In an order in which a file comes after those that it needs."""
+    tables = sorted(tables, key=lambda table: table.name)
+    files = dict(shared_headers())
+    for table in tables:
+        files.update(table_files(table))
+    cases = dict(compile_fail_cases(tables))
+    files |= cases
+
+    kernels = [
+        {
+            "id": kernel.id,
+            "name": kernel.name,
+            "table": table.name,
+            "target": kernel.target,
+            "file": kernel_path(kernel),
+            "function": f"{table.namespace}::kernels::launch_{kernel.id}",
+            "lds_bytes": kernel.lds_bytes,
+            "block_size": kernel.block_size,
+        }
+        for table in tables
+        for kernel in distinct_kernels(table)
+    ]
+    by_target: dict[object, list[object]] = {}
+    for kernel in kernels:
+        by_target.setdefault(kernel["target"], []).append(kernel["file"])
+    files["sources.cmake"] = render("sources.cmake", kernels=list(by_target.items()), cases=cases)
+
+    manifest = {
+        "generator": "tileconf",
+        "tables": [
+            {
+                "name": table.name,
+                "op": table.op.name,
+                "usage": table.usage,
+                "namespace": table.namespace,
+                "header": header_path(table),
+            }
+            for table in tables
+        ],
+        "kernels": kernels,
+        "compile_fail": list(cases),
+        "files": sorted(files),
+    }
+    signed = {path: f"{banner(path)}\n{text}" for path, text in files.items()}
+    return signed | {MANIFEST: json.dumps(manifest, indent=1) + "\n"}

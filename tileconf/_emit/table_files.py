@@ -1,0 +1,83 @@
+"""One table's lookup header and HIP instantiations."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any
+
+from tileconf._check.dispatch import entries_by_key
+from tileconf._check.kernel import Kernel
+from tileconf._check.tables import Table
+from tileconf._emit.literals import config_fields, when_fields
+from tileconf._emit.render import render
+from tileconf._hardware import HARDWARE, GpuTarget, has_mfma
+from tileconf._ops.op import Op
+
+
+def header_path(table: Table) -> str:
+    return f"include/tileconf/tables/{table.name}.hpp"
+
+
+def kernel_path(kernel: Kernel) -> str:
+    return f"kernels/{kernel.target}/{kernel.table}_{kernel.id.removeprefix(f'{kernel.op}_')}.hip"
+
+
+def distinct_kernels(table: Table) -> list[Kernel]:
+    """Rows that differ only in `when` share one kernel."""
+    by_id = {kernel.id: kernel for kernel in reversed(table.kernels)}
+    return [by_id[id_] for id_ in sorted(by_id)]
+
+
+def table_files(table: Table) -> Iterator[tuple[str, str]]:
+    yield header_path(table), _lookup_header(table)
+    kernels = distinct_kernels(table)
+    declarations = render("kernels.hpp", table=table, guard=_guard(table, "KERNELS"), kernels=kernels)
+    yield f"include/tileconf/kernels/{table.name}.hpp", declarations
+    for kernel in kernels:
+        yield kernel_path(kernel), kernel_source(kernel, table.namespace)
+
+
+def kernel_source(kernel: Kernel, namespace: str) -> str:
+    """Depends on nothing but the kernel itself, so that editing another row, or `when`, rebuilds nothing."""
+    op, config = kernel._op, kernel._config
+    return render(
+        "kernel.hip",
+        op=op,
+        id=kernel.id,
+        name=op.kernel_name(config, {}),
+        namespace=namespace,
+        target=config.target,
+        hardware=HARDWARE[config.target],
+        wmma=not has_mfma(config.target),
+        fields=config_fields(op, config, waived=kernel._waived, scope="::tileconf::"),
+    )
+
+
+def _guard(table: Table, what: str) -> str:
+    """By namespace, as two libraries may each have a table of this name."""
+    return f"TILECONF_{what}_{sha256(table.namespace.encode()).hexdigest()[:16].upper()}"
+
+
+def _lookup_header(table: Table) -> str:
+    op = table.op
+    entries = [entry for key in entries_by_key(table.kernels).values() for entry in key]
+    entries.sort(key=lambda entry: op.key(entry._config))  # Stable, so a key's rows keep their order.
+    targets = {
+        target: rows
+        for target in GpuTarget
+        if (rows := [_row(op, entry) for entry in entries if entry._config.target == target])
+    }
+    revisions = {entry._ck for entry in entries}
+    return render(
+        f"{op.name}/templates/table.hpp",
+        table=table,
+        guard=_guard(table, "TABLE"),
+        config=op.cpp.config,
+        ck=revisions.pop() if len(revisions) == 1 else None,
+        targets=targets,
+        configs=[entry._config for entry in entries],
+    )
+
+
+def _row(op: Op[Any], entry: Kernel) -> dict[str, str]:
+    fields = config_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
+    return {"config": ", ".join(fields), "when": ", ".join(when_fields(op, entry._when))}

@@ -1,0 +1,111 @@
+"""The row fields that every op shares."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from tileconf._diagnostics import quoted
+from tileconf._hardware import FAMILIES, GpuTarget
+from tileconf._input import readers
+from tileconf._input.readers import Invalid, Reader
+from tileconf._vocabulary import CkRevision, DataType
+
+UNBOUNDED = 2**63 - 1
+
+_TARGET_NAMES = {**{target.value: (target,) for target in GpuTarget}, **FAMILIES}
+_TARGET_FEATURE = re.compile(r"(sramecc|xnack)[+-]")
+_DTYPE_SYNONYMS = {
+    DataType.FP32: "f32 float float32 single",
+    DataType.FP16: "f16 float16 half fp16_t half_t",
+    DataType.BF16: "bfloat16 bhalf bf16_t",
+    DataType.FP8: "f8 float8 e4m3 fp8_e4m3 float8_e4m3 fp8_t",
+    DataType.BF8: "bfloat8 e5m2 fp8_e5m2 float8_e5m2 bf8_t",
+    DataType.I8: "i8 int8_t",
+    DataType.I32: "i32 int32_t",
+}
+
+
+class Bounds(NamedTuple):
+    """Inclusive."""
+
+    min: int = 0
+    max: int = UNBOUNDED
+
+
+When = Mapping[str, Bounds]
+
+
+def _read_target(value: object) -> tuple[GpuTarget, ...]:
+    name, *features = readers.as_text(value, "a target such as gfx942").lower().split(":")
+    if name not in _TARGET_NAMES:
+        raise Invalid(readers.unknown("target", name, _TARGET_NAMES), "unknown-target")
+    for feature in features:
+        if not _TARGET_FEATURE.fullmatch(feature):
+            message = f"unknown target feature {quoted(feature)}; expected sramecc or xnack, then + or -"
+            raise Invalid(message, "unknown-target")
+    return _TARGET_NAMES[name]
+
+
+def _target_schema() -> readers.Schema:
+    pattern = f"^({readers.any_case(_TARGET_NAMES)})(:({readers.any_case(['sramecc', 'xnack'])})[+-])*$"
+    return {"anyOf": [{"enum": list(_TARGET_NAMES)}, {"type": "string", "pattern": pattern}]}
+
+
+def _read_targets(value: object) -> tuple[GpuTarget, ...]:
+    return tuple(dict.fromkeys(target for group in _TARGET_GROUPS.read(value) for target in group))
+
+
+def _read_waivers(value: object) -> dict[str, str]:
+    def read_reason(reason: object) -> str:
+        if not isinstance(reason, str) or not reason.strip():
+            raise readers.unexpected(reason, "the reason for the waiver")
+        return reason
+
+    if not isinstance(value, dict):
+        raise readers.unexpected(value, "{rule-code: reason}")
+    reasons = readers.read_all((code, read_reason, reason) for code, reason in value.items())
+    return dict(zip(value, reasons, strict=True))
+
+
+def _make_bounds(value: int | dict[str, int]) -> Bounds:
+    if isinstance(value, int):
+        return Bounds(value, value)
+    if not value:
+        return Bounds()
+    # From 1, so that an unknown CU count, which is 0, matches no bound.
+    bounds = Bounds(max(value.get("min", 1), 1), value.get("max", UNBOUNDED))
+    if bounds.min > bounds.max:
+        raise Invalid(f"min {bounds.min} is above max {bounds.max}, so nothing matches")
+    return bounds
+
+
+_TARGET_GROUPS = readers.one_or_more(Reader(_read_target, _target_schema))
+_EXTENT = readers.integer(1, UNBOUNDED)
+
+TARGETS = Reader(_read_targets, _TARGET_GROUPS.schema).about(
+    "GPU targets, or the families gfx9, gfx11, gfx12."
+)
+CK = readers.member("CK revision", CkRevision)
+DTYPE = readers.member(
+    "dtype", DataType, {word: dtype for dtype, words in _DTYPE_SYNONYMS.items() for word in words.split()}
+)
+BOUNDS = readers.either(
+    _EXTENT, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds
+)
+WAIVERS = Reader(_read_waivers, lambda: {"type": "object", "additionalProperties": {"type": "string"}})
+
+
+class Fields(BaseModel):
+    """One layer of a row: the row itself, or `defaults`. So nothing is required, and `None` is unset."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
+    allow: Annotated[
+        Mapping[str, str], WAIVERS.about("Rules waived for this row, as {rule-code: reason}.")
+    ] = {}
+
+    def written(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.model_fields_set}

@@ -1,0 +1,49 @@
+"""The JSON Schema of a table file, for editors. It knows the keys and values, but not the rules."""
+
+import json
+
+from pydantic import BaseModel
+
+from tileconf._input import readers
+from tileconf._input.header import Header
+from tileconf._input.readers import Reader, Schema
+from tileconf._ops.registry import OP_NAMES, find_op
+
+
+def table_schema() -> str:
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "tileconf table",
+        "description": "A tile table for Composable Kernel. `tileconf check` also applies the rules.",
+        **_closed_object(Header),
+        "required": ["tileconf", "op", "rows"],
+        "allOf": [_rows_of(name) for name in OP_NAMES],
+        "definitions": {name: _row(name) for name in OP_NAMES},
+    }
+    return json.dumps(schema, indent=1) + "\n"
+
+
+def _closed_object(model: type[BaseModel]) -> Schema:
+    properties = {
+        name: next(each for each in field.metadata if isinstance(each, Reader)).schema()
+        for name, field in model.model_fields.items()
+    }
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _row(op_name: str) -> Schema:
+    op = find_op(op_name)
+    row = _closed_object(op.fields)
+    row["properties"]["allow"]["properties"] = {
+        code: {"type": "string", "description": f"Why this row may break: {rule.summary}."}
+        for code, rule in op.rules.rules.items()
+    }
+    return row
+
+
+def _rows_of(op_name: str) -> Schema:
+    row = {"$ref": f"#/definitions/{op_name}"}
+    return {
+        "if": {"properties": {"op": {"pattern": f"^{readers.any_case([op_name])}$"}}, "required": ["op"]},
+        "then": {"properties": {"defaults": row, "rows": {"type": "array", "items": row, "minItems": 1}}},
+    }

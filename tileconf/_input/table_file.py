@@ -1,0 +1,197 @@
+"""One file to rows, with every input fault located."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tileconf._diagnostics import Diagnostic, Span, listing, nearest
+from tileconf._input import document, readers
+from tileconf._input.document import DocumentError, Node
+from tileconf._input.header import Header
+from tileconf._input.readers import Invalid
+from tileconf._ops.op import Op, Values
+from tileconf._ops.registry import OP_NAMES, find_op
+from tileconf._rules.rule import Kind
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Layer(NamedTuple):
+    """The fields that one mapping sets. A row has three: the top level, `defaults` and itself."""
+
+    node: Node
+    values: dict[str, Any]
+    broken: frozenset[str]  # keys that were meant to be set, but could not be read
+
+
+class Row(NamedTuple):
+    file: "TableFile"
+    number: int  # from 0
+    values: Values
+    layers: tuple[Layer, ...]  # the row's own first
+    well_formed: bool  # if not, it can still be judged, but stands for no kernel
+
+    @property
+    def span(self) -> Span:
+        return self.layers[0].node.span
+
+    def locate(self, fields: Sequence[str], *path: str) -> Span:
+        """The first of these fields that the row itself writes, else that it inherits; else the row."""
+        assert self.file.op is not None
+        shorthands = self.file.op.shorthands
+        for layer in self.layers:
+            for field in fields:
+                spellings = [field, *shorthands.get(field, ())]
+                spellings += [short for short, meant in shorthands.items() if field in meant]
+                for spelling in spellings:
+                    if spelling in layer.node.value:
+                        return layer.node.locate((spelling, *path), key=bool(path))
+        return self.span
+
+
+class TableFile:
+    """`op` is None if the file could not be read that far."""
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.text = ""
+        self.op: Op[Any] | None = None
+        self.header = Header()
+        self.rows: list[Row] = []
+        self.diagnostics: list[Diagnostic] = []
+        try:
+            self._read(data)
+        except DocumentError as error:
+            self._report(error.code, str(error), error.span)
+
+    @property
+    def name(self) -> str:
+        return self.header.name or self.header.op
+
+    def locate(self, key: str) -> Span:
+        return self._root.locate((key if key in self._root.value else "op",))
+
+    def _report(self, code: str, message: str, span: Span, row: int | None = None) -> None:
+        self.diagnostics.append(Diagnostic(code, Kind.INPUT, message, self.path, span, row=row))
+
+    def _read(self, data: bytes) -> None:
+        if len(data) > document.MAX_FILE_BYTES:
+            message = f"the file is larger than the limit of {document.MAX_FILE_BYTES} bytes; split the table"
+            raise DocumentError("limit", message, Span())
+        self.text = document.decode(data, "replace")
+        self._root, self._duplicate_keys = document.parse(document.decode(data))
+        top = self._read_header()
+        if top is not None:
+            self.op = find_op(self.header.op)
+            self._read_rows(self.op, top)
+        for fault in self._duplicate_keys:
+            self._report(fault.code, str(fault), fault.span)
+
+    def _read_header(self) -> Layer | None:
+        root = self._root
+        if root.keys is None or not root.keys.keys() & {"tileconf", "op", "rows"}:
+            raise DocumentError("not-a-table", "not a tile table: those start with `tileconf: 1`", root.span)
+        self.header, broken = self._validate(Header, root, None, unread=("defaults", "rows"))
+        if newer := [each for each in self.diagnostics if each.code == "format-version"]:
+            self.diagnostics = newer  # What the other keys mean in that version is not known.
+            return None
+        hints = {"tileconf": "`tileconf: 1`", "op": f"`op` ({listing(OP_NAMES)})", "rows": "`rows`"}
+        for key, hint in hints.items():
+            if key not in root.keys and key not in broken:
+                self._report("missing-field", f"missing {hint}", root.span._replace(width=1))
+        if "name" in broken:
+            # Under the default name its rows would clash with another table's.
+            self.header = self.header.model_copy(update={"name": self.path})
+        if not self.header.op:
+            return None
+        values = {"targets": self.header.targets} if self.header.targets else {}
+        return Layer(root, values, broken & {"targets", "ck"} | ({"*"} if "defaults" in broken else set()))
+
+    def _read_rows(self, op: Op[Any], top: Layer) -> None:
+        inherited = [top]
+        defaults = self._root.value.get("defaults")
+        if defaults is not None and defaults.value is not None:
+            inherited.insert(0, self._layer(op, defaults, None))
+        rows = self._root.value.get("rows")
+        if rows is None:
+            return
+        nodes = [rows] if rows.keys else rows.value
+        if not isinstance(nodes, list) or not nodes:
+            error = readers.unexpected(rows.value, "a list of at least one row")
+            raise DocumentError("bad-value", str(error), self._root.locate(("rows",)))
+        lacking: dict[tuple[str, ...], list[tuple[int, Node]]] = {}
+        for number, node in enumerate(nodes):
+            faults_before = len(self.diagnostics)
+            layers = (self._layer(op, node, number), *inherited)
+            values: dict[str, Any] = {}
+            broken: set[str] = set()
+            for layer in reversed(layers):
+                values.update(layer.values)
+                broken = broken - layer.values.keys() | layer.broken
+            if "*" not in broken and (
+                missing := tuple(key for key in op.required if key not in {*values, *broken})
+            ):
+                lacking.setdefault(missing, []).append((number, node))
+            elif broken <= {"when"}:
+                well_formed = not broken and len(self.diagnostics) == faults_before
+                self.rows.append(Row(self, number, values, layers, well_formed))
+        self._report_missing(op, lacking, len(nodes))
+
+    def _report_missing(
+        self, op: Op[Any], lacking: dict[tuple[str, ...], list[tuple[int, Node]]], rows: int
+    ) -> None:
+        for missing, places in lacking.items():
+            names = list(missing)
+            for short, meant in op.shorthands.items():
+                if set(meant) <= set(names):
+                    names = [short, *(name for name in names if name not in meant)]
+            fields = listing((f"`{name}`" for name in names), "and")
+            if len(places) == rows > 1:
+                number, node = places[0]
+                self._report(
+                    "missing-field",
+                    f"every row is missing {fields}; `defaults` can set it",
+                    node.span,
+                    number,
+                )
+            else:
+                for number, node in places:
+                    self._report("missing-field", f"the row is missing {fields}", node.span, number)
+
+    def _layer(self, op: Op[Any], node: Node, number: int | None) -> Layer:
+        if node.keys is None:
+            self._report(
+                "bad-value", str(readers.unexpected(node.value, "a mapping of row fields")), node.span, number
+            )
+            return Layer(node, {}, frozenset("*"))
+        fields, broken = self._validate(op.fields, node, number)
+        meant = op.expand_shorthands(dict.fromkeys(broken))
+        return Layer(node, op.expand_shorthands(fields.written()), frozenset(meant))
+
+    def _validate(
+        self, model: type[Model], node: Node, row: int | None, unread: Sequence[str] = ()
+    ) -> tuple[Model, frozenset[str]]:
+        """The model of the fields that are valid, and the names of the others."""
+        data = {key: None if key in unread else child.plain() for key, child in node.value.items()}
+        try:
+            return model.model_validate(data), frozenset()
+        except ValidationError as error:
+            details = error.errors(include_url=False)
+        broken = set()
+        for detail in details:
+            key = str(detail["loc"][0])
+            del data[key]
+            if key in model.model_fields:
+                broken.add(key)
+                invalid = detail["ctx"]["error"]
+                assert isinstance(invalid, Invalid)
+            else:
+                invalid = readers.unknown_key(key, model.model_fields)
+                guess = nearest(key, model.model_fields)
+                if guess is not None and guess not in node.value:
+                    broken.add(guess)
+            for each in invalid.each():
+                message = str(each) if each.at_key else f"{key}: {each}"
+                self._report(each.code, message, node.locate((key, *each.path), key=each.at_key), row)
+        return model.model_validate(data), frozenset(broken)

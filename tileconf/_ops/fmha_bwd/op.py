@@ -1,0 +1,83 @@
+"""FMHA backward, as the rest of the package sees it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from tileconf._hardware import GpuTarget
+from tileconf._input.fields import When
+from tileconf._ops.fmha_bwd import config as types
+from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, support
+from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
+from tileconf._ops.fmha_bwd.rules import RULES
+from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, RefusedLookup, Values
+
+_EITHER = Extent(0, 1)
+
+
+class FmhaBwd(Op[FmhaConfig]):
+    name = "fmha_bwd"
+    fields = row.FmhaBwdFields
+    required = ("targets", "dtype", "hdim_q", "hdim_v", "bm0", "bn0", "bk4")
+    shorthands = {"hdim": ("hdim_q", "hdim_v")}  # noqa: RUF012
+    conditions = tuple(row.CONDITIONS)
+    example_row = types.EXAMPLE_ROW
+    cpp = CppNames(
+        config="FmhaBwdDQDKDVTileConfig",
+        when="FmhaBwdWhen",
+        args="FmhaBwdArgs",
+        types=(
+            *(types.FmhaMode, types.FmhaBiasType, types.FmhaMaskKind, types.FmhaDropout),
+            *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem),
+        ),
+    )
+
+    def __init__(self) -> None:
+        self.rules = RULES
+        self.revision_has = support.revision_has
+        self.lds_bytes = resources.lds_bytes
+        self.can_run = shapes.can_run
+        self.block_size = types.block_size
+
+    def configs(self, values: Values, target: GpuTarget) -> Iterator[FmhaConfig]:
+        return derive.configs(values, target)
+
+    def kernel_name(self, config: FmhaConfig, when: When) -> str:
+        return names.kernel_name(config, when)
+
+    def identity(self, config: FmhaConfig) -> str:
+        return f"{self.kernel_name(config, {})} {config.tdm_decode}"
+
+    def lookup_entry(self, config: FmhaConfig) -> FmhaConfig:
+        return config._replace(features=FmhaBwdFeatures())
+
+    def key(self, config: FmhaConfig) -> tuple[Hashable, ...]:
+        return config.dtype, config.hdim_q, config.hdim_v
+
+    def describe_key(self, config: FmhaConfig) -> str:
+        return f"{config.dtype} hdim {config.hdim_q}"
+
+    def reach(self, config: FmhaConfig, when: When) -> tuple[Extent, ...]:
+        return (
+            Extent(1, shapes.longest_seqlen_q(config)).within(when.get("seqlen_q")),
+            ANY_SIZE.within(when.get("seqlen_k")),
+            ANY_SIZE.within(when.get("grid")),
+            _EITHER.within(when.get("mask")),
+            Extent(0, int(not config.trload)),  # 1 stands for a head dimension that trload cannot run
+        )
+
+    def must_cover(self, config: FmhaConfig) -> tuple[Extent, ...]:
+        return ANY_SIZE, ANY_SIZE, ANY_SIZE, _EITHER, Extent(0, 0)
+
+    def describe_hole(self, problem: Sequence[int]) -> str:
+        seqlen_q, seqlen_k, grid, masked, _ = problem
+        mask = "with a mask" if masked else "with no mask"
+        return f"seqlen_q={seqlen_q}, seqlen_k={seqlen_k}, grid={grid} {mask}; end with a general row"
+
+    def refused_lookups(self, configs: Sequence[FmhaConfig]) -> Iterator[RefusedLookup]:
+        if configs and all(config.hdim_q == config.hdim_v for config in configs):
+            c, message = configs[0], "requires hdim_q == hdim_v"
+            legal = (c.hdim_q, c.hdim_v, c.dtype, c.target)
+            yield RefusedLookup("hdim-q-larger", message, (2 * c.hdim_q, *legal[1:]), legal)
+            yield RefusedLookup("hdim-v-larger", message, (c.hdim_q, 2 * c.hdim_v, *legal[2:]), legal)
+
+
+OP = FmhaBwd()

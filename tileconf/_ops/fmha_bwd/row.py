@@ -1,0 +1,85 @@
+"""An FMHA backward row as people write it."""
+
+from typing import Annotated, Any
+
+from tileconf._input import readers
+from tileconf._input.fields import BOUNDS, DTYPE, Bounds, Fields, When
+from tileconf._input.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
+from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._vocabulary import DataType, Mnk
+
+_OFF = ("false", "no", "off")
+_ON = ("true", "yes", "on")
+
+_MASK = member(
+    "mask",
+    FmhaMaskKind,
+    dict.fromkeys((*_OFF, "no_mask", "s_no"), FmhaMaskKind.NONE)
+    | dict.fromkeys((*_ON, "s_mask"), FmhaMaskKind.SIMPLIFIED)
+    | dict.fromkeys(("top_left_causal", "bottom_right_causal"), FmhaMaskKind.CAUSAL),
+)
+_BIAS = member(
+    "bias",
+    FmhaBiasType,
+    dict.fromkeys(_OFF, FmhaBiasType.NONE) | dict.fromkeys((*_ON, "bias"), FmhaBiasType.ELEMENTWISE),
+)
+_DROPOUT = member(
+    "dropout",
+    FmhaDropout,
+    dict.fromkeys(_OFF, FmhaDropout.NONE)
+    | dict.fromkeys((*_ON, "dropout_wg16"), FmhaDropout.ON)
+    | {"dropout_wg16_storerandval": FmhaDropout.STORE_RANDVAL},
+)
+_PAD_SWITCH = dict.fromkeys((*_OFF, "none"), 0) | dict.fromkeys(_ON, 1)
+_PAD_WIDTH = Reader(
+    lambda value: _PAD_SWITCH[word] if (word := str(value).lower()) in _PAD_SWITCH else SIGNED.read(value),
+    lambda: {"enum": [0, 8, 1, False, True]},
+)
+_PAD = readers.either(
+    _PAD_WIDTH,
+    dict,
+    readers.mapping({"q": _PAD_WIDTH, "v": _PAD_WIDTH}),
+    lambda value: (value.get("q", 0), value.get("v", 0)) if isinstance(value, dict) else (value, value),
+)
+_FEATURE_SET = readers.mapping(
+    {
+        "mode": one_or_more(member("mode", FmhaMode)),
+        "mask": one_or_more(_MASK),
+        "bias": one_or_more(_BIAS),
+        "dbias": one_or_more(BOOLEAN),
+        "dropout": one_or_more(_DROPOUT),
+        "deterministic": one_or_more(BOOLEAN),
+        "pad": one_or_more(_PAD),
+    }
+)
+# As pairs, so that repeats can be told apart by hashing.
+_FEATURES = one_or_more(Reader(lambda value: tuple(_FEATURE_SET.read(value).items()), _FEATURE_SET.schema))
+_MASKED = Reader(lambda value: Bounds(*[int(BOOLEAN.read(value))] * 2), BOOLEAN.schema)
+CONDITIONS = {**dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), BOUNDS), "mask": _MASKED}
+_WHEN = readers.mapping(CONDITIONS)
+
+
+class FmhaBwdFields(Fields):
+    dtype: Annotated[tuple[DataType, ...], one_or_more(DTYPE).about("The type of Q, K and V.")] = ()
+    hdim: Annotated[int, SIZE.about("The head dimension: sets hdim_q and hdim_v.")] = 0
+    hdim_q: Annotated[int, SIZE.about("The head dimension of Q and K.")] = 0
+    hdim_v: Annotated[int, SIZE.about("The head dimension of V. Must equal hdim_q.")] = 0
+    bm0: Annotated[int, SIZE.about("Query rows per tile.")] = 0
+    bn0: Annotated[int, SIZE.about("Key rows per tile.")] = 0
+    bk4: Annotated[int, SIZE.about("Key rows per step of the dQ GEMM.")] = 0
+    warps0: Annotated[Mnk | None, MNK.about("Warp grid of the S and dP GEMMs. Derived.")] = None
+    warps1: Annotated[Mnk | None, MNK.about("Warp grid of the dV and dK GEMMs. Derived.")] = None
+    warps2: Annotated[Mnk | None, MNK.about("Warp grid of the dQ GEMM. Derived.")] = None
+    warp_tile0: Annotated[Mnk | None, MNK.about("Warp tile of the S, dP and dQ GEMMs. Derived.")] = None
+    warp_tile1: Annotated[Mnk | None, MNK.about("Warp tile of the dV and dK GEMMs. Derived.")] = None
+    occupancy: Annotated[int, SIGNED.about("Blocks per CU to compile for; -1 gives no hint. Derived.")] = 0
+    max_seq_q: Annotated[int, SIGNED.about("bm0 makes this a decode row. Default: 0.")] = 0
+    trload: Annotated[bool, BOOLEAN.about("Use transposed LDS loads. Default: false.")] = False
+    tdm_kr_ktr: Annotated[bool, BOOLEAN.about("gfx1250's TDM pipeline. Default: false.")] = False
+    tdm_decode: Annotated[bool, BOOLEAN.about("gfx1250's TDM decode pipeline. Default: false.")] = False
+    qdo_slots: Annotated[int, SIGNED.about("Q and dO buffers of the TDM pipeline; 0 is CK's 3.")] = 0
+    features: Annotated[
+        tuple[Any, ...],
+        _FEATURES.about("The variants to instantiate: every combination of the listed values."),
+    ] = ()
+    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = {}

@@ -1,0 +1,91 @@
+"""GEMM, as the rest of the package sees it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from tileconf._hardware import GpuTarget
+from tileconf._input.fields import When
+from tileconf._ops.gemm import config as types
+from tileconf._ops.gemm import resources, row, shapes, support
+from tileconf._ops.gemm.config import GemmConfig, GemmTypes, Ring
+from tileconf._ops.gemm.rules import RULES
+from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
+from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+
+_WIDEST_VECTOR_BYTES = 16
+_ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
+
+
+class Gemm(Op[GemmConfig]):
+    name = "gemm"
+    fields = row.GemmFields
+    required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
+    conditions = tuple(row.CONDITIONS)
+    example_row = types.EXAMPLE_ROW
+    cpp = CppNames(
+        config="GemmConfig",
+        when="GemmWhen",
+        args="GemmArgs",
+        types=(
+            *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue),
+            *(GemmTypes, types.Pad, Ring, GemmConfig, shapes.GemmProblem),
+        ),
+        helpers=(types.usual_c_type, types.block_size),
+    )
+
+    def __init__(self) -> None:
+        self.rules = RULES
+        self.revision_has = support.revision_has
+        self.lds_bytes = resources.lds_bytes
+        self.can_run = shapes.can_run
+        self.block_size = types.block_size
+
+    def configs(self, values: Values, target: GpuTarget) -> Iterator[GemmConfig]:
+        return row.configs(values, target)
+
+    def kernel_name(self, config: GemmConfig, when: When) -> str:
+        c = config
+        usual = GemmTypes(c.dtype.a, c.dtype.b, types.usual_c_type(c.dtype.a))
+        parts = ["gemm", usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, c.persistent]
+        parts += [c.tile, c.warps, c.warp_tile]
+        if c.ring != Ring():
+            parts.append(f"s{c.ring.slots}l{c.ring.lag}")
+        if c.dtype != usual:
+            parts.append(f"c{c.dtype.c}")
+        return "_".join(map(str, parts))
+
+    def identity(self, config: GemmConfig) -> str:
+        return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"
+
+    def key(self, config: GemmConfig) -> tuple[Hashable, ...]:
+        return config.dtype, config.layout
+
+    def describe_key(self, config: GemmConfig) -> str:
+        return f"{config.dtype} {config.layout}"
+
+    def reach(self, config: GemmConfig, when: When) -> tuple[Extent, ...]:
+        return (
+            Extent(1, LARGEST_EXTENT, shapes.m_step(config)).within(when.get("m")),
+            Extent(1, LARGEST_EXTENT, shapes.n_step(config)).within(when.get("n")),
+            Extent(1, LARGEST_EXTENT, shapes.k_step(config, 1)).within(when.get("k")),
+            _ANY_CU_COUNT.within(when.get("cu_count")),
+            Extent(0, int(shapes.can_split_k(config))),  # 1 stands for split-K
+        )
+
+    def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
+        a, b, c = (_WIDEST_VECTOR_BYTES // ELEMENT_BYTES[dtype] for dtype in config.dtype)
+        steps = {"m": 1, "n": 1, "k": 1}
+        for contiguous, width in (
+            ("k" if types.a_is_row_major(config.layout) else "m", a),
+            ("n" if types.b_is_row_major(config.layout) else "k", b),
+            ("n" if types.c_is_row_major(config.layout) else "m", c),
+        ):
+            steps[contiguous] = max(steps[contiguous], width)
+        return (*(ANY_SIZE._replace(step=step) for step in steps.values()), _ANY_CU_COUNT, Extent(0, 0))
+
+    def describe_hole(self, problem: Sequence[int]) -> str:
+        m, n, k, cu_count, _ = problem
+        device = f" on {cu_count} CUs" if cu_count else ""
+        return f"m={m}, n={n}, k={k}{device}; end with a row that has no `when`, and `pad: true` if it takes pads"
+
+
+OP = Gemm()

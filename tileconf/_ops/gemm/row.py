@@ -1,0 +1,109 @@
+"""A GEMM row as people write it, and the kernels that it stands for."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from tileconf._hardware import GpuTarget
+from tileconf._input import readers
+from tileconf._input.fields import BOUNDS, DTYPE, Fields, When
+from tileconf._input.readers import BOOLEAN, MNK, SIZE, Invalid, Reader
+from tileconf._ops.gemm.config import (
+    Epilogue,
+    GemmConfig,
+    GemmTypes,
+    Layout,
+    Pad,
+    Pipeline,
+    Ring,
+    Scheduler,
+    usual_c_type,
+)
+from tileconf._ops.op import Values
+from tileconf._vocabulary import DataType, Mnk
+
+_RING = r"comp_tdm_pc_s([0-9]{1,3})l([0-9]{1,3})"
+_PLAIN_PIPELINE = readers.member(
+    "pipeline", Pipeline, {f"comp_v{n}": Pipeline(f"compv{n}") for n in range(3, 7)}
+)
+
+
+def _make_types(value: DataType | dict[str, DataType]) -> GemmTypes:
+    if isinstance(value, dict):
+        return GemmTypes(value["a"], value["b"], value.get("c", usual_c_type(value["a"])))
+    return GemmTypes(value, value, usual_c_type(value))
+
+
+def _read_pipeline(value: object) -> tuple[Pipeline, Ring]:
+    if isinstance(value, str) and (ring := re.fullmatch(_RING, value.strip().lower())):
+        return Pipeline.comp_tdm_pc, Ring(int(ring[1]), int(ring[2]))
+    return _PLAIN_PIPELINE.read(value), Ring()
+
+
+def _only(word: str, feature: str, *also: object) -> Reader[None]:
+    """A field of the format whose other values this release cannot judge."""
+
+    def read(value: Any) -> None:
+        if value not in also and str(value).strip().lower() != word:
+            raise Invalid(f"this tileconf cannot check or build {feature}; only '{word}' is accepted")
+
+    return Reader(read, lambda: {"enum": [word]})
+
+
+_TYPES = readers.either(DTYPE, dict, readers.mapping(dict.fromkeys("abc", DTYPE), ("a", "b")), _make_types)
+_PIPELINE = Reader(
+    _read_pipeline, lambda: {"anyOf": [_PLAIN_PIPELINE.schema(), {"type": "string", "pattern": f"^{_RING}$"}]}
+)
+_PAD = readers.either(
+    BOOLEAN,
+    list,
+    readers.three(BOOLEAN, "one boolean, or three for M, N and K"),
+    lambda value: Pad(*value) if isinstance(value, list) else Pad(value, value, value),
+)
+CONDITIONS = dict.fromkeys(("m", "n", "k", "cu_count"), BOUNDS)
+_WHEN = readers.mapping(CONDITIONS)
+
+
+class GemmFields(Fields):
+    dtype: Annotated[
+        tuple[GemmTypes, ...],
+        readers.one_or_more(_TYPES).about(
+            "Operand type, or {a, b, c} where they differ. A list makes one kernel each."
+        ),
+    ] = ()
+    layout: Annotated[
+        tuple[Layout, ...],
+        readers.one_or_more(readers.member("layout", Layout)).about(
+            "Row- or column-major A, B and C, as rcr."
+        ),
+    ] = ()
+    tile: Annotated[Mnk | None, MNK.about("The block tile, MxNxK elements.")] = None
+    warps: Annotated[Mnk | None, MNK.about("Waves per block along M, N and K.")] = None
+    warp_tile: Annotated[Mnk | None, MNK.about("What one wave multiplies at a time, MxNxK.")] = None
+    pipeline: Annotated[tuple[Pipeline, Ring] | None, _PIPELINE.about("The main loop. Default: compv3.")] = (
+        None
+    )
+    scheduler: Annotated[
+        Scheduler | None, readers.member("scheduler", Scheduler).about("Default: intrawave.")
+    ] = None
+    epilogue: Annotated[
+        Epilogue | None, readers.member("epilogue", Epilogue).about("How C is stored. Default: cshuffle.")
+    ] = None
+    pad: Annotated[
+        Pad | None, _PAD.about("Run sizes that are no tile multiple: one boolean, or M, N, K.")
+    ] = None
+    persistent: Annotated[bool, BOOLEAN.about("One workgroup loops over many tiles. Default: false.")] = False
+    stream_k: Annotated[None, _only("none", "Stream-K kernels", "false").about("Only none.")] = None
+    vector: Annotated[None, _only("native", "fixed vector widths", ["0"] * 3).about("Only native.")] = None
+    blocks_per_cu: Annotated[int, SIZE.about("The occupancy hint. Default: 1.")] = 1
+    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = {}
+
+
+def configs(values: Values, target: GpuTarget) -> Iterator[GemmConfig]:
+    copied = ("tile", "warps", "warp_tile", "scheduler", "epilogue", "pad", "persistent", "blocks_per_cu")
+    tuning = {name: values[name] for name in copied if name in values}
+    if "pipeline" in values:
+        tuning["pipeline"], tuning["ring"] = values["pipeline"]
+    for dtype in values["dtype"]:
+        for layout in values["layout"]:
+            yield GemmConfig(target, dtype, layout, **tuning)

@@ -1,0 +1,107 @@
+"""What the rest of the package needs to know about an op."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from tileconf._hardware import GpuTarget
+from tileconf._input.fields import Bounds, Fields, When
+from tileconf._rules.rule import Config, RuleSet
+from tileconf._vocabulary import LARGEST_EXTENT
+
+Values = Mapping[str, Any]  # a row's validated fields, with the defaults merged in
+
+
+class Extent(NamedTuple):
+    """The values of one problem dimension that a row takes: the multiples of `step` from `low` to `high`."""
+
+    low: int
+    high: int
+    step: int = 1
+
+    def within(self, bounds: Bounds | None) -> "Extent":
+        return Extent(max(self.low, bounds.min), min(self.high, bounds.max), self.step) if bounds else self
+
+
+ANY_SIZE = Extent(1, LARGEST_EXTENT)
+
+
+class CppNames(NamedTuple):
+    """The op's hand-written C++, in cpp_include/tileconf/<op>/."""
+
+    config: str
+    when: str
+    args: str
+    types: tuple[type, ...]  # Python twins of hand-written types
+    helpers: tuple[Callable[..., object], ...] = ()  # Python functions that the hand-written C++ calls
+
+
+class RefusedLookup(NamedTuple):
+    """Arguments of getTileConfig that must not compile, and their legal twin."""
+
+    name: str
+    message: str
+    refused: tuple[object, ...]
+    legal: tuple[object, ...]
+
+
+class Op(ABC, Generic[Config]):
+    name: ClassVar[str]
+    fields: ClassVar[type[Fields]]
+    required: ClassVar[tuple[str, ...]]
+    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a field that sets several others
+    conditions: ClassVar[tuple[str, ...]]  # the keys of `when`, in the order of the C++ struct
+    example_row: ClassVar[Mapping[str, object]]
+    rules: RuleSet[Config]
+
+    # These three are translated to C++ along with the rules.
+    revision_has: Callable[[Config], bool]
+    lds_bytes: Callable[[Config], int]
+    can_run: Callable[[Config, Any], bool]
+
+    block_size: Callable[[Config], int]
+    cpp: ClassVar[CppNames]
+
+    @abstractmethod
+    def kernel_name(self, config: Config, when: When) -> str:
+        """Upstream's name."""
+
+    def expand_shorthands(self, layer: Values) -> dict[str, Any]:
+        meant = {
+            name: layer[short] for short, names in self.shorthands.items() if short in layer for name in names
+        }
+        return meant | {name: value for name, value in layer.items() if name not in self.shorthands}
+
+    @abstractmethod
+    def configs(self, values: Values, target: GpuTarget) -> Iterator[Config]:
+        """The row's kernels on one target."""
+
+    @abstractmethod
+    def identity(self, config: Config) -> str:
+        """Text that tells one target's kernels apart. Ids hash it, so it never changes for a kernel."""
+
+    def lookup_entry(self, config: Config) -> Config:
+        """What the lookup header holds for this kernel. Variants of one row share an entry."""
+        return config
+
+    @abstractmethod
+    def key(self, config: Config) -> tuple[Hashable, ...]:
+        """The dispatch key, less the target."""
+
+    @abstractmethod
+    def describe_key(self, config: Config) -> str: ...
+
+    @abstractmethod
+    def reach(self, config: Config, when: When) -> tuple[Extent, ...]:
+        """The problems that a row matches and can run."""
+
+    @abstractmethod
+    def must_cover(self, config: Config) -> tuple[Extent, ...]:
+        """The problems that the rows of this config's key should take between them."""
+
+    @abstractmethod
+    def describe_hole(self, problem: Sequence[int]) -> str: ...
+
+    def refused_lookups(self, configs: Sequence[Config]) -> Iterator[RefusedLookup]:
+        """Compile-fail cases for a table with these kernels."""
+        return iter(())

@@ -1,0 +1,43 @@
+"""How Python values and names are spelt in C++."""
+
+import json
+from enum import Enum
+from typing import Any
+
+KEYWORDS = frozenset(
+    """alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t
+    class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue
+    contract_assert decltype default delete do double dynamic_cast else enum explicit export extern false float
+    for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq
+    private protected public register reinterpret_cast requires return short signed sizeof static static_assert
+    static_cast struct switch template this thread_local throw true try typedef typeid typename typeof union
+    unsigned using virtual void volatile wchar_t while xor xor_eq""".split()  # noqa: SIM905
+)
+
+
+def is_record(value: object) -> bool:
+    """Whether this is a NamedTuple, or a class of them."""
+    return hasattr(value, "_fields")
+
+
+def string(text: str) -> str:
+    return json.dumps(text).replace("??", "?\\?")
+
+
+def literal(value: Any, scope: str = "") -> str:
+    """`scope` qualifies type names, for use outside namespace tileconf."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, Enum):
+        return f"{scope}{type(value).__name__}::{value.name}"
+    if isinstance(value, int):
+        return str(value)
+    if is_record(value):
+        return f"{scope}{type(value).__name__}{{{', '.join(literal(item, scope) for item in value)}}}"
+    raise TypeError(f"a {type(value).__name__} has no C++ spelling")
+
+
+def designators(record: Any, scope: str = "", skip: tuple[str, ...] = ()) -> list[str]:
+    return [
+        f".{name} = {literal(value, scope)}" for name, value in record._asdict().items() if name not in skip
+    ]
