@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import Isa, has_mfma, isa, wave_size
+from tileconf._hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,
@@ -14,9 +14,15 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
 from tileconf._ops.gemm.warp_tiles import has_transposed_reads
-from tileconf._vocabulary import ELEMENT_BYTES, Mnk, round_up, volume
+from tileconf._vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
 
 WIDEST_ACCESS_BYTES = 16
+
+# What the workgroups on one workgroup processor of gfx11 or gfx12 share.
+WGP_LDS_BYTES = 131072
+WGP_WAVES = 64
+WGP_BARRIERS = 32
+
 PACKED_B_PIPELINES = (Pipeline.preshufflev2, Pipeline.preshuffle_tdm)
 ONE_BUFFER_PIPELINES = (Pipeline.compv3, Pipeline.mem, Pipeline.compv5, Pipeline.compv6)
 # These keep a whole K tile of A and B in registers from one trip of the main loop to the next.
@@ -164,11 +170,34 @@ def epilogue_lds_bytes(c: GemmConfig) -> int:
     return plain + 4 * max(0, lines - 1)
 
 
+def has_raw_stores(c: GemmConfig) -> bool:
+    return c.epilogue == Epilogue.default_ and (c.pad.m or c.pad.n)
+
+
+def promoted_lds_bytes(c: GemmConfig, declared: int) -> int:
+    """LDS that clang adds on gfx11 and gfx12.
+
+    There each raw store keeps a 16-byte descriptor on the stack, and clang moves as many of those into LDS
+    as it can without lowering the number of waves per SIMD.
+    """
+    if not has_raw_stores(c) or has_mfma(c.target):
+        return 0
+    waves = volume(c.warps)
+    groups = min(WGP_WAVES // waves, WGP_LDS_BYTES // declared)
+    if waves > 1:
+        groups = min(groups, WGP_BARRIERS)
+    waves_per_simd = max(1, ceil_div(groups * waves, SIMDS_PER_WORKGROUP))
+    allowance = WGP_LDS_BYTES // max(1, waves_per_simd * SIMDS_PER_WORKGROUP // waves)
+    per_store = 16 * waves * wave_size(c.target)
+    return per_store * min(accumulator_registers(c), max(0, allowance - declared) // per_store)
+
+
 def lds_bytes(c: GemmConfig) -> int:
     """The whole kernel's LDS. The epilogue reuses the pipeline's."""
     if is_ck_2025(c):
         # Each buffer is an array of its own, and each is large enough for the epilogue.
-        return lds_buffers(c) * max(lds_buffer_bytes(c), epilogue_lds_bytes(c))
+        declared = lds_buffers(c) * max(lds_buffer_bytes(c), epilogue_lds_bytes(c))
+        return declared + promoted_lds_bytes(c, declared)
     return max(lds_buffers(c) * lds_buffer_bytes(c), epilogue_lds_bytes(c))
 
 

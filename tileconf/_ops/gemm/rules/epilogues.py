@@ -1,10 +1,19 @@
 """The way of C from the accumulators to global memory."""
 
+from tileconf._hardware import has_mfma
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, c_is_row_major
-from tileconf._ops.gemm.resources import m_repeat, n_repeat, shuffle_group, shuffle_tile, vector_c
+from tileconf._ops.gemm.resources import (
+    has_raw_stores,
+    m_repeat,
+    n_repeat,
+    shuffle_group,
+    shuffle_tile,
+    vector_c,
+)
 from tileconf._ops.gemm.rules.distribution import Transfer, can_distribute, distribution_problem
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -55,6 +64,28 @@ def c_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
+    "padded-byte-store",
+    Kind.COMPILE,
+    example={"dtype": {"a": "fp8", "b": "fp8", "c": "fp8"}, "epilogue": "default", "pad": True},
+    repair={"epilogue": "cshuffle"},
+    evidence="buffer_store_if in core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler on "
+    "CK 2025.11.",
+    after=("c-type",),
+)
+def padded_byte_store(c: GemmConfig) -> Fault | None:
+    """On CDNA, the default epilogue cannot store a 1-byte C when M or N is padded.
+
+    Padding makes it use guarded stores, and the one for a single byte asserts that it is given four.
+    """
+    if not has_raw_stores(c) or ELEMENT_BYTES[c.dtype.c] > 1 or not has_mfma(c.target):
+        return None
+    return Fault(
+        "epilogue pad dtype",
+        f"the default epilogue cannot store a padded C of {c.dtype.c}; use cshuffle, or pad only K",
+    )
+
+
+@RULES.rule(
     "store-distribution",
     Kind.COMPILE,
     example={"tile": "192x192x64", "warps": "1x3x1"},
@@ -69,8 +100,14 @@ def store_distribution(c: GemmConfig) -> Fault | None:
     A pass is as wide as the waves along N times the warp tile, and a wave stores whole rows of it. In
     effect the number of waves along N must be a power of two.
     """
-    if c.epilogue != Epilogue.cshuffle or c.pipeline == Pipeline.compv5:
+    if c.epilogue != Epilogue.cshuffle:
         return None
+    if c.pipeline == Pipeline.compv5 and c.warps.m * c.warps.n % 2 != 0:
+        return Fault(
+            "epilogue warps",
+            f"cshuffle cannot split {c.warps.m}x{c.warps.n} waves into compv5's two groups; "
+            "use the default epilogue",
+        )
     transfer = shuffle_transfer(c)
     if can_distribute(c, transfer):
         return None

@@ -148,7 +148,8 @@ def warp_tile_target(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx90a", "dtype": "int8"},
     repair={"targets": "gfx942"},
-    evidence="ops/gemm/warp/warp_gemm_attribute_mfma_impl.hpp. Read from source.",
+    evidence="ops/gemm/warp/warp_gemm_attribute_mfma_impl.hpp. Confirmed by running CK 2025.11 on the CPU: "
+    "32x32x32 for gfx90a gets every element wrong whose sum is not zero.",
     after=("warp-tile-target",),
 )
 def int8_target(c: GemmConfig) -> Fault | None:

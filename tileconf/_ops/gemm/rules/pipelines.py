@@ -64,7 +64,13 @@ def async_target(c: GemmConfig) -> Fault | None:
 @RULES.rule(
     "compv5-revision",
     Kind.COMPILE,
-    example={"ck": "2026.11", "pipeline": "compv5", "tile": "32x32x32", "warps": "1x1x2"},
+    example={
+        "ck": "2026.11",
+        "pipeline": "compv5",
+        "tile": "32x32x32",
+        "warps": "1x1x2",
+        "epilogue": "default",
+    },
     repair={"pipeline": "compv3", "warps": "1x1x1"},
     evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp. Upstream's dispatcher refuses it on gfx1250 "
     "for this reason, and the class is the same on every target. Read from source.",

@@ -3,7 +3,6 @@
 from tileconf._hardware import HARDWARE, Isa, isa
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, is_tdm_epilogue
 from tileconf._ops.gemm.resources import (
-    PACKED_B_PIPELINES,
     epilogue_lds_bytes,
     lds_buffer_bytes,
     lds_buffers,
@@ -135,40 +134,26 @@ def tile_remainder(c: GemmConfig) -> Fault | None:
 @RULES.rule(
     "k-waves",
     Kind.WRONG_RESULT,
-    example={"targets": "gfx950", "pipeline": "comp_async", "warps": "2x1x2"},
+    example={"warps": "2x1x2"},
     repair={"warps": "2x2x1"},
-    evidence="Both of upstream's generators refuse it for these pipelines, because the extra waves write "
-    "outside the tile (dispatcher/codegen/codegen_common.py).",
+    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp. Confirmed by running CK 2025.11 on the CPU: "
+    "with 64x64x64 on 1x2x2 waves and M = 128, 1979 of 8192 elements are wrong if the second workgroup runs "
+    "first, and none if it runs last. Upstream's generators refuse it for preshuffled GEMM, for this cause.",
     after=("tile-remainder",),
 )
 def k_waves(c: GemmConfig) -> Fault | None:
-    """comp_async and the preshuffle pipelines must have one wave along K.
+    """Only compv5 may have more than one wave along K.
 
-    They place waves along M and N only. Further waves land past the tile's last row and store there.
-    """
-    if c.warps.k == 1 or not (c.pipeline == Pipeline.comp_async or c.pipeline in PACKED_B_PIPELINES):
-        return None
-    return Fault("warps", f"{c.warps.k} waves along K write outside the tile with {c.pipeline}; use 1")
-
-
-@RULES.rule(
-    "k-waves-suspect",
-    Kind.WRONG_RESULT,
-    example={"warps": "2x1x2", "ck": "2026.11"},
-    repair={"warps": "2x2x1"},
-    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp. Inferred from source.",
-    after=("k-waves",),
-    warning=True,
-)
-def k_waves_suspect(c: GemmConfig) -> Fault | None:
-    """Only compv5 should have more than one wave along K.
-
-    The other pipelines place waves along M and N only. Further waves land past the tile's last row.
+    The other pipelines never split K. They place waves along M and N, so the extra ones land below the
+    tile and store garbage in the next tile's rows, racing the workgroup that owns them. A problem whose M
+    fits one tile is safe, and so is a TDM epilogue, which stores only the tile.
     """
     if c.warps.k == 1 or c.pipeline == Pipeline.compv5 or is_tdm_epilogue(c.epilogue):
         return None
     return Fault(
-        "warps", f"{c.pipeline} does not split K, and its extra waves may write outside the tile; use 1"
+        "warps",
+        f"{c.pipeline} does not split K among {c.warps.k} waves, and the extra ones overwrite the next tile "
+        "of C; use 1 wave along K",
     )
 
 
@@ -176,7 +161,7 @@ def k_waves_suspect(c: GemmConfig) -> Fault | None:
     "compv5-waves",
     Kind.COMPILE,
     example={"ck": "2025.11", "pipeline": "compv5", "tile": "32x32x32", "warps": "1x1x1"},
-    repair={"warps": "1x1x2"},
+    repair={"warps": "1x1x2", "epilogue": "default"},
     evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Confirmed by compiler on CK 2025.11.",
     after=("compv5-revision", "tile-remainder"),
 )
