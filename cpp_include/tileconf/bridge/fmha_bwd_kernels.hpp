@@ -12,7 +12,6 @@
 #endif
 
 #include <ck_tile/core.hpp>
-#include <ck_tile/host/device_prop.hpp>
 #include <ck_tile/host/kernel_launch.hpp>
 #include <ck_tile/ops/epilogue.hpp>
 #include <ck_tile/ops/fmha.hpp>

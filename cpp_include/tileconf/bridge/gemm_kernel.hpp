@@ -27,10 +27,9 @@ struct PipelineProblemWith {
     using type = ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, rest...>;
 };
 
-template <auto... k_loop>
+template <auto... rest>
 constexpr bool pipeline_problem_takes = requires {
-    typename ck_tile::UniversalGemmPipelineProblem<
-        float, float, float, void, void, ck_tile::GemmPipelineScheduler::Intrawave, k_loop...>;
+    typename ck_tile::UniversalGemmPipelineProblem<float, float, float, void, void, rest...>;
 };
 
 template <auto... store>
@@ -40,7 +39,8 @@ constexpr bool epilogue_problem_takes = requires {
 };
 
 // Both hold in 2025.11. Later kernels decide each at run time.
-constexpr bool ck_fixes_k_loop = pipeline_problem_takes<true, ck_tile::TailNumber::Full>;
+constexpr bool ck_fixes_k_loop =
+    pipeline_problem_takes<ck_tile::GemmPipelineScheduler::Intrawave, true, ck_tile::TailNumber::Full>;
 constexpr bool ck_fixes_store = epilogue_problem_takes<ck_tile::memory_operation_enum::set>;
 
 constexpr ck_tile::GemmPipelineScheduler ck_scheduler(Scheduler scheduler)
