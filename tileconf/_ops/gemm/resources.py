@@ -109,7 +109,7 @@ def shuffle_group(c: GemmConfig) -> int:
 def shuffle_tile(c: GemmConfig) -> Mnk:
     """The part of C that one pass of the cshuffle epilogue moves through LDS."""
     group = shuffle_group(c)
-    if m_repeat(c) % group != 0:
+    if group > 1 and m_repeat(c) % group != 0:
         group = 1
     rows = min(c.tile.m, group * c.warps.m * c.warp_tile.m)
     return Mnk(rows, min(c.tile.n, c.warps.n * c.warp_tile.n), 1)
@@ -124,23 +124,16 @@ def rows_per_lds_line(c: GemmConfig, row_bytes: int) -> int:
     return max(1, lds_line_bytes(c) // row_bytes)
 
 
-def padded_lds_bytes(c: GemmConfig, operand: Operand) -> int:
+def lds_padding(c: GemmConfig, operand: Operand) -> int:
     """gfx1250 avoids bank conflicts with a gap after each line, where the others permute the line."""
     size = operand.element_bytes
-    plain = operand.mn * operand.k * size
     if operand.k_contiguous or not has_transposed_reads(c):
         lines = operand.mn // rows_per_lds_line(c, operand.k * size)
-        return plain + 16 * max(0, lines - 1)
+        return 16 * max(0, lines - 1)
     if operand.mn * size <= 32:
-        return plain
+        return 0
     lines = operand.k // rows_per_lds_line(c, operand.mn * size)
-    return plain + 16 * size * max(0, lines - 1)
-
-
-def operand_lds_bytes(c: GemmConfig, operand: Operand) -> int:
-    if isa(c.target) == Isa.gfx1250:
-        return round_up(padded_lds_bytes(c, operand), 16)
-    return round_up(operand.mn * operand.k * operand.element_bytes, 16)
+    return 16 * size * max(0, lines - 1)
 
 
 def lds_buffers(c: GemmConfig) -> int:
@@ -150,7 +143,12 @@ def lds_buffers(c: GemmConfig) -> int:
 
 
 def lds_buffer_bytes(c: GemmConfig) -> int:
-    operands = operand_lds_bytes(c, operand_a(c)) + operand_lds_bytes(c, operand_b(c))
+    a_bytes = c.tile.m * c.tile.k * ELEMENT_BYTES[c.dtype.a]
+    b_bytes = c.tile.n * c.tile.k * ELEMENT_BYTES[c.dtype.b]
+    if isa(c.target) == Isa.gfx1250:
+        a_bytes += lds_padding(c, operand_a(c))
+        b_bytes += lds_padding(c, operand_b(c))
+    operands = round_up(a_bytes, 16) + round_up(b_bytes, 16)
     if c.pipeline == Pipeline.compv5:
         # Its two waves add up their accumulators through LDS.
         return max(operands, round_up(4 * c.tile.m * c.tile.n, 16))

@@ -4,13 +4,15 @@ from tileconf._hardware import HARDWARE
 from tileconf._ops.gemm.config import GemmConfig, Pipeline, is_tdm_epilogue, is_tdm_pipeline
 from tileconf._vocabulary import CkRevision
 
+PIPELINES_WITH_TDM = (*filter(is_tdm_pipeline, Pipeline), Pipeline.preshuffle_tdm)
+
 
 def is_ck_2025(c: GemmConfig) -> bool:
     return c.ck == CkRevision.v2025_11
 
 
 def needs_tdm(pipeline: Pipeline) -> bool:
-    return is_tdm_pipeline(pipeline) or pipeline == Pipeline.preshuffle_tdm
+    return pipeline in PIPELINES_WITH_TDM
 
 
 def revision_has(c: GemmConfig) -> bool:

@@ -4,6 +4,7 @@ from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.rules import (
     async_copy,
     basics,
+    compv5,
     epilogues,
     instructions,
     pipelines,
@@ -19,6 +20,7 @@ RULES: RuleSet[GemmConfig] = RuleSet(
     instructions.RULES,
     pipelines.RULES,
     tiling.RULES,
+    compv5.RULES,
     staging.RULES,
     epilogues.RULES,
     async_copy.RULES,

@@ -3,7 +3,7 @@
 from tileconf._hardware import Isa, isa
 from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
-from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
+from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, Kind, RuleSet
 
@@ -11,10 +11,6 @@ RULES: RuleSet[GemmConfig] = RuleSet()
 
 ASYNC_ROW = {**GFX1250_ROW, "pipeline": "comp_async", "pad": True}
 ASYNC_FP8_ROW = {**ASYNC_ROW, "dtype": "fp8", "tile": "128x128x128"}
-GENERATORS = (
-    "Both of upstream's generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py). "
-    "Not confirmed by a compiler."
-)
 
 
 def is_gfx1250_async(c: GemmConfig) -> bool:

@@ -24,7 +24,8 @@ def shuffle_transfer(c: GemmConfig) -> Transfer:
 
 
 def splits_shuffle_group(c: GemmConfig) -> bool:
-    return c.epilogue == Epilogue.cshuffle and m_repeat(c) % shuffle_group(c) != 0
+    repeat = m_repeat(c)
+    return repeat > 2 and c.epilogue == Epilogue.cshuffle and repeat % shuffle_group(c) != 0
 
 
 def is_odd_repeat(repeat: int, warp_tile_mn: int) -> bool:
@@ -145,8 +146,8 @@ def cshuffle_repeat(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"ck": "2026.11", "tile": "128x192x64"},
     repair={"tile": "128x128x64"},
-    evidence="Upstream's dispatcher refuses it since ROCm/rocm-libraries#9684 "
-    "(dispatcher/codegen/codegen_common.py). Not confirmed by a compiler or a run.",
+    evidence="Upstream's dispatcher refuses it since ROCm/rocm-libraries#9684. "
+    "Not confirmed by a compiler or a run.",
     after=("cshuffle-repeat",),
 )
 def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
@@ -162,8 +163,8 @@ def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
         return None
     return Fault(
         "tile warps epilogue",
-        f"each wave has {m_repeat(c) if along_m else n_repeat(c)} warp tiles along {'M' if along_m else 'N'}, "
-        "and with cshuffle CK 2026.11 supports only one or an even number; "
+        f"each wave has {m_repeat(c) if along_m else n_repeat(c)} warp tiles along "
+        f"{'M' if along_m else 'N'}, and with cshuffle CK 2026.11 supports only one or an even number; "
         f"use a multiple of {64 * (c.warps.m if along_m else c.warps.n)}, or the default epilogue",
     )
 

@@ -82,7 +82,8 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "int8", "b": "int8", "c": "fp8"}},
     repair={"dtype": "int8"},
-    evidence="core/numeric/type_convert.hpp has no conversion from int32. Read from source.",
+    evidence="core/numeric/type_convert.hpp has no conversion from int32. Confirmed by running CK 2025.11 on "
+    "the CPU, with a bf16 C.",
     after=("operand-types",),
 )
 def c_type(c: GemmConfig) -> Fault | None:

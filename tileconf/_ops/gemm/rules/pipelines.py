@@ -6,8 +6,8 @@ from tileconf._ops.gemm.config import (
     GemmConfig,
     Pipeline,
     Scheduler,
+    block_size,
     is_tdm_epilogue,
-    is_tdm_pipeline,
 )
 from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
@@ -15,8 +15,14 @@ from tileconf._rules.rule import Fault, Kind, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
+NEVER_PERSISTENT_PIPELINES = (Pipeline.compv5, Pipeline.compv6, Pipeline.comp_async)
+
 GFX1250_ROW = {"targets": "gfx1250", "ck": "2026.11", "warp_tile": "16x16x32"}
 TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
+GENERATORS = (
+    "Both of upstream's generators refuse it for this reason "
+    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler."
+)
 
 
 @RULES.rule(
@@ -24,8 +30,7 @@ TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "targets": "gfx950"},
     repair={"targets": "gfx1250"},
-    evidence="Both of upstream's generators refuse it because the kernel writes zeros "
-    "(dispatcher/codegen/codegen_common.py). Not confirmed by a compiler.",
+    evidence=GENERATORS,
     after=("ck-revision",),
 )
 def tdm_target(c: GemmConfig) -> Fault | None:
@@ -62,31 +67,6 @@ def async_target(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "compv5-revision",
-    Kind.COMPILE,
-    example={
-        "ck": "2026.11",
-        "pipeline": "compv5",
-        "tile": "32x32x32",
-        "warps": "1x1x2",
-        "epilogue": "default",
-    },
-    repair={"pipeline": "compv3", "warps": "1x1x1"},
-    evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp. Upstream's dispatcher refuses it on gfx1250 "
-    "for this reason, and the class is the same on every target. Read from source.",
-    after=("ck-revision",),
-)
-def compv5_revision(c: GemmConfig) -> Fault | None:
-    """compv5 needs CK 2025.11.
-
-    It uses a KPack member of its block GEMM, which CK 2026.11 has split into one for A and one for B.
-    """
-    if c.pipeline != Pipeline.compv5 or is_ck_2025(c):
-        return None
-    return Fault("pipeline ck", "compv5 does not build in CK 2026.11; use compv3, or set ck to 2025.11")
-
-
-@RULES.rule(
     "scheduler",
     Kind.COMPILE,
     example={"scheduler": "interwave"},
@@ -118,7 +98,7 @@ def scheduler_implemented(c: GemmConfig) -> Fault | None:
     repair={"epilogue": "tdm"},
     evidence="Both of upstream's generators refuse the other pairs "
     "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler.",
-    after=("tdm-target", "compv5-revision"),
+    after=("tdm-target",),
 )
 def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     """The epilogue must be one that upstream pairs with the pipeline.
@@ -126,7 +106,7 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     comp_tdm and comp_tdm_v2 take tdm or tdmstaged, and comp_tdm_pc takes cshuffle as well. comp_tdm_v3,
     preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take cshuffle or default.
     """
-    if is_tdm_pipeline(c.pipeline) and c.pipeline != Pipeline.comp_tdm_v3:
+    if needs_tdm(c.pipeline) and c.pipeline not in (Pipeline.comp_tdm_v3, Pipeline.preshuffle_tdm):
         if is_tdm_epilogue(c.epilogue):
             return None
         if c.pipeline != Pipeline.comp_tdm_pc:
@@ -141,3 +121,50 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     if c.epilogue == Epilogue.default_:
         return None
     return Fault("epilogue pipeline", f"{c.pipeline} takes cshuffle or default, not {c.epilogue}")
+
+
+@RULES.rule(
+    "persistent-ignored",
+    Kind.UNSUPPORTED,
+    example={"ck": "2025.11", "pipeline": "compv6", "persistent": True},
+    repair={"persistent": False},
+    evidence="ops/gemm/kernel/universal_gemm_kernel.hpp asks the pipeline for UsePersistentKernel, which "
+    "these do not declare. Read from source.",
+    after=("ck-revision",),
+    warning=True,
+)
+def persistent_ignored(c: GemmConfig) -> Fault | None:
+    """In CK 2025.11, compv5, compv6 and comp_async should not be marked persistent.
+
+    They ignore the setting, and the kernel runs with one workgroup for each tile.
+    """
+    if not c.persistent or not is_ck_2025(c) or c.pipeline not in NEVER_PERSISTENT_PIPELINES:
+        return None
+    return Fault(
+        "persistent pipeline", f"{c.pipeline} in CK 2025.11 ignores persistent; use false, or compv4"
+    )
+
+
+@RULES.rule(
+    "compv6-waves",
+    Kind.COMPILE,
+    example={
+        "targets": "gfx1201",
+        "pipeline": "compv6",
+        "tile": "32x32x32",
+        "warps": "1x1x1",
+        "warp_tile": "16x16x16",
+    },
+    repair={"warps": "2x1x1"},
+    evidence="HotLoopScheduler in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp. Confirmed by "
+    "compiler on CK 2025.11.",
+    after=("ck-revision",),
+)
+def compv6_waves(c: GemmConfig) -> Fault | None:
+    """compv6 needs at least 64 threads.
+
+    Its schedule takes a wave for 64 lanes on every GPU, and divides by the number of those.
+    """
+    if c.pipeline != Pipeline.compv6 or block_size(c) >= 64:
+        return None
+    return Fault("warps pipeline", "compv6 does not build with a single wave of 32 lanes; use two or more")

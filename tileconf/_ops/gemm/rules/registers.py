@@ -3,7 +3,7 @@
 from tileconf._hardware import Isa, isa, registers_per_wave, wave_size
 from tileconf._ops.gemm.config import GemmConfig, block_size
 from tileconf._ops.gemm.resources import accumulator_registers, operand_registers
-from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
+from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
 from tileconf._rules.rule import Fault, Kind, RuleSet
 from tileconf._vocabulary import DataType, volume
 
@@ -15,8 +15,7 @@ RULES: RuleSet[GemmConfig] = RuleSet()
     Kind.WRONG_RESULT,
     example={**GFX1250_ROW, "dtype": "fp32", "tile": "256x256x16", "warp_tile": "16x16x4"},
     repair={"tile": "256x128x16"},
-    evidence="Both of upstream's generators refuse it because of wrong results "
-    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler.",
+    evidence=GENERATORS,
     after=("load-distribution", "tdm-pc-accumulators", "tdm-v3-registers"),
 )
 def fp32_accumulators(c: GemmConfig) -> Fault | None:

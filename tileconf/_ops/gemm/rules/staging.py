@@ -185,7 +185,8 @@ def lds_k_lanes(c: GemmConfig) -> Fault | None:
     example={"ck": "2025.11", "layout": "crr", "tile": "128x128x48"},
     repair={"tile": "128x128x64"},
     evidence="MakeALdsBlockDescriptor in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. "
-    "Confirmed by running CK 2025.11 on the CPU: fp16 crr 32x32x48 gets 887 of 1024 elements wrong.",
+    "Confirmed by running CK 2025.11 on the CPU: fp16 crr 32x32x48 gets 887 of 1024 elements wrong, and "
+    "12x64x16 for gfx950 gets 249 of 768 wrong.",
     after=("lds-k-lanes",),
 )
 def lds_swizzle(c: GemmConfig) -> Fault | None:

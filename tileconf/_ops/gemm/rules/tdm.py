@@ -1,8 +1,8 @@
 """The pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
 
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major, is_tdm_pipeline
+from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major
 from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
-from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
+from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW, TDM_ROW
 from tileconf._ops.gemm.support import needs_tdm
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, FLOAT16_TYPES, K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, Kind, RuleSet
@@ -12,14 +12,10 @@ RULES: RuleSet[GemmConfig] = RuleSet()
 
 V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
 PC_ROW = {**TDM_ROW, "pipeline": "comp_tdm_pc"}
-GENERATORS = (
-    "Both of upstream's generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py). "
-    "Not confirmed by a compiler."
-)
 
 
-def read_from(header: str) -> str:
-    return f"{header} of CK 2026.11. Read from source."
+def asserted_in(header: str) -> str:
+    return f"An assertion in {header} of CK 2026.11. Not confirmed by a compiler."
 
 
 @RULES.rule(
@@ -71,7 +67,7 @@ def tdm_fp32_layout(c: GemmConfig) -> Fault | None:
 
     The TDM keeps the order of memory, and gfx1250 has no transposed LDS read for 4-byte elements.
     """
-    if not is_tdm_pipeline(c.pipeline) or c.dtype.a != DataType.FP32 or c.layout in K_CONTIGUOUS_LAYOUTS:
+    if not needs_tdm(c.pipeline) or c.dtype.a != DataType.FP32 or c.layout in K_CONTIGUOUS_LAYOUTS:
         return None
     return Fault("layout pipeline", f"{c.pipeline} computes fp32 {c.layout} wrongly; use rcr, or compv3")
 
@@ -102,7 +98,7 @@ def tdm_c_layout(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=read_from("The assertions in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
+    evidence=asserted_in("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
     after=("tdm-target", "block-size"),
 )
 def tdm_waves(c: GemmConfig) -> Fault | None:
@@ -111,7 +107,7 @@ def tdm_waves(c: GemmConfig) -> Fault | None:
     They give each wave a fixed part of the copying. comp_tdm_v2 needs 4 waves and comp_tdm_v3 needs 4 or
     16. comp_tdm_pc needs one wave along K.
     """
-    if not is_tdm_pipeline(c.pipeline):
+    if not needs_tdm(c.pipeline):
         return None
     waves = volume(c.warps)
     if c.pipeline == Pipeline.comp_tdm_v2 and waves != 4:
@@ -128,9 +124,7 @@ def tdm_waves(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "tile": "96x128x64", "warps": "3x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=read_from(
-        "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_default_policy.hpp and ops/epilogue/tdm_epilogue.hpp"
-    ),
+    evidence=asserted_in("the TDM pipelines' default policy and in ops/epilogue/tdm_epilogue.hpp"),
     after=("tdm-waves", "tile-remainder", "lds-capacity"),
 )
 def tdm_rows(c: GemmConfig) -> Fault | None:
@@ -158,7 +152,7 @@ def tdm_rows(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**V3_ROW, "dtype": "fp8", "layout": "rrr", "warp_tile": "16x16x64"},
     repair={"pipeline": "compv3"},
-    evidence=read_from("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
+    evidence=asserted_in("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
     after=("tdm-target", "operand-types"),
 )
 def tdm_v3_layout(c: GemmConfig) -> Fault | None:
@@ -204,7 +198,7 @@ def tdm_v3_support(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**V3_ROW, "tile": "512x256x32", "warps": "4x4x1"},
     repair={"tile": "256x256x32"},
-    evidence=read_from("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3_policy.hpp"),
+    evidence=asserted_in("comp_tdm_v3's policy"),
     after=("tdm-v3-support",),
 )
 def tdm_v3_registers(c: GemmConfig) -> Fault | None:
@@ -266,8 +260,7 @@ def tdm_pc_ring(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**PC_ROW, "warps": "4x4x1"},
     repair={"warps": "4x2x1"},
-    evidence="Upstream saw it hang a GPU on a 2048x2048x2048 problem, and both of its generators refuse it "
-    "(dispatcher/codegen/codegen_common.py).",
+    evidence="Upstream saw it hang a GPU on a 2048x2048x2048 problem, and its generators refuse it.",
     after=("tdm-waves",),
 )
 def tdm_pc_hang(c: GemmConfig) -> Fault | None:
