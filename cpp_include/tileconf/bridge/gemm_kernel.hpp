@@ -118,9 +118,9 @@ struct CkGemm {
 
     static consteval auto shuffle_problem()
     {
-        if constexpr (ck_fixes_store) return ShuffleProblemWith<store>{};
-        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<>{};
-        else return ShuffleProblemWith</*kNumWaveGroups=*/1, /*FixedVectorSize=*/false, /*VectorSizeC=*/1,
+        if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups>{};
+        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<wave_groups>{};
+        else return ShuffleProblemWith<wave_groups, /*FixedVectorSize=*/false, /*VectorSizeC=*/1,
                                        /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
     }
 
