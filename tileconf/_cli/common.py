@@ -9,13 +9,14 @@ from tileconf._input.discover import DEFAULT_FOLDER, load_files
 EXIT_FAULT = 1
 
 
-def add_table_arguments(parser: ArgumentParser) -> None:
+def add_table_arguments(parser: ArgumentParser, *, with_ck: bool = True) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help=f"a file or folder (default: {DEFAULT_FOLDER})"
     )
-    parser.add_argument(
-        "--ck", metavar="REVISION|DIR", help="judge for 2025.11, 2026.11, or the CK in this folder"
-    )
+    if with_ck:
+        parser.add_argument(
+            "--ck", metavar="REVISION|DIR", help="judge for 2025.11, 2026.11, or the CK in this folder"
+        )
     parser.add_argument(
         "--targets", action="append", metavar="LIST", help="only these targets, such as gfx9,gfx950"
     )
