@@ -1,0 +1,172 @@
+import json
+import math
+import os
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from tileconf._api import check
+from tileconf._check.kernel import Kernel
+from tileconf._check.tables import Report
+from tileconf._ck_tree import CkTree, inspect_tree
+from tileconf._cli import common, formats
+from tileconf._cli.main import EXIT_USAGE
+from tileconf._diagnostics import UsageError, counted, quoted
+from tileconf._rules.rule import Kind
+from tileconf._verify import formats as result_formats
+from tileconf._verify.cache import Cache, default_folder
+from tileconf._verify.comparison import Result, Status
+from tileconf._verify.local_pool import LocalPool
+from tileconf._verify.pool import Pool
+from tileconf._verify.progress import Progress
+from tileconf._verify.runner import Runner
+from tileconf._verify.selection import reason_to_skip, sample
+from tileconf._verify.toolchain import Toolchain, find_compiler, inspect_toolchain
+from tileconf._verify.verification import verify_kernels
+
+_DEFAULT_TIMEOUT = 1800
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_table_arguments(parser, with_ck=False)
+    add = parser.add_argument
+    add("--ck", required=True, metavar="DIR", help="the Composable Kernel to compile against")
+    add("--compiler", metavar="CXX", help="a HIP compiler (default: ROCm's)")
+    add("--refused", action="store_true", help="also compile the kernels that `check` refuses")
+    add("--sample", type=_count, metavar="N", help="only N kernels, drawn at random")
+    add("--seed", type=int, metavar="S", help="for --sample (default: 0)")
+    add("--jobs", type=_count, metavar="N", help="at most N compiles at a time (default: one a core)")
+    add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
+    add("--cache", metavar="DIR", help="where results are kept (default: ~/.cache/tileconf)")
+    add(
+        "--timeout",
+        type=_seconds,
+        default=_DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for one compile (default: %(default)s)",
+    )
+    add("--format", choices=("text", "json"), default="text")
+
+
+def run(arguments: Namespace) -> int:
+    if os.name != "posix":
+        raise UsageError("verify needs Linux or another POSIX system")
+    if arguments.seed is not None and arguments.sample is None:
+        raise UsageError("--seed needs --sample")
+    progress = Progress(sys.stderr)
+    tree = _inspect_ck(arguments.ck, progress)
+    report = check(common.load_tables(arguments), ck=tree.revision, targets=arguments.targets)
+    malformed = [each for each in report.diagnostics if each.kind == Kind.INPUT and each.severity == "error"]
+    formats.print_diagnostics(Report(report._files, [], malformed), sys.stderr)
+    kernels, skipped = _select(report, tree, arguments, progress)
+
+    with _termination_as_interrupt():
+        toolchain = inspect_toolchain(find_compiler(arguments.compiler), tree.include, arguments.timeout)
+        cache = Cache(arguments.cache or default_folder())
+        with closing(_pool(arguments, toolchain, progress)) as pool:
+            try:
+                results = verify_kernels(kernels, skipped, Runner(toolchain, pool, cache, progress))
+            except KeyboardInterrupt:
+                progress.note("tileconf: interrupted; what finished is in the cache")
+                raise
+
+    if arguments.format == "json":
+        print(_as_json(report, results, tree, toolchain))
+    else:
+        print(f"CK {tree.revision}{'' if tree.is_known else ' (the nearest)'}, {toolchain.version}")
+        print("\n".join(result_formats.text_lines(results)))
+        if malformed:
+            print("the tables have input errors, and rows with one were left out")
+    statuses = {result.status for result in results}
+    if malformed or Status.DISAGREE in statuses:
+        return common.EXIT_FAULT
+    return EXIT_USAGE if Status.NO_VERDICT in statuses else 0
+
+
+def _inspect_ck(folder: str, progress: Progress) -> CkTree:
+    try:
+        tree = inspect_tree(folder)
+    except UsageError:
+        raise UsageError(f"--ck {folder}: verify needs a folder with include/ck_tile/core.hpp") from None
+    if not tree.is_known:
+        progress.note(
+            f"tileconf: does not know the CK headers in {folder}; predicting for the nearest, {tree.revision}"
+        )
+    return tree
+
+
+def _select(
+    report: Report, tree: CkTree, arguments: Namespace, progress: Progress
+) -> tuple[Sequence[Kernel], dict[Kernel, str]]:
+    skipped = {
+        kernel: reason
+        for kernel in report.kernels
+        if (reason := reason_to_skip(kernel, tree.revision, refused_too=arguments.refused))
+    }
+    if arguments.sample is None:
+        return report.kernels, skipped
+    eligible = [kernel for kernel in report.kernels if kernel not in skipped]
+    if not eligible:  # Then the reasons are all that there is to tell.
+        return report.kernels, skipped
+    drawn = sample(eligible, arguments.sample, arguments.seed or 0)
+    others = f"; {len(skipped)} more would be skipped" if skipped else ""
+    progress.note(f"tileconf: drew {len(drawn)} of {counted(len(eligible), 'kernel')}{others}")
+    return drawn, {}
+
+
+def _pool(arguments: Namespace, toolchain: Toolchain, progress: Progress) -> Pool:
+    if arguments.scheduler is None:
+        return LocalPool(toolchain, arguments.timeout, arguments.jobs, progress)
+    if not arguments.scheduler.strip():
+        raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        from tileconf._verify.dask_pool import DaskPool
+    except ImportError:
+        raise UsageError("--scheduler needs Dask: pip install 'tileconf[dask]'") from None
+    return DaskPool(arguments.scheduler, toolchain, arguments.timeout, arguments.jobs, progress)
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """The compilers have process groups of their own, so no signal that is meant for us reaches them."""
+    # One that is ignored, as under nohup, stays so.
+    taken = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
+    for each in taken:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for each in taken:
+            signal.signal(each, signal.SIG_DFL)
+
+
+def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain: Toolchain) -> str:
+    checked = json.loads(formats.as_json(report))
+    entries = dict(zip(report.kernels, checked["kernels"], strict=True))
+    return json.dumps(
+        checked
+        | {
+            "kernels": [entries[result.kernel] | result_formats.json_fields(result) for result in results],
+            "ck": {"revision": tree.revision, "known": tree.is_known},
+            "compiler": {"path": toolchain.compiler, "version": toolchain.version},
+            "summary": result_formats.counts(results),
+        }
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{quoted(text)} is not a whole number from 1 up")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not seconds > 0:
+        raise ArgumentTypeError(f"{quoted(text)} is not a positive number of seconds")
+    return seconds

@@ -1,0 +1,119 @@
+"""Holds what the compiler made of a kernel against what `check` said."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tileconf._check.kernel import Kernel
+from tileconf._diagnostics import listing
+from tileconf._rules.rule import Kind, Rule
+from tileconf._verify.assembly import Resources
+from tileconf._verify.compile_job import read_record
+from tileconf._verify.compiler_output import Failure
+from tileconf._verify.job import NoVerdict, Outcome
+from tileconf._vocabulary import Word
+
+# What the symbols of an op's main kernels hold, where `<op>_kernel` would take in companions.
+_MAIN_SYMBOLS = {"fmha_bwd": "DqDkDv"}
+# How the bridges word a feature that the headers turn out to lack.
+_CK_LACKS = "tileconf: this Composable Kernel has no"
+
+
+class Status(Word):
+    AGREE = "agree"
+    DISAGREE = "disagree"
+    UNDECIDED = "undecided"  # compiled, but that neither confirms nor contradicts the refusal
+    SKIPPED = "skipped"
+    NO_VERDICT = "no-verdict"
+
+
+class Result(NamedTuple):
+    kernel: Kernel
+    status: Status
+    reason: str = ""
+    resources: Resources | None = None  # the worst of each figure over the main kernel's variants
+    failure: Failure | None = None
+    cached: bool = False
+
+
+def compare(kernel: Kernel, outcome: Outcome) -> Result:
+    if isinstance(outcome, NoVerdict):
+        return Result(kernel, Status.NO_VERDICT, outcome.reason)
+    compiled = read_record(outcome)
+    if isinstance(compiled, Failure):
+        if compiled.message.startswith(_CK_LACKS):
+            return Result(kernel, Status.SKIPPED, compiled.message.removeprefix("tileconf: "))
+        return Result(kernel, *_judge_failure(kernel, compiled), failure=compiled)
+    mark = _MAIN_SYMBOLS.get(kernel.op, f"{kernel.op}_kernel")
+    variants = [resources for symbol, resources in compiled.items() if mark in symbol]
+    if not variants:
+        return Result(kernel, Status.NO_VERDICT, "the compiler's assembly holds no main kernel")
+    worst = _worst(variants)
+    multiplies = all(variant.matrix_instructions for variant in variants)
+    judge = _judge_accepted if kernel.legal else _judge_refused
+    return Result(kernel, *judge(kernel, worst, multiplies), resources=worst)
+
+
+def _judge_failure(kernel: Kernel, failure: Failure) -> tuple[Status, str]:
+    if kernel.legal:
+        return Status.DISAGREE, f"{_verdict(kernel)}, but fails to compile"
+    if not failure.is_from_ck:
+        return Status.UNDECIDED, f"{_verdict(kernel)}, and fails in tileconf's bridge before CK can judge it"
+    return Status.AGREE, f"{_verdict(kernel)}, and fails to compile"
+
+
+def _judge_accepted(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple[Status, str]:
+    faults = []
+    if not multiplies:
+        some = " in one variant" if worst.matrix_instructions else ""
+        faults.append(f"has no matrix instruction{some}")
+    if worst.lds_bytes != kernel.lds_bytes:
+        faults.append(f"uses {worst.lds_bytes} bytes of LDS, not the predicted {kernel.lds_bytes}")
+    warned = any(rule.code == "register-spill" for rule in _broken(kernel, waived=False))
+    # Registers that never left memory count as scratch, not as spills.
+    if warned and not (worst.vgpr_spills or worst.scratch_bytes):
+        faults.append("does not spill as register-spill warns")
+    if faults:
+        return Status.DISAGREE, f"{_verdict(kernel)}, but {listing(faults, 'and')}"
+    if _errors(kernel, waived=True):
+        return Status.AGREE, f"{_verdict(kernel)}, and builds; compiling says nothing of its results"
+    return Status.AGREE, ""
+
+
+def _judge_refused(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple[Status, str]:
+    if not multiplies:
+        return Status.AGREE, f"{_verdict(kernel)}, and has no matrix instruction"
+    if any(rule.kind == Kind.COMPILE for rule in _errors(kernel, waived=False)):
+        return Status.DISAGREE, f"{_verdict(kernel)}, but builds"
+    return Status.UNDECIDED, f"{_verdict(kernel)}; it builds, which neither confirms nor contradicts that"
+
+
+def _verdict(kernel: Kernel) -> str:
+    if not kernel.legal:
+        rules = (f"{rule.code} ({rule.kind})" for rule in _errors(kernel, waived=False))
+        return f"refused by {listing(rules, 'and')}"
+    if waived := _errors(kernel, waived=True):
+        return f"accepted by waiving {listing((rule.code for rule in waived), 'and')}"
+    return "accepted"
+
+
+def _broken(kernel: Kernel, *, waived: bool) -> list[Rule]:
+    return [each.rule for each in kernel._findings if (each.rule.code in kernel._waived) == waived]
+
+
+def _errors(kernel: Kernel, *, waived: bool) -> list[Rule]:
+    return [rule for rule in _broken(kernel, waived=waived) if not rule.warning]
+
+
+def _worst(variants: Sequence[Resources]) -> Resources:
+    """LDS too is the largest: a variant for very few K tiles may leave a buffer out."""
+    return Resources(
+        lds_bytes=max(each.lds_bytes for each in variants),
+        vgprs=max(each.vgprs for each in variants),
+        agprs=max(each.agprs for each in variants),
+        sgprs=max(each.sgprs for each in variants),
+        vgpr_spills=max(each.vgpr_spills for each in variants),
+        sgpr_spills=max(each.sgpr_spills for each in variants),
+        scratch_bytes=max(each.scratch_bytes for each in variants),
+        occupancy=min((each.occupancy for each in variants if each.occupancy is not None), default=None),
+        matrix_instructions=sorted({name for each in variants for name in each.matrix_instructions}),
+    )

@@ -1,0 +1,91 @@
+"""Results as a table and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tileconf._check.kernel import Kernel
+from tileconf._diagnostics import counted
+from tileconf._verify.comparison import Result, Status
+
+_HEADINGS = (
+    *("status", "row", "target", "predicted LDS", "LDS", "VGPR", "AGPR", "SGPR", "spills", "occupancy"),
+    *("matrix instructions", "kernel"),
+)
+_NUMBER_COLUMNS = range(3, 10)
+_MOST_PLACES = 3
+
+
+def json_fields(result: Result) -> dict[str, Any]:
+    """What `verify` adds to a kernel's entry."""
+    failure = result.failure
+    return {
+        "status": str(result.status),
+        "reason": result.reason or None,
+        "cached": result.cached,
+        "compiled": result.resources and result.resources._asdict(),
+        "error": failure and {"where": failure.where or None, "message": failure.message},
+    }
+
+
+def counts(results: Sequence[Result]) -> dict[str, int]:
+    found = Counter(result.status for result in results)
+    return {str(status): found[status] for status in Status}
+
+
+def text_lines(results: Sequence[Result]) -> Iterator[str]:
+    yield from _table([result for result in results if result.status != Status.SKIPPED])
+    yield from _skips([result for result in results if result.status == Status.SKIPPED])
+    yield _summary(results)
+
+
+def _table(results: Sequence[Result]) -> Iterator[str]:
+    if not results:
+        return
+    rows = [_cells(result) for result in results]
+    widths = [max(map(len, column)) for column in zip(_HEADINGS, *rows, strict=True)]
+
+    def line(cells: Sequence[str]) -> str:
+        padded = (
+            cell.rjust(width) if column in _NUMBER_COLUMNS else cell.ljust(width)
+            for column, (cell, width) in enumerate(zip(cells, widths, strict=True))
+        )
+        return "  ".join(padded).rstrip()
+
+    yield line(_HEADINGS)
+    for result, cells in zip(results, rows, strict=True):
+        yield line(cells)
+        yield from (f"    {detail}" for detail in (result.reason, result.failure) if detail)
+
+
+def _cells(result: Result) -> list[str]:
+    kernel, used = result.kernel, result.resources
+    measured: list[object] = [result.failure and result.failure.lds_bytes, *[None] * 6]
+    if used is not None:
+        instructions = " ".join(used.matrix_instructions) or "none"
+        measured = [used.lds_bytes, used.vgprs, used.agprs, used.sgprs, used.vgpr_spills, used.occupancy]
+        measured.append(instructions)
+    cells = [result.status, _place(kernel), kernel.target, kernel.lds_bytes, *measured, kernel.name]
+    return ["-" if cell is None else str(cell) for cell in cells]
+
+
+def _skips(results: Sequence[Result]) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for result in results:
+        by_reason.setdefault(result.reason, []).append(_place(result.kernel))
+    for reason, places in by_reason.items():
+        rows = list(dict.fromkeys(places))
+        more = f" and {counted(len(rows) - _MOST_PLACES, 'more row')}" if len(rows) > _MOST_PLACES else ""
+        yield f"skipped {counted(len(places), 'kernel')}: {reason}"
+        yield f"    {', '.join(rows[:_MOST_PLACES])}{more}"
+
+
+def _summary(results: Sequence[Result]) -> str:
+    parts = [f"{count} {status}" for status, count in counts(results).items() if count]
+    summary = f"{counted(len(results), 'kernel')}: {', '.join(parts) or 'nothing to compile'}"
+    cached = sum(result.cached for result in results)
+    return f"{summary} ({cached} from the cache)" if cached else summary
+
+
+def _place(kernel: Kernel) -> str:
+    return f"{kernel.file}:{kernel._row.span.line}"

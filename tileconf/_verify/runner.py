@@ -1,0 +1,68 @@
+"""Gets each job's outcome: from the cache, else from a pool."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tileconf._verify.cache import Cache
+from tileconf._verify.digest import digest_of_texts
+from tileconf._verify.job import Job, NoVerdict, Outcome
+from tileconf._verify.pool import Pool
+from tileconf._verify.progress import Progress
+from tileconf._verify.toolchain import Toolchain
+
+
+class Answer(NamedTuple):
+    outcome: Outcome
+    cached: bool
+
+
+class Runner:
+    def __init__(self, toolchain: Toolchain, pool: Pool, cache: Cache, progress: Progress) -> None:
+        self.toolchain = toolchain
+        self._pool = pool
+        self._cache = cache
+        self._progress = progress
+        self._cache_works = True
+
+    def answers(self, jobs: Sequence[Job], activity: str) -> list[Answer]:
+        """In the order of the jobs. Equal jobs run once."""
+        keys = [digest_of_texts([*self.toolchain.identity, job.digest()]) for job in jobs]
+        answers: dict[str, Answer] = {}
+        missing: dict[str, Job] = {}
+        for key, job in dict(zip(keys, jobs, strict=True)).items():
+            if (record := self._cache.get(key)) is not None:
+                answers[key] = Answer(record, cached=True)
+            else:
+                missing[key] = job
+        self._progress.begin(activity, len(missing))
+        try:
+            for key, outcome in self._perform(missing):
+                answers[key] = Answer(outcome, cached=False)
+                self._keep(key, outcome)
+                self._progress.advance(missing[key].label)
+        finally:
+            self._progress.clear()
+        return [answers[key] for key in keys]
+
+    def _perform(self, jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
+        waiting = list(reversed(jobs))
+        unfinished = len(jobs)
+        while unfinished:
+            while waiting and self._pool.has_room():
+                key = waiting.pop()
+                self._pool.submit(key, jobs[key])
+            self._progress.refresh()
+            if finished := self._pool.take_finished():
+                unfinished -= 1
+                yield finished
+
+    def _keep(self, key: str, outcome: Outcome) -> None:
+        if isinstance(outcome, NoVerdict):
+            return
+        try:
+            self._cache.put(key, outcome)
+        except OSError as error:
+            if self._cache_works:
+                folder = self._cache.folder
+                self._progress.note(f"tileconf: cannot write to the cache in {folder}: {error.strerror}")
+            self._cache_works = False

@@ -1,0 +1,36 @@
+"""Turns a kernel into a job that carries its source and the tileconf headers that it includes."""
+
+import re
+from functools import cache
+
+from tileconf._check.kernel import Kernel
+from tileconf._emit.rule_headers import shared_headers
+from tileconf._emit.table_files import kernel_source
+from tileconf._verify.compile_job import CompileJob, Headers
+
+# The same for every table, so that tables which hold one kernel share its compile.
+_NAMESPACE = "tileconf::verified"
+_INCLUDE = re.compile(r"^\s*#\s*include\s*<(tileconf/[^>]+)>", re.M)
+
+
+def kernel_job(kernel: Kernel) -> CompileJob:
+    source = kernel_source(kernel, _NAMESPACE)
+    flags = [f"--offload-arch={kernel.target}"]
+    if not kernel.legal:
+        flags.append("-DTILECONF_SKIP_VALIDATION")
+    headers = _with_their_includes(tuple(_INCLUDE.findall(source)))
+    return CompileJob(f"{kernel.target} {kernel.name}", source, headers, tuple(flags))
+
+
+@cache
+def _all_headers() -> dict[str, str]:
+    return {path.removeprefix("include/"): text for path, text in shared_headers()}
+
+
+@cache
+def _with_their_includes(names: tuple[str, ...]) -> Headers:
+    texts = _all_headers()
+    reached = list(names)
+    for name in reached:
+        reached += set(_INCLUDE.findall(texts[name])).difference(reached)
+    return tuple((name, texts[name]) for name in sorted(reached))
