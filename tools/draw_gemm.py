@@ -91,7 +91,7 @@ def first_error(c: GemmConfig) -> str | None:
 def compiles_quickly(c: GemmConfig) -> bool:
     """CK unrolls every access, and a kernel that spills takes minutes."""
     loads = (c.tile.m // vector_a(c) + c.tile.n // vector_b(c)) * c.tile.k // block_size(c)
-    return accumulator_registers(c) + operand_registers(c) <= 100 and loads <= 24
+    return accumulator_registers(c) + operand_registers(c) <= 56 and loads <= 10
 
 
 def draw_edges(rng: random.Random) -> Iterator[GemmConfig]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tileconf._hardware import wave_size
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
-from tileconf._ops.gemm.resources import Operand, load_width, row_count, row_length
+from tileconf._ops.gemm.resources import WIDEST_ACCESS_BYTES, Operand, load_width, row_count, row_length
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._vocabulary import volume
 
@@ -22,7 +22,7 @@ def lanes_per_row(c: GemmConfig, transfer: Transfer) -> int:
     """How many lanes of a wave share a row, or 0 if the rows cannot be dealt out to whole waves."""
     lanes = wave_size(c.target)
     width = min(transfer.width, transfer.rows * transfer.length // (transfer.waves * lanes))
-    if width == 0 or transfer.length % transfer.width != 0:
+    if width == 0 or transfer.length % transfer.width != 0 or WIDEST_ACCESS_BYTES % transfer.width != 0:
         return 0
     sharing = transfer.length // width
     if sharing > lanes and not is_ck_2025(c):
@@ -64,7 +64,7 @@ def distribution_problem(c: GemmConfig, transfer: Transfer, rows_name: str, leng
             f"and {rows_name} {transfer.rows} is not a multiple of that"
         )
     width = min(transfer.width, elements // threads)
-    if transfer.length % transfer.width or transfer.length % width or transfer.length // width < lanes:
+    if transfer.length % width or transfer.length // width <= lanes:
         return (
             f"{length_name} {transfer.length}, in accesses of {width}, does not split a wave of {lanes} "
             "into whole rows; use a power of two"

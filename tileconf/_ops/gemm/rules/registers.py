@@ -9,6 +9,8 @@ from tileconf._vocabulary import DataType, volume
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
+LONGEST_FOLD = 2048
+
 
 @RULES.rule(
     "fp32-accumulators",
@@ -36,12 +38,35 @@ def fp32_accumulators(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
+    "unroll-limit",
+    Kind.COMPILE,
+    example={"tile": "512x512x16", "warps": "1x1x1"},
+    repair={"tile": "128x128x16"},
+    evidence="static_for in core/utility/functional.hpp. Confirmed by compiler on CK 2025.11.",
+    after=("fp32-accumulators",),
+)
+def unroll_limit(c: GemmConfig) -> Fault | None:
+    """A lane must have at most 2048 accumulators.
+
+    CK visits them in one fold expression, and clang expands at most 2048 terms unless -fbracket-depth is
+    raised.
+    """
+    if accumulator_registers(c) <= LONGEST_FOLD:
+        return None
+    return Fault(
+        "tile warps",
+        f"each lane has {accumulator_registers(c)} accumulators, and the compiler unrolls at most "
+        f"{LONGEST_FOLD}; use a smaller tile or more waves",
+    )
+
+
+@RULES.rule(
     "register-spill",
     Kind.PERFORMANCE,
     example={"tile": "256x256x64", "warps": "2x1x1"},
     repair={"warps": "2x2x1"},
     evidence="Confirmed by compiler on CK 2025.11: each compiled kernel that this rule names spills.",
-    after=("fp32-accumulators",),
+    after=("unroll-limit",),
     warning=True,
 )
 def register_spill(c: GemmConfig) -> Fault | None:
