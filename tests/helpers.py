@@ -1,5 +1,6 @@
 """What several test files need."""
 
+import importlib.util
 import json
 import subprocess
 import sys
@@ -67,3 +68,11 @@ def run_cxx(compiler, source, folder, *flags, stdin=""):
     compiled = compile_cxx(compiler, source, "-o", program, *flags)
     assert compiled.returncode == 0, compiled.stderr
     return subprocess.run([program], input=stdin, capture_output=True, text=True, check=True).stdout
+
+
+def load_tool(name):
+    """A script of tools/, as a module."""
+    spec = importlib.util.spec_from_file_location(name, ROOT / "tools" / f"{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

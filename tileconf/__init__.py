@@ -3,11 +3,36 @@
 The names in `__all__` are the public API. Every module and attribute with a leading underscore is private.
 """
 
-from tileconf._api import Build, TableError, Tables, build, check, load
-from tileconf._check.kernel import Kernel
-from tileconf._check.tables import Report
-from tileconf._diagnostics import Diagnostic, UsageError
+from typing import TYPE_CHECKING
+
 from tileconf._version import __version__
+
+if TYPE_CHECKING:
+    from tileconf._api import (
+        Build,
+        Diagnostic,
+        Kernel,
+        Report,
+        TableError,
+        Tables,
+        UsageError,
+        build,
+        check,
+        load,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imports on first use, so that the command line can set the interpreter up before pydantic loads."""
+        if name not in __all__:
+            raise AttributeError(f"module 'tileconf' has no attribute {name!r}")
+        from tileconf import _api
+
+        return getattr(_api, name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "Build",

@@ -4,8 +4,12 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from tileconf._check.tables import Report, check_files
-from tileconf._diagnostics import UsageError
+from tileconf._check.kernel import Kernel as Kernel
+from tileconf._check.tables import Report as Report
+from tileconf._check.tables import check_files
+from tileconf._ck_tree import revision_from
+from tileconf._diagnostics import Diagnostic as Diagnostic
+from tileconf._diagnostics import UsageError as UsageError
 from tileconf._input import fields
 from tileconf._input.discover import DEFAULT_FOLDER, load_files
 from tileconf._input.readers import Invalid, Reader
@@ -51,15 +55,14 @@ def load(paths: PathName | Iterable[PathName] = DEFAULT_FOLDER) -> Tables:
 
     Raises UsageError for a path that cannot be read.
     """
-    return Tables(load_files(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)))
+    several = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Tables(load_files(os.fspath(path) for path in several))
 
 
 def check(
     source: Source = DEFAULT_FOLDER, *, ck: PathName | None = None, targets: Iterable[str] | None = None
 ) -> Report:
     """Judges tables. `ck` is a revision or a CK folder, and overrides the files'; `targets` narrows them."""
-    from tileconf._ck_tree import revision_from
-
     revision = None if ck is None else revision_from(os.fspath(ck))
     if targets is not None:
         targets = _argument(fields.TARGETS, targets if isinstance(targets, str) else ",".join(targets))

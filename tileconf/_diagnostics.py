@@ -1,6 +1,6 @@
 """What is wrong, and where."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from tileconf._rules.rule import Kind
@@ -32,6 +32,7 @@ class Diagnostic:
         row: int | None = None,
         targets: Iterable[str] = (),
         warning: bool = False,
+        find_fix: Callable[[], Mapping[str, object] | None] | None = None,
     ) -> None:
         self.code = code
         self.severity: Literal["error", "warning"] = "warning" if warning else "error"
@@ -42,8 +43,13 @@ class Diagnostic:
         self.column = span.column
         self.targets = tuple(map(str, targets))
         self.message = message
-        self.fix: Mapping[str, object] | None = None
         self._width = span.width
+        self._find_fix = find_fix
+
+    @property
+    def fix(self) -> Mapping[str, object] | None:
+        """The fewest field changes that make the whole row legal, if any were found."""
+        return self._find_fix() if self._find_fix else None
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.severity}[{self.code}]: {self.message}"

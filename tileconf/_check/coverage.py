@@ -6,28 +6,30 @@ from math import gcd, lcm
 
 from tileconf._ops.op import Extent
 
-Box = Sequence[Extent]
+Box = tuple[Extent, ...]
 
 
 def is_empty(box: Box) -> bool:
     return any(_first_multiple(extent.low, extent.step) > extent.high for extent in box)
 
 
+def intersection(one: Box, other: Box) -> Box:
+    pairs = zip(one, other, strict=True)
+    return tuple(Extent(max(a.low, b.low), min(a.high, b.high), lcm(a.step, b.step)) for a, b in pairs)
+
+
 def overlap(one: Box, other: Box) -> bool:
     for a, b in zip(one, other, strict=True):
         if a.low > b.high or b.low > a.high:
             return False
-    return not is_empty(
-        [
-            Extent(max(a.low, b.low), min(a.high, b.high), lcm(a.step, b.step))
-            for a, b in zip(one, other, strict=True)
-        ]
-    )
+    return not is_empty(intersection(one, other))
 
 
 def uncovered_point(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
     """A point of `box` that is in none of `covers`."""
-    # Along each axis only the set of covers that admit a value matters: a bit mask, with one value to show it.
+    if is_empty(box):
+        return None
+    # Along an axis, all that matters is which covers admit a value: a bit mask, with one value to show it.
     axes = [_classes(extent, [cover[axis] for cover in covers]) for axis, extent in enumerate(box)]
     visited: set[tuple[int, int]] = set()
 

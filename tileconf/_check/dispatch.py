@@ -1,6 +1,7 @@
 """Faults between rows: duplicates, shadowed rows, holes, and a key split over two files."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import reduce
 from typing import Any, NamedTuple
 
 from tileconf._check import coverage
@@ -16,7 +17,7 @@ from tileconf._rules.rule import Kind
 _MOST_NAMED = 4
 
 
-class Clash(NamedTuple):
+class _Clash(NamedTuple):
     code: str
     entry: int  # an index into the key's entries
     message: str
@@ -34,17 +35,28 @@ def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
     return keys
 
 
+def identity(entry: Kernel) -> Hashable:
+    return entry._config, frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
+
+
+def reach(entry: Kernel) -> Box:
+    """The problems that the entry takes in each CK revision that it is held to."""
+    return reduce(
+        coverage.intersection, {entry._op.reach(config, entry._when) for config in entry._revisions}
+    )
+
+
 def dispatch_diagnostics(
     op: Op[Any], kernels: list[Kernel], *, is_pool: bool, complete: bool
 ) -> Iterator[Diagnostic]:
     """Unless `complete`, a row that could not be read may fill a hole."""
-    known: dict[Hashable, list[Clash]] = {}
+    known: dict[Hashable, list[_Clash]] = {}
     grouped: dict[tuple[str, int], list[tuple[Kernel, str]]] = {}
     for entries in entries_by_key(kernels).values():
         config = entries[0]._config
         alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
         if alike not in known:
-            known[alike] = list(clashes(op, entries, is_pool=is_pool, complete=complete))
+            known[alike] = list(_clashes(op, entries, is_pool=is_pool, complete=complete))
         for code, index, message in known[alike]:
             # A whole file that repeats another's keys is one mistake.
             culprit = entries[index]._row.file if code == "split-key" else entries[index]._row
@@ -64,7 +76,7 @@ def dispatch_diagnostics(
         )
 
 
-def clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: bool) -> Iterator[Clash]:
+def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: bool) -> Iterator[_Clash]:
     """The faults among the entries of one key."""
     home = entries[0]._row
     seen: dict[Hashable, Row] = {}
@@ -75,22 +87,23 @@ def clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: bool
             message = (
                 f"the rows of one key must stand in one file, and this key has a row at {_place(home, row)}"
             )
-            yield Clash("split-key", index, message)
+            yield _Clash("split-key", index, message)
             return
-        bounds = frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
-        twin = seen.setdefault((op.lookup_entry(entry._config), bounds), row)
+        twin = seen.setdefault(identity(entry), row)
         if twin is not row:
-            yield Clash("duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them")
+            yield _Clash(
+                "duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them"
+            )
         elif not is_pool and entry.legal:
-            box = op.reach(entry._revisions[-1], entry._when)
+            box = reach(entry)
             if fault := _never_wins(row, box, winners):
-                yield Clash(fault[0], index, fault[1])
+                yield _Clash(fault[0], index, fault[1])
             else:
                 winners.append((row, box))
     if not is_pool and complete and winners and all(entry.legal for entry in entries):
         problem = coverage.uncovered_point(op.must_cover(entries[0]._config), [box for _, box in winners])
         if problem is not None:
-            yield Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
+            yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
 
 
 def _never_wins(row: Row, box: Box, winners: list[tuple[Row, Box]]) -> tuple[str, str] | None:

@@ -1,6 +1,6 @@
 """Judges a row's kernels, and words what they break as one diagnostic per mistake."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from tileconf._check import judge
@@ -45,7 +45,9 @@ class RowJudge:
                 clean_by_stand_in.add(STAND_INS[target])
 
 
-def rule_diagnostics(row: Row, kernels: list[Kernel]) -> Iterator[Diagnostic]:
+def rule_diagnostics(
+    row: Row, kernels: list[Kernel], find_fix: Callable[[], Mapping[str, object] | None]
+) -> Iterator[Diagnostic]:
     by_code: dict[str, list[tuple[Kernel, Finding]]] = {}
     for kernel in kernels:
         for finding in kernel._findings:
@@ -62,6 +64,7 @@ def rule_diagnostics(row: Row, kernels: list[Kernel]) -> Iterator[Diagnostic]:
             row=row.number,
             targets=dict.fromkeys(kernel.target for kernel, _ in cases),
             warning=first.rule.warning,
+            find_fix=None if first.rule.warning else find_fix,
         )
 
 

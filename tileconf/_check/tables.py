@@ -1,6 +1,7 @@
 """The whole check: files to judged tables and diagnostics."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -35,6 +36,15 @@ class Table:
         named = (file.header.namespace for file in self.files)
         return next(filter(None, named), f"tileconf::{self.name}")
 
+    def fix_for(self, row: Row) -> Mapping[str, object] | None:
+        return self._fixes.get((row.file.path, row.number))
+
+    @cached_property
+    def _fixes(self) -> dict[tuple[str, int], dict[str, object]]:
+        from tileconf._check.fixes import find_fixes
+
+        return find_fixes(self.kernels, is_pool=self.usage == "candidates")
+
 
 class Report:
     """What `check` found."""
@@ -66,14 +76,13 @@ def check_files(
         diagnostics += dispatch_diagnostics(
             table.op, table.kernels, is_pool=table.usage == "candidates", complete=complete
         )
-    # An anchor's fault would otherwise be told once for each alias.
-    unique = {
-        (d.file, d.line, d.column, d.message, d.kind == Kind.INPUT or d.row): d for d in reversed(diagnostics)
-    }
+    unique: dict[object, Diagnostic] = {}
+    for each in diagnostics:
+        # A value that cannot be read is one fault, however many rows take it through an alias.
+        row = None if each.kind == Kind.INPUT else each.row
+        unique.setdefault((each.file, each.line, each.column, each.message, row), each)
     order = {file.path: index for index, file in enumerate(files)}
-    return Report(
-        files, tables, sorted(reversed(unique.values()), key=lambda d: (order[d.file], d.line, d.column))
-    )
+    return Report(files, tables, sorted(unique.values(), key=lambda d: (order[d.file], d.line, d.column)))
 
 
 def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diagnostic]:
@@ -87,7 +96,7 @@ def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diag
             yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
             return
         judged.append((row, kernels))
-        yield from rule_diagnostics(row, kernels)
+        yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         if row.well_formed:
             table.kernels += kernels
     whole = judge.targets is None and judge.ck in (None, file.header.ck) and not file.diagnostics

@@ -16,10 +16,12 @@ from tileconf._version import __version__
 COMMANDS = {
     "check": "report every fault in the tables",
     "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
+    "verify": "compile the kernels with a HIP compiler, and hold the result against the prediction",
     "list": "print the legal kernels' names",
     "explain": "print a rule's reason, evidence, failing example and repair",
     "init": "write starter tables",
     "schema": "print the JSON Schema of a table",
+    "cmake-dir": "print the folder of the CMake package, for -Dtileconf_DIR",
 }
 
 EXIT_USAGE = 2
@@ -41,7 +43,7 @@ def main(argv: Sequence[str]) -> int:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
         if argv and argv[0] == name:
-            module = import_module(f"tileconf._cli.{name}")
+            module = import_module(f"tileconf._cli.{name.replace('-', '_')}")
             module.add_arguments(command)
             arguments = command.parse_intermixed_args(argv[1:])
             exit_code: int = module.run(arguments)
@@ -51,7 +53,9 @@ def main(argv: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
-    gc.freeze()  # What is imported by now lives to the end, so collections need not visit it.
+    # Most of a short run is start-up: collections during imports, and pydantic's search for plugins.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -68,6 +72,7 @@ def run() -> NoReturn:
         if isinstance(error, OSError):
             _discard_output()
         exit_code = EXIT_USAGE
+    gc.freeze()  # Spares the collection at exit.
     sys.exit(exit_code)
 
 

@@ -20,6 +20,7 @@ MAX_NODES = 250_000  # with aliases expanded
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?= |$)", re.MULTILINE)
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -117,6 +118,8 @@ def _syntax_error(error: yaml.YAMLError, lines: list[str]) -> DocumentError:
         return DocumentError(
             "tab", "YAML does not allow a tab here; indent with spaces", Span(row + 1, column)
         )
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first.
+        return DocumentError("limit", _TOO_DEEP, Span(row + 1, mark.column + 1))
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
@@ -177,7 +180,7 @@ class _Builder:
     def count(self, nodes: int, depth: int, where: Node) -> None:
         self.nodes += nodes
         if depth > MAX_DEPTH:
-            raise DocumentError("limit", f"nested deeper than the limit of {MAX_DEPTH} levels", where.span)
+            raise DocumentError("limit", _TOO_DEEP, where.span)
         if self.nodes > MAX_NODES:
             message = f"more than the limit of {MAX_NODES} values, with every alias expanded"
             raise DocumentError("limit", message, where.span)

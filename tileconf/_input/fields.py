@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from tileconf._diagnostics import quoted
 from tileconf._hardware import FAMILIES, GpuTarget
@@ -105,7 +105,7 @@ class Fields(BaseModel):
     targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
     allow: Annotated[
         Mapping[str, str], WAIVERS.about("Rules waived for this row, as {rule-code: reason}.")
-    ] = {}
+    ] = Field({})
 
     def written(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.model_fields_set}

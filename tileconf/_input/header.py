@@ -19,8 +19,9 @@ LONGEST_NAME = 48  # keeps generated file names under 100 characters
 
 _IDENTIFIER = "[A-Za-z][A-Za-z0-9_]*"
 # Namespaces that generated code refers to, and macros that compilers and their headers define.
-_TAKEN = frozenset(
-    """tileconf std detail ck_tile kernels linux unix errno assert stdin stdout stderr offsetof NULL EOF""".split()  # noqa: SIM905
+_TAKEN = (
+    *("tileconf", "std", "detail", "ck_tile", "kernels"),
+    *("linux", "unix", "errno", "stdin", "stdout", "stderr", "NULL", "EOF"),
 )
 # What namespace tileconf holds, apart from its types.
 _FUNCTIONS = frozenset(

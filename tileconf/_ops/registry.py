@@ -1,9 +1,12 @@
 """The ops, each imported when a table first asks for it."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tileconf._ops.op import Op
+
+if TYPE_CHECKING:
+    from tileconf._ops.tuner import Tuner
 
 OP_NAMES = ("gemm", "fmha_bwd")
 
@@ -11,3 +14,8 @@ OP_NAMES = ("gemm", "fmha_bwd")
 def find_op(name: str) -> Op[Any]:
     op: Op[Any] = import_module(f"tileconf._ops.{name}.op").OP
     return op
+
+
+def find_tuner(name: str) -> "Tuner[Any]":
+    tuner: Tuner[Any] = import_module(f"tileconf._ops.{name}.tuner").TUNER
+    return tuner

@@ -44,7 +44,7 @@ class Translator:
     def function(self, function: Callable[..., object]) -> str:
         return self._define(function, function.__name__, lambda name: _Function(self, function).define(name))
 
-    def type(self, type_: Any) -> str:
+    def type_name(self, type_: Any) -> str:
         if type_ is int:
             return "Int"
         if type_ in (bool, Fault, Fault | None):
@@ -58,8 +58,10 @@ class Translator:
 
     def literal(self, value: Any) -> str:
         if cpp.is_record(value):
-            return f"{self.type(type(value))}{{{', '.join(map(self.literal, value))}}}"
-        return f"{self.type(type(value))}::{value.name}" if isinstance(value, Enum) else cpp.literal(value)
+            return f"{self.type_name(type(value))}{{{', '.join(map(self.literal, value))}}}"
+        return (
+            f"{self.type_name(type(value))}::{value.name}" if isinstance(value, Enum) else cpp.literal(value)
+        )
 
     def table(self, name: str, table: dict[Any, Any]) -> str:
         def define(name: str) -> str:
@@ -67,14 +69,14 @@ class Translator:
             cases = "".join(
                 f"    case {self.literal(k)}: return {self.literal(v)};\n" for k, v in table.items()
             )
-            head = f"constexpr {self.type(type(value))} {name}({self.type(type(key))} key)"
+            head = f"constexpr {self.type_name(type(value))} {name}({self.type_name(type(key))} key)"
             return f"{head}\n{{\n    switch (key) {{\n{cases}    default: return {{}};\n    }}\n}}"
 
         return self._define(table, f"{name.lower()}_at", define)
 
     def _struct(self, name: str, record: type) -> str:
         hints = get_type_hints(record).items()
-        fields = "".join(f"    {self.type(hint)} {_identifier(field)};\n" for field, hint in hints)
+        fields = "".join(f"    {self.type_name(hint)} {_identifier(field)};\n" for field, hint in hints)
         return f"struct {name} {{\n{fields}    constexpr bool operator==(const {name}&) const = default;\n}};"
 
     def _define(self, thing: object, name: str, define: Callable[[str], str]) -> str:
@@ -109,7 +111,7 @@ class _Function:
         kept = [name for name in names if hints[name] is not str]
         try:
             parameters = ", ".join(self.parameter(name, hints[name]) for name in kept)
-            head = f"constexpr {self.translator.type(hints['return'])} {name}({parameters})"
+            head = f"constexpr {self.translator.type_name(hints['return'])} {name}({parameters})"
         except TypeError as error:
             self.refuse(self.tree, str(error))
         # Each pass learns which locals are read, and which outlive the block that first assigns them.
@@ -124,7 +126,7 @@ class _Function:
         return f"{head}\n{{\n{declarations}{body}}}"
 
     def parameter(self, name: str, hint: type) -> str:
-        type_ = self.translator.type(hint)
+        type_ = self.translator.type_name(hint)
         rebound = any(
             isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
             for node in ast.walk(self.tree)
@@ -272,7 +274,7 @@ class _Function:
             self.refuse(callee, f"a call of `{ast.unparse(callee)}` that leaves arguments out")
         given = dict(zip(parameters, arguments, strict=True))
         if cpp.is_record(target):
-            name = self.translator.type(target)
+            name = self.translator.type_name(target)
             fields = (
                 f"static_cast<decltype({name}::{_identifier(field)})>({self.expression(argument)})"
                 for field, argument in given.items()

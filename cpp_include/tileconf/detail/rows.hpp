@@ -36,7 +36,8 @@ struct Rows {
     {
         for (std::size_t row = 0; row < count; ++row) {
             if (conditions[row].admits(problem) && runs(configs[row], problem)) {
-                return configs + row;
+                // g++ folds a call to warn that `select(...) != nullptr` is always true; it cannot fold this.
+                return __builtin_is_constant_evaluated() ? &configs[row] : configs + row;
             }
         }
         return nullptr;

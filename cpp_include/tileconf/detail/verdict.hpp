@@ -7,6 +7,9 @@
 namespace tileconf::detail {
 
 // Not constexpr, so reaching it ends constant evaluation, with or without exceptions.
+#ifdef __HIP__
+__attribute__((host, device))
+#endif
 inline void the_config_is_refused() {}
 
 // Compilers print this call with its arguments, so the message must be a literal at the call.

@@ -68,6 +68,8 @@ general_fmha_bwd_row(FmhaBwdRows rows, int hdim_q, int hdim_v, DataType dtype, G
 } // namespace detail
 
 // Does not compile if the config breaks a rule, and the error names the rule.
+// A template, so that a table's own validate wins where argument-dependent lookup finds both.
+template <class = void>
 consteval bool validate(const FmhaBwdDQDKDVTileConfig& config, Strictness strictness = Strictness::errors)
 {
     detail::require(detail::is_known(config.target), "tileconf: unsupported GPU target");

@@ -65,6 +65,8 @@ constexpr GemmConfig general_gemm_row(GemmRows rows, GemmTypes dtype, Layout lay
 } // namespace detail
 
 // Does not compile if the config breaks a rule, and the error names the rule.
+// A template, so that a table's own validate wins where argument-dependent lookup finds both.
+template <class = void>
 consteval bool validate(const GemmConfig& config, Strictness strictness = Strictness::errors)
 {
     const GemmConfig plain = detail::as_in_tables(config);

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from tileconf._input import readers
 from tileconf._input.fields import BOUNDS, DTYPE, Bounds, Fields, When
 from tileconf._input.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
@@ -82,4 +84,4 @@ class FmhaBwdFields(Fields):
         tuple[Any, ...],
         _FEATURES.about("The variants to instantiate: every combination of the listed values."),
     ] = ()
-    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = {}
+    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = Field({})

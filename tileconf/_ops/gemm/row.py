@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from tileconf._hardware import GpuTarget
 from tileconf._input import readers
 from tileconf._input.fields import BOUNDS, DTYPE, Fields, When
@@ -96,7 +98,7 @@ class GemmFields(Fields):
     stream_k: Annotated[None, _only("none", "Stream-K kernels", "false").about("Only none.")] = None
     vector: Annotated[None, _only("native", "fixed vector widths", ["0"] * 3).about("Only native.")] = None
     blocks_per_cu: Annotated[int, SIZE.about("The occupancy hint. Default: 1.")] = 1
-    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = {}
+    when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = Field({})
 
 
 def configs(values: Values, target: GpuTarget) -> Iterator[GemmConfig]:

@@ -36,7 +36,7 @@ def _lcm(a: int, b: int) -> int:
 
 
 def _contiguous_step(checked: bool, tile: int, padded: bool, width: int) -> int:
-    """Only an operand's contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
+    """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
     if not checked:
         return 1
     return width if padded else _lcm(tile, width)
@@ -76,16 +76,15 @@ def can_split_k(c: GemmConfig) -> bool:
     return c.dtype.c not in (DataType.FP16, DataType.BF16) or vector_c(c) % 2 == 0
 
 
-def _addressable(
-    c: GemmConfig, dtype: DataType, row_major: bool, rows: int, columns: int, stride: int
-) -> bool:
+def _addressable(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
+    """Byte offsets have 32 bits. CK 2025.11 does not test this, but overflows all the same."""
     outer = rows if row_major else columns
     inner = columns if row_major else rows
     if stride == 0:
         stride = inner
     if not inner <= stride <= LARGEST_EXTENT:
         return False
-    return c.ck == CkRevision.v2025_11 or outer * stride <= LARGEST_EXTENT // ELEMENT_BYTES[dtype]
+    return outer * stride <= LARGEST_EXTENT // ELEMENT_BYTES[dtype]
 
 
 def can_run(c: GemmConfig, p: GemmProblem) -> bool:
@@ -99,7 +98,7 @@ def can_run(c: GemmConfig, p: GemmProblem) -> bool:
         p.m % m_step(c) == 0
         and p.n % n_step(c) == 0
         and p.k % k_step(c, p.split_k) == 0
-        and _addressable(c, c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
-        and _addressable(c, c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and _addressable(c, c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
+        and _addressable(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
+        and _addressable(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
+        and _addressable(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
     )

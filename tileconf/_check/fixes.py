@@ -1,0 +1,122 @@
+"""Gives each refused row of a table a fix that also agrees with the table's other rows."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+
+from tileconf._check import coverage, dispatch
+from tileconf._check.coverage import Box
+from tileconf._check.fix_search import Changes, FixSearch
+from tileconf._check.kernel import Kernel
+from tileconf._ops.registry import find_tuner
+
+MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
+_OFFERS = 12
+
+
+class _Lineup:
+    """The rows of one key that can be chosen: the legal ones, and the refused ones as they were fixed."""
+
+    def __init__(self, entries: list[Kernel], is_pool: bool) -> None:
+        self.is_pool = is_pool
+        self.places = {id(entry._row): place for place, entry in enumerate(entries)}
+        legal = [(place, entry) for place, entry in enumerate(entries) if entry.legal]
+        self.written = {dispatch.identity(entry) for _, entry in legal}
+        self.boxes = [] if is_pool else [(place, dispatch.reach(entry)) for place, entry in legal]
+        self.fixed: set[Hashable] = set()
+        self.fixed_boxes: list[Box] = []
+
+    def admits(self, entry: Kernel) -> bool:
+        """With the other rows as written."""
+        if dispatch.identity(entry) in self.written:
+            return False
+        if self.is_pool:
+            return True
+        box, place = dispatch.reach(entry), self.places[id(entry._row)]
+        if not _can_win(box, self._before(place)):
+            return False
+        return all(
+            _can_win(later, [*self._before(other), box]) or not _can_win(later, self._before(other))
+            for other, later in self.boxes
+            if other > place and coverage.overlap(box, later)
+        )
+
+    def admits_after_fixes(self, entry: Kernel) -> bool:
+        if dispatch.identity(entry) in self.fixed:
+            return False
+        place = self.places[id(entry._row)]
+        return self.is_pool or _can_win(dispatch.reach(entry), self._before(place) + self.fixed_boxes)
+
+    def add(self, entry: Kernel) -> None:
+        self.fixed.add(dispatch.identity(entry))
+        if not self.is_pool:
+            self.fixed_boxes.append(dispatch.reach(entry))
+
+    def _before(self, place: int) -> list[Box]:
+        return [box for other, box in self.boxes if other < place]
+
+
+def _can_win(box: Box, earlier: Iterable[Box]) -> bool:
+    return (
+        coverage.uncovered_point(box, [other for other in earlier if coverage.overlap(box, other)])
+        is not None
+    )
+
+
+def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int], dict[str, object]]:
+    """By file and row number."""
+    entries = dispatch.entries_by_key(kernels)
+    rows: dict[int, list[Kernel]] = {}
+    for kernel in kernels:
+        rows.setdefault(id(kernel._row), []).append(kernel)
+    refused = (row for row in rows.values() if not all(kernel.legal for kernel in row))
+    lineups: dict[Hashable, _Lineup] = {}
+
+    def placed(row: list[Kernel], changes: Changes) -> list[tuple[_Lineup, Kernel]]:
+        pairs = []
+        for key, (entry, *_) in dispatch.entries_by_key(_retuned(row, changes)).items():
+            if key not in lineups:
+                lineups[key] = _Lineup(entries[key], is_pool)
+            pairs.append((lineups[key], entry))
+        return pairs
+
+    fixes = {}
+    for row in islice(refused, MAX_FIXED_ROWS):
+        chosen = None
+        for changes in islice(_offers(row), _OFFERS):
+            pairs = placed(row, changes)
+            if all(lineup.admits(entry) for lineup, entry in pairs):
+                chosen = chosen or changes
+                # Better still if it holds when the rows above it are fixed too.
+                if all(lineup.admits_after_fixes(entry) for lineup, entry in pairs):
+                    chosen = changes
+                    for lineup, entry in pairs:
+                        lineup.add(entry)
+                    break
+        if chosen:
+            fixes[row[0].file, row[0].row] = _spelling(row[0], chosen)
+    return fixes
+
+
+def _offers(row: list[Kernel]) -> Iterator[Changes]:
+    for may_add_warnings in (False, True):
+        yield from FixSearch(row, may_add_warnings=may_add_warnings).legal_changes()
+
+
+def _spelling(kernel: Kernel, changes: Changes) -> dict[str, object]:
+    tuner = find_tuner(kernel.op)
+    return {
+        name: tuner.spelling(name, changes[name])
+        for name in kernel._op.fields.model_fields
+        if name in changes
+    }
+
+
+def _retuned(kernels: list[Kernel], changes: Changes) -> list[Kernel]:
+    first = kernels[0]
+    row = first._row
+    values = {**row.values, **changes}
+    return [
+        Kernel(first._op, row, config, first._ck, first._waived)
+        for target in dict.fromkeys(kernel._config.target for kernel in kernels)
+        for config in first._op.configs(values, target)
+    ]

@@ -1,0 +1,1 @@
+"""The text of `tileconf explain` and of the rule reference."""

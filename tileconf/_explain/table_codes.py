@@ -1,0 +1,85 @@
+"""The diagnostics that come from no op's rule: faults of the input, and faults between rows."""
+
+from typing import NamedTuple
+
+from tileconf._check.tables import MAX_KERNELS_PER_FILE
+from tileconf._input.document import MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES
+from tileconf._input.header import LONGEST_NAME
+from tileconf._input.readers import MAX_ALTERNATIVES
+from tileconf._rules.rule import Kind
+
+
+class TableCode(NamedTuple):
+    kind: Kind
+    text: str
+    warning: bool = False
+
+
+TABLE_CODES = {
+    "duplicate-row": TableCode(
+        Kind.TABLE,
+        "Two rows of one key give the same kernel under the same `when`. Remove one.",
+    ),
+    "shadowed-row": TableCode(
+        Kind.TABLE,
+        "Earlier rows of the key win every problem that this row could run, so it is never chosen. "
+        "Move it up, or narrow the earlier rows with `when`. A tuner's pool says `usage: candidates`.",
+    ),
+    "unreachable-row": TableCode(
+        Kind.TABLE,
+        "The kernel can run no problem that the row's `when` admits, as with `n: 100` on an unpadded tile "
+        "that is 128 wide. Widen the bounds, or pad the kernel.",
+    ),
+    "hole": TableCode(
+        Kind.TABLE,
+        "Some problem finds no row of the key, although it is aligned to the native vector widths, so "
+        "`select` returns null for it. The message gives one. End the key with a padded row with no `when`.",
+        warning=True,
+    ),
+    "split-key": TableCode(
+        Kind.TABLE,
+        "Rows of one key stand in two files of a dispatch table, so nothing says which are tried first. "
+        "Move them into one file, or give the files different names.",
+    ),
+    "table-conflict": TableCode(
+        Kind.TABLE,
+        "Files with one `name` disagree on `op`, `usage` or `namespace`; or two tables have one namespace, "
+        "or names that differ only in letter case.",
+    ),
+    "unused-waiver": TableCode(
+        Kind.TABLE,
+        "`allow` names a rule that no kernel of the row breaks. Remove the waiver. It is not reported under "
+        "`--targets` or `--ck`, since a kernel that those leave out may need it.",
+        warning=True,
+    ),
+    "unknown-rule": TableCode(
+        Kind.INPUT, "`allow` names no rule of this op. Only an op's rules can be waived."
+    ),
+    "unknown-key": TableCode(Kind.INPUT, "The key is not part of the format at this place."),
+    "unknown-target": TableCode(Kind.INPUT, "No GPU target, family or target feature has this name."),
+    "missing-field": TableCode(Kind.INPUT, "A required key is set neither in its place nor in `defaults`."),
+    "bad-value": TableCode(Kind.INPUT, "The value has the wrong type, is out of range, or is misspelt."),
+    "bad-name": TableCode(
+        Kind.INPUT,
+        "`name` and each part of `namespace` become C++ identifiers, so they cannot be keywords or names "
+        f"that the generated code uses. A `name` has at most {LONGEST_NAME} characters.",
+    ),
+    "duplicate-key": TableCode(
+        Kind.INPUT, "A mapping has one key twice. Other YAML readers keep only the last."
+    ),
+    "format-version": TableCode(Kind.INPUT, "The table is written for a newer tileconf. Upgrade."),
+    "not-a-table": TableCode(
+        Kind.INPUT, "The file is other YAML. Move it away, or pass `--only-tables` to have it left alone."
+    ),
+    "empty-file": TableCode(Kind.INPUT, "The file holds nothing but white space and comments."),
+    "syntax": TableCode(Kind.INPUT, "The file is not one valid YAML document."),
+    "tab": TableCode(Kind.INPUT, "YAML is indented with spaces only."),
+    "merge-conflict": TableCode(Kind.INPUT, "The file still has the markers of an unfinished merge."),
+    "encoding": TableCode(Kind.INPUT, "The file is not valid UTF-8, UTF-16 or UTF-32. Save it as UTF-8."),
+    "limit": TableCode(
+        Kind.INPUT,
+        f"A file may have {MAX_FILE_BYTES // 2**20} MiB, {MAX_DEPTH} levels of nesting and {MAX_NODES:,} "
+        f"values with every alias expanded, and stand for {MAX_KERNELS_PER_FILE:,} kernels. A field may "
+        f"list {MAX_ALTERNATIVES} alternatives. Split a larger table into files by key.",
+    ),
+}

@@ -1,0 +1,67 @@
+"""The ways to retune an FMHA backward row."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tileconf._ops.fmha_bwd import derive
+from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
+from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
+from tileconf._ops.op import Values
+from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
+from tileconf._vocabulary import Mnk
+
+_SIZES = {"bm0": (16, 32, 64, 128), "bn0": (16, 32, 64, 128, 192, 256), "bk4": (16, 32, 64)}
+_WARP_COUNTS = (4, 2, 1, 8)
+_GRIDS = ("warps0", "warps1", "warps2")
+_FLAGS = ("trload", "tdm_kr_ktr", "tdm_decode")
+_PIPELINE = (*_FLAGS, "max_seq_q", "qdo_slots")
+
+
+class FmhaBwdTuner(Tuner[FmhaConfig]):
+    groups = (_PIPELINE, _GRIDS, ("warp_tile0", "warp_tile1"), ("bn0", "bk4"), ("bm0", "max_seq_q"))
+
+    def tuning(self, config: FmhaConfig) -> dict[str, Any]:
+        c = config
+        return {
+            **{name: getattr(c, name) for name in (*_PIPELINE, *_SIZES)},
+            "warps0": Mnk(c.rm0, c.rn0, c.rk0),
+            "warps1": Mnk(c.rm1, c.rn1, c.rk1),
+            "warps2": Mnk(c.rm2, c.rn2, c.rk2),
+            "warp_tile0": Mnk(c.wm0, c.wn0, c.wk0),
+            "warp_tile1": Mnk(c.wm1, c.wn1, c.wk1),
+        }
+
+    def options(self, field: str, config: FmhaConfig, original: FmhaConfig) -> Iterable[Option]:
+        if field in _SIZES:
+            return sorted((size_distance(size, getattr(original, field)), size) for size in _SIZES[field])
+        if field in _FLAGS:
+            return by_preference([not getattr(original, field)], 2.5)
+        if field == "max_seq_q":
+            return by_preference([config.bm0, 0] if config.trload else [0], 0.5)
+        if field == "qdo_slots":
+            return by_preference([0, 2], 0.5)
+        shapes = _grids(field, config) if field in _GRIDS else legal_warp_tiles(config)
+        return by_shape(shapes, self.tuning(original)[field])
+
+    def plain_tunings(self, values: Values, config: FmhaConfig) -> Iterator[dict[str, Any]]:
+        own = {name: values[name] for name in ("dtype", "hdim_q", "hdim_v")}
+        for warps in _WARP_COUNTS[:3]:
+            for bm0, bn0 in ((32, 32 * warps), (32, 16 * warps), (16, 16 * warps)):
+                row = {**own, "bm0": bm0, "bn0": bn0, "bk4": min(bn0, 32), "warps0": Mnk(1, warps, 1)}
+                yield self.tuning(next(derive.configs(row, config.target)))
+
+    def spelling(self, field: str, value: Any) -> object:
+        return list(value) if isinstance(value, Mnk) else value
+
+
+def _grids(field: str, config: FmhaConfig) -> list[Mnk]:
+    """warps0 decides the number of warps, and the others follow it."""
+    warps = num_warps(config)
+    if field == "warps0":
+        return [Mnk(1, count, 1) for count in _WARP_COUNTS]
+    if field == "warps1":
+        return [Mnk(warps, 1, 1)]
+    return [Mnk(warps // along_n, along_n, 1) for along_n in range(1, 33) if warps % along_n == 0]
+
+
+TUNER = FmhaBwdTuner()
