@@ -31,26 +31,28 @@ def default_lds_bytes(c: FmhaConfig) -> int:
     return max(keys, 2 * e * c.bm0 * (c.hdim_q + c.hdim_v) + 2 * FLOAT_BYTES * c.bm0 + score_bytes(c))
 
 
+def trload_key_bytes(c: FmhaConfig) -> int:
+    """K and V."""
+    pad = TDM_OPERAND_PAD if c.tdm_decode else 0
+    elements = padded_elements(c.bn0, c.hdim_q, pad) + padded_elements(c.bn0, c.hdim_v, pad)
+    return ELEMENT_BYTES[c.dtype] * elements
+
+
 def trload_lds_bytes(c: FmhaConfig) -> int:
     """K and V, then two buffers each of Q, dO, LSE and D, and dS."""
     e = ELEMENT_BYTES[c.dtype]
     pad = TDM_OPERAND_PAD if c.tdm_decode else 0
-    keys = padded_elements(c.bn0, c.hdim_q, pad) + padded_elements(c.bn0, c.hdim_v, pad)
     # Without TDM, CK sizes the dO buffer by hdim_q.
     do_columns = c.hdim_v if c.tdm_decode else c.hdim_q
     queries = padded_elements(c.bm0, c.hdim_q, pad) + padded_elements(c.bm0, do_columns, pad)
     row_stats = 2 * FLOAT_BYTES * max(wave_size(c.target), c.bm0)
-    return max(e * keys, 2 * (e * queries + row_stats) + score_bytes(c))
+    return max(trload_key_bytes(c), 2 * (e * queries + row_stats) + score_bytes(c))
 
 
 def tdm_slots(c: FmhaConfig) -> int:
     if c.features.mask != FmhaMaskKind.NONE:
         return 1 if c.features.dropout == FmhaDropout.STORE_RANDVAL else 2
     return c.qdo_slots if c.qdo_slots > 0 else TDM_DEFAULT_SLOTS
-
-
-def tdm_keeps_dv_in_lds(c: FmhaConfig) -> bool:
-    return c.bm0 < (32 if c.hdim_v >= 256 else 64)
 
 
 def tdm_lds_bytes(c: FmhaConfig) -> int:
@@ -61,7 +63,7 @@ def tdm_lds_bytes(c: FmhaConfig) -> int:
     q = e * padded_elements(c.bm0, c.hdim_q, TDM_OPERAND_PAD)
     slot = q + e * padded_elements(c.bm0, c.hdim_v, TDM_OPERAND_PAD) + 2 * FLOAT_BYTES * c.bm0
     total = max(max(k, v), slot + score_bytes(c)) + v + (tdm_slots(c) - 1) * slot
-    if tdm_keeps_dv_in_lds(c):
+    if c.bm0 < (32 if c.hdim_v >= 256 else 64):
         total += FLOAT_BYTES * padded_elements(c.bn0, c.hdim_v, TDM_ACCUMULATOR_PAD)
     return total
 
@@ -84,10 +86,7 @@ def resident_registers(c: FmhaConfig) -> int:
     if c.max_seq_q != 0:
         # dQ, and in every warp all of Q and dO, each in two layouts.
         return c.bm0 * c.hdim_q // threads + 2 * e * c.bm0 * (c.hdim_q + c.hdim_v) // (4 * wave)
-    # The TDM pipeline reads V from LDS, and may accumulate dV there.
-    operand_columns = c.hdim_q if c.tdm_kr_ktr else c.hdim_q + c.hdim_v
-    accumulator_columns = c.hdim_q if c.tdm_kr_ktr and tdm_keeps_dv_in_lds(c) else c.hdim_q + c.hdim_v
+    # dK, dV, K and V. The TDM pipeline may keep all but K in LDS.
+    own_bytes = c.bn0 * (e * c.hdim_q if c.tdm_kr_ktr else (e + FLOAT_BYTES) * (c.hdim_q + c.hdim_v))
     k_transposed = e * c.bn0 * c.hdim_q // (4 * wave * c.rn2)
-    return (
-        c.bn0 * accumulator_columns // threads + e * c.bn0 * operand_columns // (4 * threads) + k_transposed
-    )
+    return own_bytes // (4 * threads) + k_transposed

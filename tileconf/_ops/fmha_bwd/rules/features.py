@@ -1,11 +1,9 @@
 """Feature variants that CK cannot build, or gets wrong, for a tile."""
 
-from tileconf._hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.staging import bias_lanes
-from tileconf._ops.fmha_bwd.rules.trload import uses_line_loads
 from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import CkRevision
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -71,53 +69,55 @@ def dbias_needs_bias(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bias-shuffle",
-    Kind.COMPILE,
-    example={"features": {"bias": "elementwise"}},
-    repair={"features": {"bias": "none"}},
-    evidence="MakeShuffledBiasTileDistribution in block_fmha_bwd_pipeline_default_policy.hpp, and a "
-    "static_assert in shuffle_tile.hpp. Confirmed by the compiler.",
-    after=("bias-layout",),
+    "decode-bias",
+    Kind.WRONG_RESULT,
+    example={**DECODE_ROW, "features": {"bias": "elementwise"}},
+    repair={"features": {"bias": "alibi"}},
+    evidence="block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp. Confirmed on CK 2025.11 by running the "
+    "compiled kernel on the CPU; 2026.11 is read from source.",
+    after=("trload-dtype",),
 )
-def bias_shuffle(c: FmhaConfig) -> Fault | None:
-    """An elementwise bias needs rows that divide a wave.
+def decode_bias(c: FmhaConfig) -> Fault | None:
+    """A decode row cannot have an elementwise bias.
 
-    CK derives the layout of the transposed bias tile as if no lane were idle, and it must match the layout
-    in which the tile was loaded.
+    The decode pipeline walks along the keys, but steps its bias and dbias windows along the queries. It
+    is right only while all keys fit in one tile.
     """
-    if c.features.bias != FmhaBiasType.ELEMENTWISE:
-        return None
-    lanes = bias_lanes(c, c.bn0)
-    if lanes != 0 and wave_size(c.target) % lanes == 0:
+    if c.max_seq_q == 0 or c.features.bias != FmhaBiasType.ELEMENTWISE:
         return None
     return Fault(
-        "features bn0 bm0",
-        f"a row of the {c.bm0}x{c.bn0} bias tile takes {lanes} lanes, which do not divide a wave; "
-        "make bn0 a power of two",
+        "features max_seq_q",
+        f"a decode row ignores the bias after the first {c.bn0} keys; leave that variant to the other rows",
     )
 
 
 @RULES.rule(
     "decode-features",
     Kind.WRONG_RESULT,
-    example={**DECODE_ROW, "features": {"mask": "simplified"}},
-    repair={"features": {"mask": "none"}},
+    example={**DECODE_ROW, "ck": "2025.11", "features": {"mask": "simplified"}},
+    repair={"ck": "2026.11"},
     evidence="block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp. Confirmed by running the compiled "
-    "kernel on the CPU.",
+    "kernel on the CPU. The same file in CK 2026.11 corrects both.",
     after=("trload-dtype",),
 )
 def decode_features(c: FmhaConfig) -> Fault | None:
-    """A decode row cannot have a mask, an elementwise bias or stored random values.
+    """In CK 2025.11 a decode row cannot have a mask or store its random values.
 
-    The decode pipeline walks along the keys, but steps its bias and random-value windows along the
-    queries. Under a mask it does not write dK and dV for the keys behind the last visible tile.
+    Under a mask, the pipeline leaves dK and dV unwritten for the keys behind the last visible tile. It
+    steps the window of random values along the queries, though it walks along the keys.
     """
-    if c.max_seq_q == 0 or not uses_line_loads(c):
+    if c.max_seq_q == 0 or c.ck != CkRevision.v2025_11:
         return None
     if c.features.mask != FmhaMaskKind.NONE:
-        return Fault("features max_seq_q", "with a mask, a decode row leaves part of dK and dV unwritten")
-    if c.features.bias == FmhaBiasType.ELEMENTWISE:
-        return Fault("features max_seq_q", f"a decode row reads the wrong bias after the first {c.bn0} keys")
+        return Fault(
+            "features max_seq_q ck",
+            f"in CK {c.ck} a masked decode row leaves part of dK and dV unwritten; "
+            "leave masks to the other rows, or use CK 2026.11",
+        )
     if c.features.dropout == FmhaDropout.STORE_RANDVAL:
-        return Fault("features max_seq_q", f"a decode row stores the random values of only {c.bn0} keys")
+        return Fault(
+            "features max_seq_q ck",
+            f"in CK {c.ck} a decode row stores the random values of only the first {c.bn0} keys; "
+            "leave store_randval to the other rows, or use CK 2026.11",
+        )
     return None

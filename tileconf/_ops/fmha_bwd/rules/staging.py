@@ -102,16 +102,13 @@ def operand_layout(c: FmhaConfig) -> Fault | None:
     return None
 
 
-def bias_lanes(c: FmhaConfig, bn0: int) -> int:
-    """How many threads load one row of the bias tile, or 0 if no number does."""
-    vector = load_vector(c, c.bm0 * bn0 // block_size(c))
-    return bn0 // vector if vector != 0 and bn0 % vector == 0 else 0
-
-
 def bias_fits(c: FmhaConfig, bn0: int) -> bool:
-    lanes = bias_lanes(c, bn0)
+    vector = load_vector(c, c.bm0 * bn0 // block_size(c))
+    if vector == 0 or bn0 % vector != 0:
+        return False
+    lanes = bn0 // vector
     wave = wave_size(c.target)
-    if not 1 <= lanes <= wave or c.bm0 % (wave // lanes * num_warps(c)) != 0:
+    if lanes > wave or c.bm0 % (wave // lanes * num_warps(c)) != 0:
         return False
     return transposed_layout_fits(c, lanes, c.bm0, c.bm0 * lanes // block_size(c))
 
@@ -147,7 +144,7 @@ def row_stats_sizes(c: FmhaConfig) -> str:
 @RULES.rule(
     "row-stats-vector",
     Kind.COMPILE,
-    example={"hdim": 128, "targets": "gfx950", "bm0": 48, "bn0": 64},
+    example={"dtype": "fp32", "hdim": 32, "bm0": 48, "bn0": 32, "warps0": "1x2x1"},
     repair={"bm0": 32},
     evidence=f"MakeLSEDDramTileDistribution in {_POLICY}, confirmed by the compiler.",
     after=("bias-layout",),
@@ -208,10 +205,10 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
     """The swizzle of dS in LDS must stay within a row.
 
     Against bank conflicts, CK XORs each 16-byte column of dS with the row number. Unless bn0 is a power of
-    two, or there are very few rows, that sends columns into the next row, and dQ is wrong. trload lays dS
-    out differently.
+    two, or there are very few rows, that sends columns into the next row, and dQ is wrong. The trload and TDM
+    pipelines lay dS out differently.
     """
-    if c.trload:
+    if not uses_default_loads(c):
         return None
     layers = max(1, BANK_ROW_ELEMENTS // c.bn0)
     columns = c.bn0 * ELEMENT_BYTES[c.dtype] // 16 * layers
@@ -232,15 +229,18 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
     repair={"features": {"pad": 1}},
-    evidence=f"GemmStagedScheduler<3> in {_POLICY}, confirmed by the compiler.",
+    evidence=f"GemmStagedScheduler<3> in {_POLICY}. Only read from source: clang 22 builds these tiles, "
+    "as it uses the schedule of stage 0 for every stage.",
     after=("score-swizzle",),
+    warning=True,
 )
 def iglp_schedule(c: FmhaConfig) -> Fault | None:
-    """GEMM3 must have a matrix instruction for each group of dS writes.
+    """GEMM3 should have a matrix instruction for each group of dS writes.
 
     CK's schedule pairs the LDS writes of dS with GEMM3's instructions, and rounds the writes per
     instruction down. At head dimension 96, on a 32-lane target or with 32x32 warp tiles, that leaves more
-    groups than instructions. The pipeline for pad 1 has no such schedule.
+    groups than instructions, and a loop of negative length that a compiler may refuse. The pipeline for
+    pad 1 has no such schedule.
     """
     if not uses_default_loads(c) or c.features.pad_hdim_q == 1 or c.features.pad_hdim_v == 1:
         return None
@@ -251,6 +251,6 @@ def iglp_schedule(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "hdim hdim_q warp_tile0 features",
-        f"CK cannot schedule {writes} writes of dS among {multiplies} matrix instructions at head dimension "
-        f"{c.hdim_q}; use the next power of two, which runs it padded, or the feature pad 1",
+        f"at head dimension {c.hdim_q} CK schedules {writes} writes of dS among only {multiplies} matrix "
+        "instructions, which compilers other than clang 22 may refuse; the feature pad 1 avoids it",
     )

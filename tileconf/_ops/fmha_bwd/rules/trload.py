@@ -1,8 +1,8 @@
-"""The layouts and the instruction schedule of gfx950's trload pipelines, decode included."""
+"""The layouts and the instruction schedule of the trload pipelines, decode included."""
 
 from tileconf._hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
-from tileconf._ops.fmha_bwd.resources import lds_bytes, score_bytes
+from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
 from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples
 from tileconf._rules.rule import Fault, Kind, RuleSet
@@ -59,7 +59,7 @@ def trload_hdim(c: FmhaConfig) -> Fault | None:
     example={**TRLOAD_ROW, "bm0": 128},
     repair={"bm0": 32},
     evidence="MakeLSEDDramTileDistribution in block_fmha_bwd_pipeline_trload_default_policy.hpp, confirmed "
-    "by the compiler.",
+    "by the compiler. The TDM decode policy has the same check, as read from source.",
     after=("lds-capacity",),
 )
 def trload_bm0(c: FmhaConfig) -> Fault | None:
@@ -67,9 +67,12 @@ def trload_bm0(c: FmhaConfig) -> Fault | None:
 
     Each lane loads the LSE and D of one query row.
     """
-    if not uses_line_loads(c) or wave_size(c.target) % c.bm0 == 0:
+    if not c.trload or wave_size(c.target) % c.bm0 == 0:
         return None
-    return Fault("bm0 trload", f"trload needs a bm0 of 16, 32 or 64, not {c.bm0}")
+    return Fault(
+        "bm0 trload",
+        f"with trload, bm0 must divide the wave size of {wave_size(c.target)}, and {c.bm0} does not",
+    )
 
 
 def line_split_fault(c: FmhaConfig, hdim: int) -> Fault | None:
@@ -202,7 +205,7 @@ def decode_warps(c: FmhaConfig) -> Fault | None:
     example={**DECODE_ROW, "bm0": 16, "max_seq_q": 16, "bn0": 64},
     repair={"bn0": 32},
     evidence="ds_lds_ptr in block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp, against GetSmemSize in "
-    "its policy. Confirmed by running the compiled kernel on the CPU.",
+    "its policy. Confirmed on gfx950 by running the compiled kernel on the CPU; gfx1250 is read from source.",
     after=("decode-warps",),
 )
 def decode_bn0(c: FmhaConfig) -> Fault | None:
@@ -211,13 +214,13 @@ def decode_bn0(c: FmhaConfig) -> Fault | None:
     The decode pipeline puts dS behind K and V, but allocates LDS as the other trload pipeline does. With
     more keys, dS lies outside the allocation and dQ is lost.
     """
-    if c.max_seq_q == 0 or not uses_line_loads(c):
+    if c.max_seq_q == 0:
         return None
-    end = ELEMENT_BYTES[c.dtype] * c.bn0 * (c.hdim_q + c.hdim_v) + score_bytes(c)
-    if end <= lds_bytes(c):
+    end = trload_key_bytes(c) + score_bytes(c)
+    if end <= trload_lds_bytes(c):
         return None
     return Fault(
         "bn0 bm0 max_seq_q",
-        f"the decode pipeline would use {end} bytes of LDS but allocates {lds_bytes(c)}, so dQ is wrong; "
-        f"keep bn0 at or below {2 * c.bm0}",
+        f"the decode pipeline would use {end} bytes of LDS but allocates {trload_lds_bytes(c)}, "
+        f"so dQ is wrong; keep bn0 at or below {2 * c.bm0}",
     )
