@@ -12,6 +12,7 @@ import yaml
 from helpers import DATA, FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
 
 from tileconf._ck_tree import inspect_tree
+from tileconf._input.discover import load_files
 
 TOO_LARGE = """\
 tileconf: 1
@@ -240,3 +241,22 @@ def test_unknown_headers_are_said_to_be_unknown(tmp_path):
     result = run_cli("check", ROOT / "configs", "--ck", tmp_path)
     assert result.returncode == 2
     assert "does not know these CK headers" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "is_table"),
+    [
+        ("# tiles\ntileconf: 1\nrows: [", True),
+        ('{\n  "op": "gemm",\n  "tileconf": 1\n}', True),
+        ("{op: gemm, tileconf: '1'}", True),
+        ("tilconf: 1\nop: GEMM\nrows: []", True),
+        ("tileconf:\n  script: tileconf check", False),
+        ("tileconf: 0.1.0", False),
+        ("retries:\n  tileconf: 3", False),
+        ("op: add\nrows: [1, 2]", False),
+        ("{{ not yaml\n\t---", False),
+    ],
+)
+def test_only_tables_leaves_other_yaml_alone(text, is_table, tmp_path):
+    (tmp_path / "file.yaml").write_text(text)
+    assert len(load_files([str(tmp_path)], only_tables=True)) == is_table

@@ -110,3 +110,15 @@ def test_features_multiply_but_skip_meaningless_corners(tmp_path):
     assert codes(check_rows(tmp_path, "fmha_bwd", [{**FMHA_ROW, "features": {"dbias": True}}])) == [
         "dbias-needs-bias"
     ]
+
+
+def test_an_unused_waiver_is_reported_under_options_too(tmp_path):
+    table = write_table(tmp_path / "t.yaml", "gemm", [{**GEMM_ROW, "allow": {"scheduler": "once needed"}}])
+    assert codes(tileconf.check(table, ck="2025.11", targets="gfx942")) == ["unused-waiver"]
+
+
+def test_one_value_that_breaks_a_different_rule_on_each_target_is_one_mistake(tmp_path):
+    row = {**GEMM_ROW, "pipeline": "comp_async", "warp_tile": "16x16x16"}
+    (found,) = check_rows(tmp_path, "gemm", [row], targets=["gfx942", "gfx1201"]).diagnostics
+    assert (found.code, found.targets) == ("async-width", ("gfx942", "gfx1201"))
+    assert "On gfx1201 it breaks async-target" in found.message

@@ -1,18 +1,27 @@
 """Judges a row's kernels, and words what they break as one diagnostic per mistake."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from tileconf._check import judge
 from tileconf._check.judge import STAND_INS, Finding
 from tileconf._check.kernel import Kernel
-from tileconf._diagnostics import Diagnostic, listing
+from tileconf._diagnostics import Diagnostic, Span, listing
 from tileconf._hardware import GpuTarget
 from tileconf._input import readers
 from tileconf._input.table_file import Row
 from tileconf._ops.op import Op, Values
 from tileconf._rules.rule import Kind
 from tileconf._vocabulary import CkRevision
+
+
+class _Case(NamedTuple):
+    kernel: Kernel
+    finding: Finding
+
+
+_Breach = list[_Case]  # of one rule, by one row
 
 
 class RowJudge:
@@ -48,27 +57,56 @@ class RowJudge:
 def rule_diagnostics(
     row: Row, kernels: list[Kernel], find_fix: Callable[[], Mapping[str, object] | None]
 ) -> Iterator[Diagnostic]:
-    by_code: dict[str, list[tuple[Kernel, Finding]]] = {}
-    for kernel in kernels:
-        for finding in kernel._findings:
-            if finding.rule.code not in kernel._waived:
-                by_code.setdefault(finding.rule.code, []).append((kernel, finding))
-    for code, cases in by_code.items():
-        first = cases[0][1]
+    for span, breaches in _mistakes(row, kernels):
+        (first, *others) = breaches
+        rule = first[0].finding.rule
+        parts = [_message(first, kernels)]
+        for breach in others:
+            targets = listing(dict.fromkeys(case.kernel.target for case in breach), "and")
+            parts.append(f"On {targets} it breaks {breach[0].finding.rule.code}: {_message(breach, kernels)}")
         yield Diagnostic(
-            code,
-            first.rule.kind,
-            first.fault.message + _scope(cases, kernels),
+            rule.code,
+            rule.kind,
+            ". ".join(parts),
             row.file.path,
-            row.locate(first.fault.fields.split()),
+            span,
             row=row.number,
-            targets=dict.fromkeys(kernel.target for kernel, _ in cases),
-            warning=first.rule.warning,
-            find_fix=None if first.rule.warning else find_fix,
+            targets=dict.fromkeys(case.kernel.target for breach in breaches for case in breach),
+            warning=rule.warning,
+            find_fix=None if rule.warning else find_fix,
         )
 
 
-def _scope(cases: list[tuple[Kernel, Finding]], kernels: list[Kernel]) -> str:
+def _mistakes(row: Row, kernels: list[Kernel]) -> list[tuple[Span, list[_Breach]]]:
+    """One value that breaks one rule in some kernels, and another rule in the others, is one mistake."""
+    by_code: dict[str, _Breach] = {}
+    for kernel in kernels:
+        for finding in kernel._findings:
+            if finding.rule.code not in kernel._waived:
+                by_code.setdefault(finding.rule.code, []).append(_Case(kernel, finding))
+    mistakes: list[tuple[Span, list[_Breach]]] = []
+    for breach in by_code.values():
+        span = row.locate(breach[0].finding.fault.fields.split())
+        for known_span, breaches in mistakes:
+            if known_span == span and all(_are_alternatives(breach, other) for other in breaches):
+                breaches.append(breach)
+                break
+        else:
+            mistakes.append((span, [breach]))
+    return mistakes
+
+
+def _are_alternatives(one: _Breach, other: _Breach) -> bool:
+    judged = {(case.kernel, case.finding.revision) for case in one}
+    same_severity = one[0].finding.rule.warning == other[0].finding.rule.warning
+    return same_severity and judged.isdisjoint((case.kernel, case.finding.revision) for case in other)
+
+
+def _message(breach: _Breach, kernels: list[Kernel]) -> str:
+    return breach[0].finding.fault.message + _scope(breach, kernels)
+
+
+def _scope(cases: _Breach, kernels: list[Kernel]) -> str:
     """Says which of a row's kernels are meant, where it is not all of them."""
     parts = []
     broken = dict.fromkeys(kernel._op.describe_key(kernel._config) for kernel, _ in cases)
@@ -80,15 +118,15 @@ def _scope(cases: list[tuple[Kernel, Finding]], kernels: list[Kernel]) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def waiver_diagnostics(
-    op: Op[Any], kernels_by_row: list[tuple[Row, list[Kernel]]], whole: bool
-) -> Iterator[Diagnostic]:
-    """A waiver in `defaults` is used if any row needs it. Unless `whole`, a kernel left out may need it."""
+def waiver_diagnostics(op: Op[Any], kernels_by_row: list[tuple[Row, list[Kernel]]]) -> Iterator[Diagnostic]:
+    """A waiver in `defaults` is used if any row needs it, be it for a kernel that the options leave out."""
+    as_written = RowJudge(None, None)
     users: dict[tuple[int, int, str], list[tuple[Row, bool]]] = {}
     for row, kernels in kernels_by_row:
         for code in row.values.get("allow", ()):
             span = row.locate(["allow"], code)
-            used = any(finding.rule.code == code for kernel in kernels for finding in kernel._findings)
+            covered = chain(kernels, as_written.kernels(op, row))
+            used = any(finding.rule.code == code for kernel in covered for finding in kernel._findings)
             users.setdefault((span.line, span.column, code), []).append((row, used))
     for (_, _, code), uses in users.items():
         row = uses[0][0]
@@ -96,6 +134,6 @@ def waiver_diagnostics(
         if code not in op.rules.rules:
             message = readers.unknown("rule", code, op.rules.rules)
             yield Diagnostic("unknown-rule", Kind.INPUT, message, *where, row=row.number)
-        elif whole and not any(used for _, used in uses):
+        elif not row.file.diagnostics and not any(used for _, used in uses):
             message = f"{code} is waived here but not broken; remove the waiver"
             yield Diagnostic("unused-waiver", Kind.TABLE, message, *where, row=row.number, warning=True)

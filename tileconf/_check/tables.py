@@ -99,8 +99,7 @@ def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diag
         yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         if row.well_formed:
             table.kernels += kernels
-    whole = judge.targets is None and judge.ck in (None, file.header.ck) and not file.diagnostics
-    yield from waiver_diagnostics(table.op, judged, whole)
+    yield from waiver_diagnostics(table.op, judged)
 
 
 def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:

@@ -48,8 +48,8 @@ TABLE_CODES = {
     ),
     "unused-waiver": TableCode(
         Kind.TABLE,
-        "`allow` names a rule that no kernel of the row breaks. Remove the waiver. It is not reported under "
-        "`--targets` or `--ck`, since a kernel that those leave out may need it.",
+        "`allow` names a rule that no kernel of the row breaks. Remove the waiver. A kernel that "
+        "`--targets` or `--ck` leaves out still counts.",
         warning=True,
     ),
     "unknown-rule": TableCode(

@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator
 from tileconf._diagnostics import UsageError
 from tileconf._input.document import MAX_FILE_BYTES, decode
 from tileconf._input.table_file import TableFile
+from tileconf._ops.registry import OP_NAMES
 
 DEFAULT_FOLDER = "configs"
 
 # By text, not by parsing: a table with a syntax error is still a table, and other YAML may be unparsable.
 _VERSION_KEY = re.compile(
-    r"""(?:^\s*|^[-\s]*\{(?:[^\n]*,)?\s*)["']?tileconf["']?[ \t]*:[ \t]*["']?[0-9]""", re.MULTILINE
+    r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
 )
+_OP_KEY = re.compile(rf"op:\W*(?:{'|'.join(OP_NAMES)})\b", re.IGNORECASE)
 
 
 def load_files(
@@ -51,7 +53,11 @@ def _read_new(
 
 
 def _is_table(data: bytes) -> bool:
-    return any(_VERSION_KEY.match(line) for line in decode(data, "replace").split("\n") if "tileconf" in line)
+    """It has a version at the top level; or, having lost that, an op of ours and rows."""
+    lines = decode(data, "replace").split("\n")
+    if any(_VERSION_KEY.match(line) for line in lines if "tileconf" in line):
+        return True
+    return any(map(_OP_KEY.match, lines)) and any(line.startswith("rows:") for line in lines)
 
 
 def _yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:
