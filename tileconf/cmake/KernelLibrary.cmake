@@ -80,12 +80,8 @@ function(_tileconf_kernel_options result language processor)
   endif()
 
   set(options -O3) # In every build type: CK counts on inlining to keep its tiles in registers.
-  foreach(option
-      "-fno-offload-uniform-block"
-      "-mllvm --lsr-drop-solution=1"
-      "-mllvm -enable-post-misched=0"
-      "-mllvm -amdgpu-early-inline-all=true"
-      "-mllvm -amdgpu-function-calls=false")
+  # Not CK's -amdgpu-early-inline-all and -amdgpu-function-calls, with which clang 22 takes several times as long.
+  foreach(option "-fno-offload-uniform-block" "-mllvm --lsr-drop-solution=1" "-mllvm -enable-post-misched=0")
     string(MAKE_C_IDENTIFIER "_tileconf_${language}_takes${option}" accepted)
     set(CMAKE_REQUIRED_FLAGS "${as_hip} ${option}")
     check_source_compiles(${language} "${probe}" ${accepted})
