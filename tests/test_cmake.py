@@ -397,6 +397,7 @@ def test_a_real_kernel_builds(tmp_path, environment, toolchain, language):
         package.touch()
         settings |= {
             "CMAKE_HIP_COMPILER_ROCM_ROOT": tmp_path / "rocm",
+            "CMAKE_HIP_FLAGS": "-c",  # CMake would link while it identifies the compiler.
             "CMAKE_HIP_ARCHITECTURES": "gfx942:xnack-",
         }
     else:
