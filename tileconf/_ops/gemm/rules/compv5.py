@@ -58,7 +58,7 @@ def compv5_waves(c: GemmConfig) -> Fault | None:
         return None
     waves = volume(c.warps)
     if waves % 2 != 0:
-        return Fault("warps pipeline", f"compv5 cannot make two equal groups of {waves} waves; use 1x1x2")
+        return Fault("warps pipeline", f"compv5 needs an even number of waves, not {waves}; use 1x1x2")
     if c.tile.k % (waves // 2 * c.warp_tile.k) == 0:
         return None
     return Fault(

@@ -61,7 +61,7 @@ def distribution_problem(c: GemmConfig, transfer: Transfer, rows_name: str, leng
     if step := rows_per_pass(c, transfer):
         return (
             f"{transfer.waves} waves cover {step} rows at a time, "
-            f"and {rows_name} {transfer.rows} is not a multiple of that"
+            f"and {rows_name} {transfer.rows} is not a multiple of that; use another tile or other waves"
         )
     width = min(transfer.width, elements // threads)
     if transfer.length % width or transfer.length // width <= lanes:
