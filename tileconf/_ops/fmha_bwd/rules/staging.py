@@ -2,7 +2,7 @@
 
 from tileconf._hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
-from tileconf._ops.fmha_bwd.rules.wording import sizes_that_fit
+from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples, sizes_that_fit
 from tileconf._rules.rule import Fault, Kind, RuleSet
 from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
 
@@ -137,33 +137,26 @@ def bias_layout(c: FmhaConfig) -> Fault | None:
     )
 
 
-def row_stats_sizes(c: FmhaConfig) -> str:
-    return f"write a power of two, such as {1 << c.bm0.bit_length() - 1}"
-
-
 @RULES.rule(
-    "row-stats-vector",
+    "row-stats-share",
     Kind.COMPILE,
     example={"dtype": "fp32", "hdim": 32, "bm0": 48, "bn0": 32, "warps0": "1x2x1"},
     repair={"bm0": 32},
     evidence=f"MakeLSEDDramTileDistribution in {_POLICY}, confirmed by the compiler.",
     after=("bias-layout",),
 )
-def row_stats_vector(c: FmhaConfig) -> Fault | None:
-    """Each lane must get a loadable share of the LSE and D rows.
+def row_stats_share(c: FmhaConfig) -> Fault | None:
+    """bm0 must not lie between half a wave and a whole one.
 
-    Once bm0 is above half a wave, each lane loads bm0 / wave size of these floats. That must not be
-    zero, nor a vector for which there is no load instruction, such as three floats.
+    Once bm0 is above half a wave, each lane loads bm0 / wave size rows of LSE and D, which then rounds
+    down to none.
     """
     wave = wave_size(c.target)
-    if not uses_default_loads(c) or 2 * c.bm0 <= wave:
-        return None
-    per_lane = c.bm0 // wave
-    if per_lane != 0 and (c.bm0 % per_lane != 0 or per_lane in (1, 2, 4, 8, 16)):
+    if not uses_default_loads(c) or 2 * c.bm0 <= wave or c.bm0 >= wave:
         return None
     return Fault(
         "bm0",
-        f"bm0 {c.bm0} leaves each of {wave} lanes {per_lane} rows of LSE and D to load; {row_stats_sizes(c)}",
+        f"CK cannot share the LSE and D of {c.bm0} rows among {wave} lanes; write bm0 {wave // 2} or {wave}",
     )
 
 
@@ -174,7 +167,7 @@ def row_stats_vector(c: FmhaConfig) -> Fault | None:
     repair={"bm0": 32},
     evidence=f"MakeLSEDDramTileDistribution in {_POLICY}. Confirmed by running the compiled kernel on "
     "the CPU.",
-    after=("row-stats-vector",),
+    after=("row-stats-share",),
 )
 def row_stats_cover(c: FmhaConfig) -> Fault | None:
     """A bm0 above the wave size must be a multiple of it.
@@ -188,7 +181,7 @@ def row_stats_cover(c: FmhaConfig) -> Fault | None:
     return Fault(
         "bm0",
         f"CK loads LSE and D for only {c.bm0 // wave * wave} of {c.bm0} rows, so the gradients are wrong; "
-        + row_stats_sizes(c),
+        f"write {nearest_multiples(c.bm0, wave)}",
     )
 
 

@@ -1,7 +1,7 @@
 """The layouts of gfx1250's tensor DMA pipelines.
 
-They also need bm0 and bn0 to be multiples of the number of warps. That takes no rule of its own: bn0-multiple
-gives the one, and bias-layout the other.
+They also need bm0 and bn0 to be multiples of the number of warps, which follows from bm0-multiple,
+warps2-split and bn0-multiple.
 """
 
 from tileconf._ops.fmha_bwd.config import FmhaConfig

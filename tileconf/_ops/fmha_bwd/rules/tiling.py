@@ -206,8 +206,8 @@ def bk4_multiple(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"bk4": 256},
     repair={"bk4": 32},
-    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed by running the compiled kernel on the CPU for "
-    "bk4 > bn0, and by the compiler otherwise.",
+    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed for bk4 > bn0 by running the compiled kernel on "
+    "the CPU. The compiler refuses any other remainder.",
     after=("bk4-multiple", "bn0-multiple"),
 )
 def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
@@ -220,7 +220,7 @@ def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "bk4 bn0",
-        f"bk4 {c.bk4} does not divide bn0 {c.bn0}, so dQ would miss {c.bn0 % c.bk4} keys of each tile; "
+        f"bk4 {c.bk4} does not divide bn0 {c.bn0}, so the dQ GEMM would miss {c.bn0 % c.bk4} keys; "
         f"write {one_of([k for k in (16, 32, 64) if c.bn0 % k == 0] or [c.bn0])}",
     )
 

@@ -58,8 +58,8 @@ def warp_count(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps0": "1x32x1"},
     repair={"warps0": "1x4x1"},
-    evidence="Every AMD target caps a workgroup at 1024 threads. Confirmed by the compiler, which lowers a "
-    "larger __launch_bounds__ to 1024 without a word.",
+    evidence="Every AMD target caps a workgroup at 1024 threads, and the compiler lowers a larger "
+    "__launch_bounds__ to 1024 without a word. No FMHA kernel of that size was compiled.",
     after=("warp-count",),
 )
 def block_threads(c: FmhaConfig) -> Fault | None:
@@ -82,7 +82,8 @@ def block_threads(c: FmhaConfig) -> Fault | None:
     example={"warps0": "2x2x1"},
     repair={"warps0": "1x4x1"},
     evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp, and "
-    "block_gemm_areg_breg_creg_v1.hpp. Confirmed by running the compiled kernel on the CPU.",
+    "block_gemm_areg_breg_creg_v1.hpp. Confirmed for 2x2x1 grids by running the compiled kernel on the CPU; "
+    "the split of K is read from source.",
     after=("block-size",),
 )
 def warp_grid(c: FmhaConfig) -> Fault | None:
@@ -145,8 +146,8 @@ def warp_tile_exists(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bn0": 64, "warp_tile0": "16x16x32"},
     repair={"warp_tile0": "16x16x16"},
-    evidence="warp_gemm_attribute_mfma_impl.hpp. Confirmed on gfx1201 by the compiler, and by running the "
-    "compiled kernel on the CPU. gfx11 and gfx1250 are read from source.",
+    evidence="warp_gemm_attribute_mfma_impl.hpp. Confirmed by the compiler on gfx1201, where such GEMMs have "
+    "no matrix instruction. gfx11 and gfx1250 are read from source.",
     after=("warp-tile",),
 )
 def warp_tile_target(c: FmhaConfig) -> Fault | None:
