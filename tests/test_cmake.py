@@ -137,9 +137,8 @@ def test_the_example_builds_runs_and_has_compile_fail_tests(tmp_path, environmen
     project.build()
     assert succeed(project.binary / "pick_tile") == "m = 16: 16x64x128\nm = 1000: 128x128x64\n"
     chosen = r"^tiles\.(own|rule\.gemm\.lds-capacity)$"
-    assert "0 tests failed out of 2" in succeed(
-        tool("ctest"), "-L", "compile_fail", "-R", chosen, cwd=project.binary
-    )
+    results = succeed(tool("ctest"), "-L", "compile_fail", "-R", chosen, cwd=project.binary)
+    assert results.count(" Passed ") == 2
 
     table = project.configs / "dense.yaml"
     table.write_text(table.read_text().replace("128x128x64", "256x128x64"))
