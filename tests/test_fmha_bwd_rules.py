@@ -124,8 +124,7 @@ def test_every_refusal_of_a_kernel_that_builds_was_seen_to_compute_wrongly() -> 
     built = [label.values[0] for label in LABELS if label.values[0]["verdict"] == "ok"]
     refusing = {rule.code for label in built for rule in refusals(label) if rule.kind == Kind.WRONG_RESULT}
     shown = {rule.code for run in RUNS for rule in refusals(run.values[0])}
-    # A workgroup above the hardware's limit cannot be launched at all.
-    assert refusing - {"block-size"} <= shown
+    assert refusing <= shown
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,8 @@ def size_range(c: FmhaConfig) -> Fault | None:
     example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
     evidence="core/config.hpp and block_fmha_bwd_pipeline_problem.hpp of each revision, read from source. "
-    "For gfx11, PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp; the compiler builds it.",
+    "For gfx11, PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp, confirmed by running "
+    "the compiled kernel on the CPU.",
 )
 def ck_revision(c: FmhaConfig) -> Fault | None:
     """The CK revision must have the target and the pipeline.

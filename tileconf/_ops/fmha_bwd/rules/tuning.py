@@ -14,7 +14,7 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
     example={"occupancy": -2},
     repair={"occupancy": 1},
     evidence="kentry in kernel_launch.hpp passes the value to __launch_bounds__. The compiler builds 0 and "
-    "negative values, with the registers of a kernel that has no hint.",
+    "-2, with the same registers as 1.",
     after=("ck-revision",),
     warning=True,
 )

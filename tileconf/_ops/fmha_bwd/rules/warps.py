@@ -146,8 +146,8 @@ def warp_tile_exists(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bn0": 64, "warp_tile0": "16x16x32"},
     repair={"warp_tile0": "16x16x16"},
-    evidence="warp_gemm_attribute_mfma_impl.hpp. Confirmed by the compiler on gfx1201, where such GEMMs have "
-    "no matrix instruction. gfx11 and gfx1250 are read from source.",
+    evidence="warp_gemm_attribute_mfma_impl.hpp. Confirmed on gfx1201 by the compiler, and by running the "
+    "compiled kernel on the CPU. gfx11 and gfx1250 are read from source.",
     after=("warp-tile",),
 )
 def warp_tile_target(c: FmhaConfig) -> Fault | None:
