@@ -169,6 +169,7 @@ def test_targets_narrow_the_check(refused):
     (refused / "t.yaml").write_text(TOO_LARGE.replace("gfx942", "[gfx9, gfx950]"))
     assert run_cli("check", refused, "--targets", "gfx950:xnack-").returncode == 0
     assert "= on gfx942\n" in run_cli("check", "--targets", "gfx950;gfx942", refused).stdout
+    assert run_cli("check", refused, "--targets", "gfx908").stderr.endswith("no row for gfx908\n")
 
 
 def test_build_check(tmp_path):

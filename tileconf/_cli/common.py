@@ -1,10 +1,13 @@
 """What the commands that read tables share."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from tileconf._api import Tables, check
 from tileconf._check.tables import Report
+from tileconf._diagnostics import listing
 from tileconf._input.discover import DEFAULT_FOLDER, load_files
+from tileconf._input.fields import TARGETS
 
 EXIT_FAULT = 1
 
@@ -34,7 +37,12 @@ def load_tables(arguments: Namespace) -> Tables:
 
 
 def check_tables(arguments: Namespace) -> Report:
-    return check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+    report = check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+    if arguments.targets and report.ok:
+        present = {kernel.target for kernel in report.kernels}
+        if absent := [each for each in TARGETS.read(",".join(arguments.targets)) if each not in present]:
+            print(f"tileconf: note: the tables have no row for {listing(absent)}", file=sys.stderr)
+    return report
 
 
 def fails(report: Report, *, strict: bool) -> bool:
