@@ -30,14 +30,16 @@ auto dot_do_o_kargs(const FmhaBwdOperands& x)
     } else if constexpr (has_sinks) {
         return Kernel::MakeKargs(a.o.data, a.d_o.data, x.row_sums(), a.lse.data, /*sinks*/ nullptr, nullptr, kept,
                                  x.seqlen_q, x.hdim_v, x.heads,
-                                 x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head, x.d_o.batch, x.o.batch, x.lse.batch);
+                                 x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head,
+                                 x.d_o.batch, x.o.batch, x.lse.batch);
     } else if constexpr (Kernel::kIsGroupMode) {
         return Kernel::MakeKargs(a.o.data, a.d_o.data, x.row_sums(), kept,
                                  a.sequences_q.starts, a.sequences_q.lengths, no_cumulative_lengths, x.hdim_v,
                                  x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head);
     } else {
         return Kernel::MakeKargs(a.o.data, a.d_o.data, x.row_sums(), kept, x.seqlen_q, x.hdim_v,
-                                 x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head, x.d_o.batch, x.o.batch, x.lse.batch);
+                                 x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head,
+                                 x.d_o.batch, x.o.batch, x.lse.batch);
     }
 }
 
@@ -51,7 +53,8 @@ auto dq_dk_dv_kargs(const FmhaBwdOperands& x, const Accumulator& acc)
             a.dk.data, a.dv.data, a.dbias.data, acc.data,
             a.sequences_q.starts, a.sequences_k.starts, a.sequences_q.lengths, a.sequences_k.lengths,
             no_cumulative_lengths, no_cumulative_lengths, x.hdim_q, x.hdim_v, x.heads, x.heads_per_kv, x.scale,
-            x.q.row, x.k.row, x.v.row, x.bias.row, x.randval.row, x.d_o.row, acc.stride.row, x.dk.row, x.dv.row, x.dbias.row,
+            x.q.row, x.k.row, x.v.row, x.bias.row, x.randval.row, x.d_o.row,
+            acc.stride.row, x.dk.row, x.dv.row, x.dbias.row,
             x.q.head, x.k.head, x.v.head, x.bias.head, x.randval.head, x.d_o.head, x.lse.head,
             acc.stride.head, x.dk.head, x.dv.head, x.dbias.head,
             acc.share_stride, x.window_left, x.window_right, x.mask, a.dropout.probability, x.seed_and_offset());
@@ -60,7 +63,8 @@ auto dq_dk_dv_kargs(const FmhaBwdOperands& x, const Accumulator& acc)
             a.q.data, a.k.data, a.v.data, a.bias.data, a.lse.data, a.d_o.data, x.row_sums(), a.randval.data,
             a.dk.data, a.dv.data, a.dbias.data, acc.data,
             x.seqlen_q, x.seqlen_k, x.hdim_q, x.hdim_v, x.heads, x.heads_per_kv, x.scale,
-            x.q.row, x.k.row, x.v.row, x.bias.row, x.randval.row, x.d_o.row, acc.stride.row, x.dk.row, x.dv.row, x.dbias.row,
+            x.q.row, x.k.row, x.v.row, x.bias.row, x.randval.row, x.d_o.row,
+            acc.stride.row, x.dk.row, x.dv.row, x.dbias.row,
             x.q.head, x.k.head, x.v.head, x.bias.head, x.randval.head, x.d_o.head, x.lse.head,
             acc.stride.head, x.dk.head, x.dv.head, x.dbias.head,
             x.q.batch, x.k.batch, x.v.batch, x.bias.batch, x.randval.batch, x.d_o.batch, x.lse.batch,
@@ -103,7 +107,8 @@ auto convert_dq_kargs(const FmhaBwdOperands& x, const Accumulator& acc)
     const FmhaBwdArgs& a = x.args;
     if constexpr (Kernel::kIsGroupMode) {
         return Kernel::MakeKargs(acc.data, a.dq.data, a.sequences_q.starts, a.sequences_k.starts,
-                                 a.sequences_q.lengths, a.sequences_k.lengths, no_cumulative_lengths, no_cumulative_lengths,
+                                 a.sequences_q.lengths, a.sequences_k.lengths,
+                                 no_cumulative_lengths, no_cumulative_lengths,
                                  x.hdim_q, x.dq.row, acc.stride.row, x.dq.head, acc.stride.head, acc.share_stride);
     } else {
         return Kernel::MakeKargs(acc.data, a.dq.data, x.seqlen_q, x.seqlen_k, x.hdim_q, x.dq.row, acc.stride.row,
@@ -116,8 +121,10 @@ auto convert_dq_kargs(const FmhaBwdOperands& x)
 {
     const FmhaBwdArgs& a = x.args;
     if constexpr (Kernel::kIsGroupMode) {
-        return Kernel::MakeKargs(x.ck_workspace(), a.dq.data, x.batch, x.heads, a.sequences_q.starts, a.sequences_k.starts,
-                                 a.sequences_q.lengths, a.sequences_k.lengths, no_cumulative_lengths, no_cumulative_lengths,
+        return Kernel::MakeKargs(x.ck_workspace(), a.dq.data, x.batch, x.heads,
+                                 a.sequences_q.starts, a.sequences_k.starts,
+                                 a.sequences_q.lengths, a.sequences_k.lengths,
+                                 no_cumulative_lengths, no_cumulative_lengths,
                                  x.hdim_q, x.dq.row, x.dq.head);
     } else {
         return Kernel::MakeKargs(x.ck_workspace(), a.dq.data, x.batch, x.heads, x.seqlen_q, x.seqlen_k,

@@ -56,17 +56,20 @@ auto with_tdm() -> Problem<
     typename Plain::RandValOutputDataType, typename Plain::ODataType, typename Plain::OGradDataType,
     typename Plain::QGradDataType, typename Plain::KGradDataType, typename Plain::VGradDataType,
     typename Plain::BiasGradDataType, typename Plain::BlockFmhaShape, Plain::kIsGroupMode, Plain::kIsDeterministic,
-    typename Plain::FmhaMask, typename Plain::FmhaDropout, Plain::kUseTrLoad, typename Plain::Traits, tdm_kr_ktr, tdm_decode>;
+    typename Plain::FmhaMask, typename Plain::FmhaDropout, Plain::kUseTrLoad, typename Plain::Traits,
+    tdm_kr_ktr, tdm_decode>;
 
 template <template <class, bool> class Kernel, class Pipeline>
 auto with_wide_rows() -> Kernel<Pipeline, true>;
 
 // The three came together.
 template <int slots = 2>
-constexpr bool ck_has_fmha_tdm = requires { typename std::type_identity_t<decltype(traits<FmhaBwdFeatures{}, 1, slots>())>; };
+constexpr bool ck_has_fmha_tdm =
+    requires { typename std::type_identity_t<decltype(traits<FmhaBwdFeatures{}, 1, slots>())>; };
 
 // These two changed in the middle of their lists, so they are told apart by the kinds of their parameters.
-template <class T, int hdim, bool group, class Traits, template <class, class, class, int, int, bool, class> class Problem>
+template <class T, int hdim, bool group, class Traits,
+          template <class, class, class, int, int, bool, class> class Problem>
 auto dot_do_o_problem() -> Problem<T, T, float, companion_rows, hdim, group, Traits>;
 
 template <class T, int hdim, bool group, class Traits,
@@ -75,11 +78,13 @@ auto dot_do_o_problem() -> Problem<T, T, float, /*LSE*/ float, companion_rows, h
 
 template <class T, int bn0, int hdim, bool group, bool deterministic, class Traits,
           template <class, class, int, int, int, int, bool, bool, class> class Problem>
-auto convert_dq_problem() -> Problem<float, T, convert_dq_threads, companion_rows, bn0, hdim, group, deterministic, Traits>;
+auto convert_dq_problem()
+    -> Problem<float, T, convert_dq_threads, companion_rows, bn0, hdim, group, deterministic, Traits>;
 
 template <class T, int bn0, int hdim, bool group, bool deterministic, class Traits,
           template <class, class, int, int, int, bool, bool, class> class Problem>
-auto convert_dq_problem() -> Problem<float, T, convert_dq_threads, companion_rows, hdim, group, deterministic, Traits>;
+auto convert_dq_problem()
+    -> Problem<float, T, convert_dq_threads, companion_rows, hdim, group, deterministic, Traits>;
 
 // convert_dq gives a lane four columns and must cover its tile exactly. If it cannot, it takes a wider, padded one.
 constexpr int convert_dq_hdim(int hdim, int wave_size)
@@ -107,14 +112,18 @@ struct DqDkDv {
     using Shape = ck_tile::TileFmhaBwdShape<
         ck_tile::sequence<config.bm0, config.bn0, config.bk0, config.bk1, config.bk2, config.bk3, config.bk4,
                           config.hdim_q, config.hdim_v>,
-        Warps0, WarpTile0, Warps1, WarpTile1, Warps0, WarpTile0, Warps1, WarpTile1, Warps2, WarpTile2, config.max_seq_q>;
+        Warps0, WarpTile0, Warps1, WarpTile1, Warps0, WarpTile0, Warps1, WarpTile1, Warps2, WarpTile2,
+        config.max_seq_q>;
     using Dropout = ck_tile::BlockDropoutBwd<
         features.dropout != FmhaDropout::NONE, config.is_wg32(), features.dropout == FmhaDropout::STORE_RANDVAL>;
 
     static consteval auto traits_identity()
     {
-        if constexpr (config.qdo_slots == 0) return std::type_identity<decltype(traits<features, config.occupancy>())>{};
-        else return std::type_identity<decltype(traits<features, config.occupancy, config.qdo_slots>())>{};
+        if constexpr (config.qdo_slots == 0) {
+            return std::type_identity<decltype(traits<features, config.occupancy>())>{};
+        } else {
+            return std::type_identity<decltype(traits<features, config.occupancy, config.qdo_slots>())>{};
+        }
     }
 
     using PlainProblem = ck_tile::BlockFmhaBwdPipelineProblem<
@@ -146,8 +155,9 @@ struct DotDoO {
     static constexpr int occupancy = companion_occupancy;
 
     using Traits = ck_tile::TileFmhaBwdOGradDotOTraits<true, (config.features.pad_hdim_v > 0), occupancy>;
-    using Problem = decltype(dot_do_o_problem<CkType<config.dtype>, config.hdim_v, config.features.mode == FmhaMode::GROUP,
-                                              Traits, ck_tile::BlockFmhaBwdOGradDotOPipelineProblem>());
+    using Problem = decltype(dot_do_o_problem<CkType<config.dtype>, config.hdim_v,
+                                              config.features.mode == FmhaMode::GROUP, Traits,
+                                              ck_tile::BlockFmhaBwdOGradDotOPipelineProblem>());
     using Kernel = ck_tile::FmhaBwdOGradDotOKernel<ck_tile::BlockFmhaBwdOGradDotO<Problem>>;
 };
 
@@ -157,12 +167,12 @@ struct ConvertDq {
     static constexpr int threads = convert_dq_threads;
     static constexpr int occupancy = companion_occupancy;
     static constexpr int hdim = convert_dq_hdim(config.hdim_q, wavefrontSize(config.target));
+    static constexpr bool padded = config.features.pad_hdim_q > 0 || hdim != config.hdim_q;
 
-    using Traits =
-        ck_tile::TileFmhaBwdConvertQGradTraits<true, (config.features.pad_hdim_q > 0 || hdim != config.hdim_q), occupancy>;
-    using Problem = decltype(convert_dq_problem<CkType<config.dtype>, config.bn0, hdim, config.features.mode == FmhaMode::GROUP,
-                                                config.features.deterministic, Traits,
-                                                ck_tile::BlockFmhaBwdConvertQGradPipelineProblem>());
+    using Traits = ck_tile::TileFmhaBwdConvertQGradTraits<true, padded, occupancy>;
+    using Problem = decltype(convert_dq_problem<CkType<config.dtype>, config.bn0, hdim,
+                                                config.features.mode == FmhaMode::GROUP, config.features.deterministic,
+                                                Traits, ck_tile::BlockFmhaBwdConvertQGradPipelineProblem>());
     using Convert = ck_tile::BlockFmhaBwdConvertQGrad<Problem>;
 
     // It must read the accumulator's rows as wide as the main kernel wrote them.
@@ -205,7 +215,8 @@ __global__ __launch_bounds__(Step::threads, Step::occupancy) //
 void fmha_bwd_kernel([[maybe_unused]] StepArgs<Step> args)
 {
 #ifdef __HIP_DEVICE_COMPILE__
-    static_assert(!validating || Step::Kernel::kBlockSize == Step::threads, "tileconf: CK expects another workgroup size");
+    static_assert(!validating || Step::Kernel::kBlockSize == Step::threads,
+                  "tileconf: CK expects another workgroup size");
     typename Step::Kernel{}(args.kargs);
 #endif
 }

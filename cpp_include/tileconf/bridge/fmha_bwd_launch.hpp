@@ -48,13 +48,14 @@ private:
 
     dim3 companion_grid() const { return grid_of(divide_up(x.seqlen_q, companion_rows), x.heads, x.batch); }
 
-    template <class... Layout>
-    void enqueue_gradients(const Layout&... accumulator)
+    template <class... NoneOrOne>
+    void enqueue_gradients(const NoneOrOne&... accumulator)
     {
         enqueue<DotDoO<Id>>(companion_grid(), dot_do_o_kargs<typename DotDoO<Id>::Kernel>(x));
         enqueue<DqDkDv<Id>>(Main::GridSize(x.batch, x.heads, x.seqlen_k), dq_dk_dv_kargs<Main>(x, accumulator...));
         if constexpr (!decode) {
-            enqueue<ConvertDq<Id>>(companion_grid(), convert_dq_kargs<typename ConvertDq<Id>::Kernel>(x, accumulator...));
+            using Convert = ConvertDq<Id>;
+            enqueue<Convert>(companion_grid(), convert_dq_kargs<typename Convert::Kernel>(x, accumulator...));
         }
     }
 
@@ -76,7 +77,8 @@ private:
             if (!config.features.deterministic || config.features.mask != FmhaMaskKind::NONE || group) {
                 zero(x.ck_workspace(), static_cast<std::size_t>(4 * batch * batches));
             }
-            enqueue_gradients(Accumulator{x.ck_workspace(), {x.hdim_q, head, batches > 1 ? static_cast<int>(batch) : 0}, share});
+            const Strides strides{x.hdim_q, head, batches > 1 ? static_cast<int>(batch) : 0};
+            enqueue_gradients(Accumulator{x.ck_workspace(), strides, share});
         }
     }
 
@@ -101,16 +103,17 @@ private:
             }
 
             if constexpr (requires { typename Main::PrepareWorkspaceKernel; }) {
-                enqueue<PrepareWorkspace<Id>>(
-                    grid_of(1), Main::PrepareWorkspaceKernel::MakeKargs(x.ck_workspace(), x.batch, hdim, x.heads, x.seqlen_q,
-                                                                        x.seqlen_k, cus, x.args.sequences_q.starts,
-                                                                        x.args.sequences_k.starts));
+                const auto kargs = Main::PrepareWorkspaceKernel::MakeKargs(
+                    x.ck_workspace(), x.batch, hdim, x.heads, x.seqlen_q, x.seqlen_k, cus,
+                    x.args.sequences_q.starts, x.args.sequences_k.starts);
+                enqueue<PrepareWorkspace<Id>>(grid_of(1), kargs);
             } else {
                 static_assert(false, "tileconf: this Composable Kernel has no kernel that prepares the FMHA workspace; "
                                      "use 2025.11, or 2026.11 or later");
             }
             if constexpr (requires { requires Main::kNeedsKernelPrezeroDqAcc; }) {
-                enqueue<ZeroDq<Id>>(Main::DqAccPrezeroKernel::GridSize(), Main::MakeDqAccPrezeroKargs(x.ck_workspace(), x.batch));
+                enqueue<ZeroDq<Id>>(Main::DqAccPrezeroKernel::GridSize(),
+                                    Main::MakeDqAccPrezeroKargs(x.ck_workspace(), x.batch));
             } else {
                 zero(x.ck_workspace() + schedule, accumulator);
             }

@@ -48,8 +48,9 @@ constexpr bool pad_admits(int pad, int tile_hdim, std::int64_t hdim)
 constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
 {
     const FmhaBwdFeatures& features = config.features;
-    const bool mask_fits = args.mask == FmhaMaskType::NO_MASK ||
-                           (features.mask == FmhaMaskKind::CAUSAL ? args.window_left < 0 : features.mask != FmhaMaskKind::NONE);
+    const bool mask_fits =
+        args.mask == FmhaMaskType::NO_MASK ||
+        (features.mask == FmhaMaskKind::CAUSAL ? args.window_left < 0 : features.mask != FmhaMaskKind::NONE);
     return args.dtype == config.dtype && args.mode == features.mode && mask_fits && args.bias_type == features.bias &&
            (args.dbias.data != nullptr) == features.dbias &&
            (args.dropout.probability == 0 || features.dropout != FmhaDropout::NONE) &&

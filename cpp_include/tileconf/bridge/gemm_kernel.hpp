@@ -88,7 +88,8 @@ struct CkGemm {
     using None = ck_tile::tuple<>;
     using Unchanged = ck_tile::element_wise::PassThrough;
 
-    using Shape = ck_tile::TileGemmShape<CkSequence<config.tile>, CkSequence<config.warps>, CkSequence<config.warp_tile>>;
+    using Shape =
+        ck_tile::TileGemmShape<CkSequence<config.tile>, CkSequence<config.warps>, CkSequence<config.warp_tile>>;
     using Partitioner = ck_tile::GemmSpatiallyLocalTilePartitioner<Shape, 8, 4>;
     using Traits = ck_tile::TileGemmUniversalTraits<
         config.pad.m, config.pad.n, pad_k, double_buffered,
@@ -143,7 +144,8 @@ struct CkGemm {
         static_assert(Kernel::UniversalGemmKernel::PersistentKernel == runs_persistent(config),
                       "tileconf: this Composable Kernel has no persistent form of this pipeline");
         if constexpr (ck_fixes_k_loop && config.pipeline == Pipeline::mem) {
-            static_assert(CkPipeline::PrefetchStages == prefetch_stages(config), "tileconf: CK prefetches to another depth");
+            static_assert(CkPipeline::PrefetchStages == prefetch_stages(config),
+                          "tileconf: CK prefetches to another depth");
         }
         return true;
     }

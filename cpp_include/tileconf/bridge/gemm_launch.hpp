@@ -35,7 +35,9 @@ public:
         }
         if constexpr (split_k_wanted && can_split_k(config)) {
             const KSplit split = split_of(args.k, args.split_k, config.warp_tile.k);
-            if (split.parts > 1 && atomics_stay_inside_c(*operands)) return run_split(*operands, split, args.cu_count, stream);
+            if (split.parts > 1 && atomics_stay_inside_c(*operands)) {
+                return run_split(*operands, split, args.cu_count, stream);
+            }
         }
         return start_variant<false>(slice_k(config, *operands, 0, args.k, 1), args.k, args.cu_count, stream);
     }
@@ -65,7 +67,8 @@ private:
     static bool atomics_stay_inside_c(const GemmOperands& operands)
     {
         if (bytes_of(config.dtype.c) == 2 && (operands.stride_c % 2 != 0 || !is_aligned(operands.c, 4))) return false;
-        const bool ragged = is_c_row_major(config.layout) ? operands.m % config.tile.m != 0 : operands.n % config.tile.n != 0;
+        const bool ragged =
+            is_c_row_major(config.layout) ? operands.m % config.tile.m != 0 : operands.n % config.tile.n != 0;
 #ifdef TILECONF_KERNEL_ISA_gfx11
         return !ragged || config.dtype.c == DataType::I32;
 #else

@@ -32,7 +32,8 @@ consteval bool is_buildable()
     if constexpr (!validating) {
         return true;
     } else if constexpr (!in_this_revision) {
-        static_assert(false, "tileconf: this Composable Kernel has no such kernel for this target; use 2026.11 or later");
+        static_assert(false,
+                      "tileconf: this Composable Kernel has no such kernel for this target; use 2026.11 or later");
         return false;
     } else {
         static_assert(validate(config_of<Id>));
