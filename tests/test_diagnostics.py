@@ -122,3 +122,11 @@ def test_one_value_that_breaks_a_different_rule_on_each_target_is_one_mistake(tm
     (found,) = check_rows(tmp_path, "gemm", [row], targets=["gfx942", "gfx1201"]).diagnostics
     assert (found.code, found.targets) == ("async-width", ("gfx942", "gfx1201"))
     assert "On gfx1201 it breaks async-target" in found.message
+
+
+def test_a_waivers_code_is_read_in_any_spelling(tmp_path):
+    assert (
+        codes(check_rows(tmp_path, "gemm", [{**TOO_LARGE, "allow": {"LDS_capacity": "a patched CK"}}])) == []
+    )
+    (found,) = check_rows(tmp_path, "gemm", [{**GEMM_ROW, "allow": {"hole": "on purpose"}}]).diagnostics
+    assert "not faults of the table" in found.message

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from helpers import FMHA_ROW, GEMM_ROW, check_rows, codes, write_table
+from helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, write_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,6 +39,17 @@ def when(row, **bounds):
         ([when(PADDED, n={"max": 128}), when(PADDED, n={"min": 256}), PLAIN, PADDED], [("shadowed-row", 2)]),
         ([when(PADDED, n={"max": 128}), when(PADDED, n={"min": 136})], []),
         ([when(PLAIN, n=100), PADDED], [("unreachable-row", 0)]),
+        ([when(PADDED, m=65536, k=65536), PADDED], [("unreachable-row", 0)]),
+        (
+            [
+                when(PADDED, m=8, n=8),
+                when(PADDED, m=9),
+                when({**PADDED, "persistent": True}, m=9, n=8),
+                PADDED,
+            ],
+            [("shadowed-row", 2)],
+        ),
+        ([when(PADDED, cu_count={"min": 0})], []),
         ([PLAIN], [("hole", 0)]),
         ([{**PADDED, "pad": [False, True, True]}], []),
         ([{**PADDED, "pad": [False, True, True], "layout": "crr"}], [("hole", 0)]),
@@ -111,12 +122,26 @@ def test_a_key_split_over_two_files(tmp_path):
         ("gemm", {"name": "tiles", "namespace": "other"}),
         ("gemm", {"name": "Tiles"}),
         ("gemm", {"name": "more", "namespace": "acme"}),
+        ("gemm", {"name": "more", "namespace": "acme::select"}),
     ],
 )
 def test_files_that_contradict_each_other(op, top, tmp_path):
     write_table(tmp_path / "a.yaml", "gemm", [PADDED], name="tiles", namespace="acme")
     write_table(tmp_path / "b.yaml", op, [PADDED if op == "gemm" else FMHA_ROW], **top)
     assert codes(tileconf.check(tmp_path)) == ["table-conflict"]
+
+
+def test_a_fault_in_one_file_hides_no_hole_in_another(tmp_path):
+    write_table(tmp_path / "a.yaml", "gemm", [PLAIN])
+    write_table(tmp_path / "b.yaml", "gemm", [{**PADDED, "zzz": 1}], targets="gfx950")
+    assert codes(tileconf.check(tmp_path)) == ["hole", "unknown-key"]
+
+
+def test_a_row_that_is_an_alias_stands_where_the_alias_does(tmp_path):
+    text = f"tileconf: 1\nop: fmha_bwd\ntargets: gfx942\nrows:\n- &row {FMHA_ROW}\n- *row\n"
+    (found,) = check_text(tmp_path, text).diagnostics
+    assert (found.code, found.line) == ("duplicate-row", 6)
+    assert "line 5" in found.message
 
 
 EXTENTS = st.builds(Extent, st.integers(0, 12), st.integers(8, 30), st.sampled_from([1, 1, 2, 3, 4, 6]))

@@ -4,7 +4,9 @@ import random
 from itertools import product
 
 import pytest
-from helpers import FMHA_ROW, GEMM_ROW, check_rows, codes
+from helpers import FMHA_ROW, GEMM_ROW, check_rows, codes, write_table
+
+import tileconf
 
 CHOICES = {
     "gemm": {
@@ -94,3 +96,9 @@ def test_fixes_repeat_and_shadow_no_other_row(usage, tmp_path):
     assert list(map(len, found.values())) == [1, 1]
     fixed = [{**row, **found.get(number, {})} for number, row in enumerate(rows)]
     assert codes(check_rows(tmp_path, "gemm", fixed, usage=usage)) == []
+
+
+def test_a_fix_holds_on_the_targets_that_the_call_left_out(tmp_path):
+    row = {**GEMM_ROW, "warp_tile": "32x32x32", "targets": ["gfx942", "gfx1201"]}
+    report = tileconf.check(write_table(tmp_path / "t.yaml", "gemm", [row]), targets="gfx942")
+    assert fixes(report) == {0: {"warp_tile": [16, 16, 16]}}

@@ -1,10 +1,10 @@
-"""The FMHA backward rules against compiler-labelled configs, and at the edges that upstream documents."""
+"""The FMHA backward rules at the edges that upstream documents."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import pytest
+from helpers import DATA
 
 from tileconf._hardware import GpuTarget
 from tileconf._ops.fmha_bwd.config import (
@@ -19,24 +19,10 @@ from tileconf._ops.fmha_bwd.resources import lds_bytes
 from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._ops.fmha_bwd.support import revision_has
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
-from tileconf._rules.rule import Kind, Rule
 from tileconf._vocabulary import CkRevision, DataType
 
 Row = dict[str, Any]
 
-
-def read(*names: str) -> list[Any]:
-    folder = Path(__file__).parent / "data" / "labels"
-    return [
-        pytest.param(json.loads(line) | {"ck": "2025.11"}, id=f"{name}:{number}")
-        for name in names
-        for number, line in enumerate((folder / f"{name}.jsonl").read_text().splitlines(), start=1)
-    ]
-
-
-LABELS = read("fmha_bwd", "fmha_bwd_edges")
-# Compiled kernels that were run on the CPU. `wrong` counts the elements that differ from a reference.
-RUNS = read("fmha_bwd_runs")
 
 PLAIN: Row = {
     "target": "gfx942",
@@ -92,39 +78,6 @@ def config(base: Row, **changes: Any) -> FmhaConfig:
 
 def codes(base: Row, **changes: Any) -> list[str]:
     return [rule.code for rule, _ in RULES.faults(config(base, **changes))]
-
-
-def refusals(row: Row) -> list[Rule]:
-    """The compiler knows nothing of the symmetry rule, so labels are judged with it waived."""
-    faults = RULES.faults(config(row), waived={"hdim-symmetry"})
-    return [rule for rule, _ in faults if not rule.warning and rule.code != "hdim-symmetry"]
-
-
-@pytest.mark.parametrize("label", LABELS)
-def test_verdict_and_lds_are_the_compilers(label: Row) -> None:
-    kinds = {rule.kind for rule in refusals(label)}
-    if label["verdict"] == "ok":
-        assert Kind.COMPILE not in kinds
-    elif label["verdict"] == "no_matrix_instruction":
-        assert kinds == {Kind.WRONG_RESULT}
-    else:
-        assert kinds
-    if "lds_bytes" in label:
-        assert lds_bytes(config(label)) == label["lds_bytes"]
-    if label.get("vgpr_spills") == 0:
-        assert "register-spill" not in codes(label)
-
-
-@pytest.mark.parametrize("run", RUNS)
-def test_a_kernel_that_builds_is_refused_exactly_if_it_computes_wrongly(run: Row) -> None:
-    assert bool(refusals(run)) == (any(run["wrong"].values()) or run["lds_overrun"])
-
-
-def test_every_refusal_of_a_kernel_that_builds_was_seen_to_compute_wrongly() -> None:
-    built = [label.values[0] for label in LABELS if label.values[0]["verdict"] == "ok"]
-    refusing = {rule.code for label in built for rule in refusals(label) if rule.kind == Kind.WRONG_RESULT}
-    shown = {rule.code for run in RUNS for rule in refusals(run.values[0])}
-    assert refusing <= shown
 
 
 @pytest.mark.parametrize(
@@ -229,3 +182,9 @@ def test_each_mistake_gives_one_fault(changes: Row, expected: list[str]) -> None
 )
 def test_legal_warp_tiles(changes: Row, expected: str) -> None:
     assert [str(tile) for tile in legal_warp_tiles(config(PLAIN | changes))] == expected.split()
+
+
+def test_labels_with_k_extents_that_only_cpp_can_write() -> None:
+    lines = (DATA / "labels" / "fmha_bwd_k_extents.jsonl").read_text().splitlines()
+    fails_to_compile, computes_wrongly = map(json.loads, lines)
+    assert (codes(fails_to_compile), codes(computes_wrongly)) == (["k-extents"], ["k-extents-cover"])

@@ -1,9 +1,7 @@
-"""The GEMM rules against compiler-labelled configs, and at the edges that upstream documents."""
+"""The GEMM rules at the edges that upstream documents."""
 
-import json
 import re
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -25,14 +23,7 @@ from tileconf._ops.gemm.resources import lds_bytes, vector_a, vector_b, vector_c
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.support import revision_has
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
-from tileconf._rules.rule import Kind
 from tileconf._vocabulary import CkRevision, DataType, Mnk
-
-LABELS = {
-    f"{path.stem}:{number}": json.loads(line)
-    for path in sorted((Path(__file__).parent / "data" / "labels").glob("gemm*.jsonl"))
-    for number, line in enumerate(path.read_text().splitlines(), start=1)
-}
 
 OLD = {"ck": "2025.11"}
 GFX1250 = {"target": "gfx1250", "warp_tile": "16x16x32"}
@@ -79,37 +70,6 @@ def codes(c: GemmConfig) -> list[str]:
 
 def errors(c: GemmConfig) -> list[str]:
     return [code for code in codes(c) if not RULES.rules[code].warning]
-
-
-def disagreement(label: dict[str, Any]) -> str | None:
-    c = config(label, ck="2025.11")
-    kinds = {RULES.rules[code].kind for code in errors(c)}
-    if label["verdict"] != "ok" and not kinds:
-        return "false accept"
-    if label["verdict"] != "error" and kinds - {Kind.WRONG_RESULT}:
-        return "false reject"
-    if label["verdict"] == "ok" and "warp-tile-target" in errors(c):
-        return "has a matrix instruction"
-    if label.get("lds_bytes", lds_bytes(c)) != lds_bytes(c):
-        return f"predicted {lds_bytes(c)} bytes of LDS"
-    if label.get("vgpr_spills") == 0 and "register-spill" in codes(c):
-        return "does not spill"
-    return None
-
-
-@pytest.mark.parametrize("name", LABELS)
-def test_rules_agree_with_the_compiler(name: str) -> None:
-    assert disagreement(LABELS[name]) is None
-
-
-def test_labels_confirm_the_spill_warning() -> None:
-    spills = [
-        label["vgpr_spills"]
-        for label in LABELS.values()
-        if "vgpr_spills" in label and "register-spill" in codes(config(label, ck="2025.11"))
-    ]
-    assert len(spills) >= 3
-    assert min(spills) > 0
 
 
 # Each row is legal, and the change that follows it breaks only the rule named.

@@ -1,9 +1,10 @@
 """Files as people save and type them give the clean file's result, or a located message."""
 
+import re
 import resource
 
 import pytest
-from helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, run_cli
+from helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, run_cli, table_text
 
 from tileconf._input import document
 
@@ -88,6 +89,11 @@ def test_same_result_as_the_clean_file(text, tmp_path):
         ("pad: true", "pad: true\n    pad: false", "duplicate-key", 10, 5, "'pad', first on line 9"),
         ("tile: 128", "tiel: 128", "unknown-key", 6, 5, "did you mean 'tile'"),
         ("pad:", "Pad:", "unknown-key", 9, 5, "did you mean 'pad'"),
+        ("defaults: {dtype: [fp16], ", "dtype: fp16\ndefaults: {", "unknown-key", 4, 1, "into `defaults`"),
+        ("[rcr]", "rcr, rrr", "unknown-key", 4, 40, "in brackets"),
+        ("pad: true", "when: {m: [1, 256]}", "bad-value", 9, 15, "{min: 1, max: 256}"),
+        ("op: gemm", "op: gemm\nname: INT64_MAX", "bad-name", 3, 7, "already has a meaning"),
+        ("op: gemm", "op: gemm\nnamespace: size_t", "bad-name", 3, 12, "already has a meaning"),
         ("rows:", "row:", "unknown-key", 5, 1, "did you mean 'rows'"),
         ("defaults:", "default:", "unknown-key", 4, 1, "did you mean 'defaults'"),
         ("targets:", "target:", "unknown-key", 3, 1, "did you mean 'targets'"),
@@ -193,6 +199,8 @@ def doubling_aliases(first, use):
     return "\n".join(lines)
 
 
+EVERY_FEATURE = {"mask": ["none", "causal", "generic"], "dbias": [False, True], "pad": list(range(64))}
+EVERY_FEATURE |= {"mode": ["batch", "group"], "bias": ["none", "alibi", "elementwise"]}
 PAST_A_LIMIT = {
     "size": CLEAN + "#" * document.MAX_FILE_BYTES,
     "flow nesting": "rows: " + "[" * 500_000,
@@ -203,6 +211,7 @@ PAST_A_LIMIT = {
     "aliases": doubling_aliases("[x, x]", "[@, @, @, @]"),
     "merges": doubling_aliases("{x: 1}", "{<<: [@, @, @]}"),
     "values": "rows: [" + "x," * 1_000_000 + "]",
+    "kernels": table_text("fmha_bwd", [{**FMHA_ROW, "features": [EVERY_FEATURE] * 2}] * 9, targets="gfx11"),
     "alternatives": CLEAN.replace("[rcr]", f"[{'rcr, ' * 65}]"),
 }
 
@@ -227,3 +236,37 @@ def test_the_number_of_kernels_is_limited(tmp_path, monkeypatch):
     rows = [{**GEMM_ROW, "layout": layout} for layout in ("rcr", "rrr")]
     (found,) = check_rows(tmp_path, "gemm", rows, targets="gfx9").diagnostics
     assert (found.code, found.row) == ("limit", 1)
+
+
+def test_the_other_alternatives_of_a_list_are_still_judged(tmp_path):
+    row = {**GEMM_ROW, "dtype": ["fp17", "fp16"], "tile": "256x256x128"}
+    report = check_rows(tmp_path, "gemm", [row], targets=["gfx942", "gfx94"])
+    assert codes(report) == ["unknown-target", "bad-value", "lds-capacity"]
+
+
+@pytest.mark.parametrize("top", [{"usage": "candidate"}, {"useage": "candidates"}])
+def test_a_misspelt_usage_shadows_no_row(top, tmp_path):
+    report = check_rows(tmp_path, "gemm", [GEMM_ROW, {**GEMM_ROW, "pad": False}], **top)
+    assert [each.kind for each in report.diagnostics] == ["input"]
+
+
+def test_no_table_can_take_a_name_that_the_headers_declare(shipped_output, tmp_path):
+    declaration = r"^(?:struct|enum class) (\w+)|^conste\w+ [\w:]+ (\w+)\("
+    names = set()
+    for header in (shipped_output / "include" / "tileconf").rglob("*.hpp"):
+        _, _, body = header.read_text().partition("namespace tileconf {")
+        public = re.sub(r"namespace detail \{.*?\} // namespace detail", "", body, flags=re.DOTALL)
+        names |= {"".join(found) for found in re.findall(declaration, public, re.MULTILINE)}
+    assert {"Mnk", "FmhaInput", "workspaceBytes"} <= names
+    assert [
+        name for name in names if codes(check_rows(tmp_path, "gemm", [GEMM_ROW], name=name)) != ["bad-name"]
+    ] == []
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    (tmp_path / "configs").mkdir()
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere" / "t.yaml").write_text(CLEAN)
+    (tmp_path / "configs" / "link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere" / "loop").symlink_to(tmp_path / "configs")
+    assert run_cli("check", cwd=tmp_path).stdout == "1 kernel in 1 file: no faults\n"

@@ -63,7 +63,9 @@ def check(
     source: Source = DEFAULT_FOLDER, *, ck: PathName | None = None, targets: Iterable[str] | None = None
 ) -> Report:
     """Judges tables. `ck` is a revision or a CK folder, and overrides the files'; `targets` narrows them."""
-    revision = None if ck is None else revision_from(os.fspath(ck))
+    revision = (
+        None if ck is None else revision_from(os.fspath(ck) if isinstance(ck, os.PathLike) else str(ck))
+    )
     if targets is not None:
         targets = _argument(fields.TARGETS, targets if isinstance(targets, str) else ",".join(targets))
     tables = source if isinstance(source, Tables) else load(source)
@@ -95,7 +97,7 @@ def write_outputs(report: Report, out: PathName, *, check_only: bool) -> Build:
     from tileconf._emit.outputs import outputs
     from tileconf._emit.writer import update
 
-    return Build(report, *update(Path(out), outputs(report._tables), dry_run=check_only))
+    return Build(report, *update(Path(out).resolve(), outputs(report._tables), dry_run=check_only))
 
 
 def _argument(reader: Reader[T], text: str) -> T:

@@ -73,8 +73,8 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
     from difflib import get_close_matches
 
-    matches = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=0.55)
+    matches = get_close_matches(word[:60].lower(), list(known), n=1, cutoff=cutoff)
     return matches[0] if matches else None

@@ -1,16 +1,22 @@
 """Whether some boxes of problems cover another. Exact, for any bounds and divisibility steps."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import reduce
+from itertools import chain, pairwise
 from math import gcd, lcm
+from operator import and_
+from typing import Generic, TypeVar
 
 from tileconf._ops.op import Extent
+from tileconf._vocabulary import round_up
 
+T = TypeVar("T")
 Box = tuple[Extent, ...]
 
 
 def is_empty(box: Box) -> bool:
-    return any(_first_multiple(extent.low, extent.step) > extent.high for extent in box)
+    return any(extent.first > extent.high for extent in box)
 
 
 def intersection(one: Box, other: Box) -> Box:
@@ -25,17 +31,44 @@ def overlap(one: Box, other: Box) -> bool:
     return not is_empty(intersection(one, other))
 
 
+class BoxIndex(Generic[T]):
+    """Finds overlaps without trying every box, as a tuner's table has thousands for one size each."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[T, Box]] = []
+        self._by_value: defaultdict[tuple[int, int | None], list[int]] = defaultdict(list)
+
+    def add(self, owner: T, box: Box) -> None:
+        for axis, extent in enumerate(box):
+            self._by_value[axis, extent.low if extent.low == extent.high else None].append(len(self.entries))
+        self.entries.append((owner, box))
+
+    def overlapping(self, box: Box) -> list[tuple[T, Box]]:
+        """In the order added."""
+        places: set[int] | None = None
+        for axis, extent in enumerate(box):
+            if extent.low == extent.high:
+                admitting = chain(self._by_value[axis, extent.low], self._by_value[axis, None])
+                places = set(admitting) if places is None else places.intersection(admitting)
+        near = self.entries if places is None else [self.entries[place] for place in sorted(places)]
+        return [entry for entry in near if overlap(box, entry[1])]
+
+
 def uncovered_point(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
     """A point of `box` that is in none of `covers`."""
     if is_empty(box):
         return None
     # Along an axis, all that matters is which covers admit a value: a bit mask, with one value to show it.
     axes = [_classes(extent, [cover[axis] for cover in covers]) for axis, extent in enumerate(box)]
+    # For each axis, the covers that admit every value of it and of the axes after it.
+    total = [reduce(and_, chain(*axes[axis:]), -1) for axis in range(len(axes) + 1)]
     visited: set[tuple[int, int]] = set()
 
     def search(axis: int, remaining: int) -> tuple[int, ...] | None:
+        if remaining & total[axis]:
+            return None
         if axis == len(axes):
-            return None if remaining else ()
+            return ()
         if (axis, remaining) not in visited:
             visited.add((axis, remaining))
             for admitting, value in axes[axis].items():
@@ -44,10 +77,6 @@ def uncovered_point(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
         return None
 
     return search(0, (1 << len(covers)) - 1)
-
-
-def _first_multiple(low: int, step: int) -> int:
-    return -(-low // step) * step
 
 
 def _classes(extent: Extent, covers: Sequence[Extent]) -> dict[int, int]:
@@ -64,7 +93,7 @@ def _classes(extent: Extent, covers: Sequence[Extent]) -> dict[int, int]:
     in_range = 0
     for start, end in pairwise(sorted(toggles)):
         in_range ^= toggles[start]
-        for value in range(_first_multiple(start, extent.step), end, extent.step):
+        for value in range(round_up(start, extent.step), end, extent.step):
             dividing = sum(members for step, members in by_step.items() if value % step == 0)
             classes.setdefault(in_range & dividing, value)
             if gcd(value // extent.step, period) == 1:

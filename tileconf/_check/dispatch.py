@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from tileconf._check import coverage
-from tileconf._check.coverage import Box
+from tileconf._check.coverage import Box, BoxIndex
 from tileconf._check.judge import STAND_INS
 from tileconf._check.kernel import Kernel
 from tileconf._diagnostics import Diagnostic, listing
@@ -46,17 +46,14 @@ def reach(entry: Kernel) -> Box:
     )
 
 
-def dispatch_diagnostics(
-    op: Op[Any], kernels: list[Kernel], *, is_pool: bool, complete: bool
-) -> Iterator[Diagnostic]:
-    """Unless `complete`, a row that could not be read may fill a hole."""
+def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:
     known: dict[Hashable, list[_Clash]] = {}
     grouped: dict[tuple[str, int], list[tuple[Kernel, str]]] = {}
     for entries in entries_by_key(kernels).values():
         config = entries[0]._config
         alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
         if alike not in known:
-            known[alike] = list(_clashes(op, entries, is_pool=is_pool, complete=complete))
+            known[alike] = list(_clashes(op, entries, is_pool=is_pool))
         for code, index, message in known[alike]:
             # A whole file that repeats another's keys is one mistake.
             culprit = entries[index]._row.file if code == "split-key" else entries[index]._row
@@ -76,11 +73,11 @@ def dispatch_diagnostics(
         )
 
 
-def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: bool) -> Iterator[_Clash]:
+def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
     """The faults among the entries of one key."""
     home = entries[0]._row
     seen: dict[Hashable, Row] = {}
-    winners: list[tuple[Row, Box]] = []
+    winners: BoxIndex[Row] = BoxIndex()
     for index, entry in enumerate(entries):
         row = entry._row
         if not is_pool and row.file is not home.file:
@@ -99,20 +96,23 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool, complete: boo
             if fault := _never_wins(row, box, winners):
                 yield _Clash(fault[0], index, fault[1])
             else:
-                winners.append((row, box))
-    if not is_pool and complete and winners and all(entry.legal for entry in entries):
-        problem = coverage.uncovered_point(op.must_cover(entries[0]._config), [box for _, box in winners])
+                winners.add(row, box)
+    # A row that was refused, or could not be read, may be the one that fills a hole.
+    if winners.entries and not home.file.diagnostics and all(entry.legal for entry in entries):
+        problem = coverage.uncovered_point(
+            op.must_cover(entries[0]._config), [box for _, box in winners.entries]
+        )
         if problem is not None:
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
 
 
-def _never_wins(row: Row, box: Box, winners: list[tuple[Row, Box]]) -> tuple[str, str] | None:
+def _never_wins(row: Row, box: Box, winners: BoxIndex[Row]) -> tuple[str, str] | None:
     if coverage.is_empty(box):
         return (
             "unreachable-row",
-            "this kernel can run no problem that `when` admits; widen the bounds, or pad it",
+            "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads",
         )
-    rivals = [(earlier, other) for earlier, other in winners if coverage.overlap(box, other)]
+    rivals = winners.overlapping(box)
     if not rivals or coverage.uncovered_point(box, [other for _, other in rivals]) is not None:
         return None
     alone = [rival for rival in rivals if coverage.uncovered_point(box, [rival[1]]) is None]

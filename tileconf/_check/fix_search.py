@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from tileconf._check import judge
 from tileconf._check.kernel import Kernel
+from tileconf._hardware import GpuTarget
 from tileconf._ops.registry import find_tuner
 from tileconf._ops.tuner import Option
 from tileconf._rules.rule import Rule
@@ -51,7 +52,7 @@ class FixSearch:
         self.tuner = find_tuner(first.op)
         self.values = first._row.values
         self.ck = first._ck
-        self.targets = list(dict.fromkeys(judge.STAND_INS[kernel._config.target] for kernel in kernels))
+        self.targets = list(dict.fromkeys(judge.STAND_INS[target] for target in self._all_targets(kernels)))
         found = [(kernel, finding) for kernel in kernels for finding in kernel._findings]
         rules = self.op.rules.rules.values()
         excusable = rules if may_add_warnings else [finding.rule for _, finding in found]
@@ -63,6 +64,14 @@ class FixSearch:
         self.blamed = finding.fault.fields.split()
         self.suspect_rules: list[Rule] = [finding.rule]
         self.targets.sort(key=lambda target: target != judge.STAND_INS[self.original.target])
+
+    def _all_targets(self, kernels: list[Kernel]) -> Iterator[GpuTarget]:
+        """Those that `--targets` left out too, unless the CK revision lacks them."""
+        judged = {kernel._config.target for kernel in kernels}
+        for target in self.values["targets"]:
+            revisions = judge.revisions_of(self.op, next(self.op.configs(self.values, target)), self.ck)
+            if target in judged or self.op.revision_has(revisions[0]):
+                yield target
 
     def legal_changes(self) -> Iterator[Changes]:
         return chain(self._nearest_first(), self._from_plain_tunings())

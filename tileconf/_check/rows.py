@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from tileconf._check import judge
 from tileconf._check.judge import STAND_INS, Finding
 from tileconf._check.kernel import Kernel
-from tileconf._diagnostics import Diagnostic, Span, listing
+from tileconf._diagnostics import Diagnostic, Span, listing, nearest, quoted
 from tileconf._hardware import GpuTarget
-from tileconf._input import readers
 from tileconf._input.table_file import Row
 from tileconf._ops.op import Op, Values
 from tileconf._rules.rule import Kind
@@ -132,7 +131,13 @@ def waiver_diagnostics(op: Op[Any], kernels_by_row: list[tuple[Row, list[Kernel]
         row = uses[0][0]
         where = (row.file.path, row.locate(["allow"], code))
         if code not in op.rules.rules:
-            message = readers.unknown("rule", code, op.rules.rules)
+            guess = nearest(code, op.rules.rules, cutoff=0.75)
+            hint = (
+                f"did you mean '{guess}'?"
+                if guess
+                else "only an op's rules can be waived, not faults of the table"
+            )
+            message = f"{op.name} has no rule {quoted(code)}; {hint}"
             yield Diagnostic("unknown-rule", Kind.INPUT, message, *where, row=row.number)
         elif not row.file.diagnostics and not any(used for _, used in uses):
             message = f"{code} is waived here but not broken; remove the waiver"

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import islice
+from itertools import accumulate
 from typing import Any
 
 from tileconf._check.dispatch import dispatch_diagnostics
@@ -10,6 +10,7 @@ from tileconf._check.kernel import Kernel
 from tileconf._check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
 from tileconf._diagnostics import Diagnostic
 from tileconf._hardware import GpuTarget
+from tileconf._input.cpp_names import is_table_member
 from tileconf._input.table_file import Row, TableFile
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Kind
@@ -72,10 +73,7 @@ def check_files(
     for table in tables:
         for file in table.files:
             diagnostics += _check_rows(table, file, judge)
-        complete = not any(file.diagnostics for file in table.files)
-        diagnostics += dispatch_diagnostics(
-            table.op, table.kernels, is_pool=table.usage == "candidates", complete=complete
-        )
+        diagnostics += dispatch_diagnostics(table.op, table.kernels, is_pool=table.usage == "candidates")
     unique: dict[object, Diagnostic] = {}
     for each in diagnostics:
         # A value that cannot be read is one fault, however many rows take it through an alias.
@@ -86,15 +84,15 @@ def check_files(
 
 
 def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diagnostic]:
-    judged: list[tuple[Row, list[Kernel]]] = []
-    room = MAX_KERNELS_PER_FILE
-    for row in file.rows:
-        kernels = list(islice(judge.kernels(table.op, row), room + 1))
-        room -= len(kernels)
-        if room < 0:
+    sizes = (len(row.values["targets"]) * table.op.most_configs(row.values) for row in file.rows)
+    for row, total in zip(file.rows, accumulate(sizes), strict=True):
+        if total > MAX_KERNELS_PER_FILE:
             message = f"the file stands for more than the limit of {MAX_KERNELS_PER_FILE} kernels; split it"
             yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
             return
+    judged: list[tuple[Row, list[Kernel]]] = []
+    for row in file.rows:
+        kernels = list(judge.kernels(table.op, row))
         judged.append((row, kernels))
         yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         if row.well_formed:
@@ -133,6 +131,13 @@ def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Ta
                 f"table {other.name} in {other.files[0].path} already has the namespace {table.namespace}"
             )
             conflict(table.files[0], "namespace", message)
+    for table in by_name.values():
+        for outer in by_namespace.values():
+            member = table.namespace.removeprefix(f"{outer.namespace}::").partition("::")[0]
+            if table.namespace.startswith(f"{outer.namespace}::") and is_table_member(member):
+                conflict(
+                    table.files[0], "namespace", f"{outer.namespace}::{member} is part of table {outer.name}"
+                )
     return tables
 
 

@@ -3,6 +3,7 @@ from argparse import ArgumentParser, Namespace
 from tileconf._diagnostics import UsageError, nearest, quoted
 from tileconf._explain.pages import rule_page, table_code_page
 from tileconf._explain.table_codes import TABLE_CODES
+from tileconf._input.fields import rule_code
 from tileconf._ops.registry import OP_NAMES, find_op
 
 
@@ -20,7 +21,7 @@ def run(arguments: Namespace) -> int:
         for code, entry in TABLE_CODES.items():
             print(f"{code:<26}{entry.kind:<10}{entry.text.partition('. ')[0].rstrip('.')}")
         return 0
-    code = arguments.code.lower().replace("_", "-")
+    code = rule_code(arguments.code)
     pages = [rule_page(op, rule) for op, rule in rules if rule.code == code]
     if code in TABLE_CODES:
         pages.append(table_code_page(code))

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tileconf._check.tables import MAX_KERNELS_PER_FILE
+from tileconf._input.cpp_names import LONGEST_NAME
 from tileconf._input.document import MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES
-from tileconf._input.header import LONGEST_NAME
 from tileconf._input.readers import MAX_ALTERNATIVES
 from tileconf._rules.rule import Kind
 
@@ -23,12 +23,13 @@ TABLE_CODES = {
     "shadowed-row": TableCode(
         Kind.TABLE,
         "Earlier rows of the key win every problem that this row could run, so it is never chosen. "
-        "Move it up, or narrow the earlier rows with `when`. A tuner's pool says `usage: candidates`.",
+        "Move it up, or narrow the earlier rows with `when`. A tuner's pool says `usage: candidates`. "
+        "Split-K counts only as whether a kernel can split at all, not by how many parts it can make.",
     ),
     "unreachable-row": TableCode(
         Kind.TABLE,
         "The kernel can run no problem that the row's `when` admits, as with `n: 100` on an unpadded tile "
-        "that is 128 wide. Widen the bounds, or pad the kernel.",
+        "that is 128 wide, or with operands of 2 GiB. Change the bounds, or pad the kernel.",
     ),
     "hole": TableCode(
         Kind.TABLE,
@@ -44,7 +45,7 @@ TABLE_CODES = {
     "table-conflict": TableCode(
         Kind.TABLE,
         "Files with one `name` disagree on `op`, `usage` or `namespace`; or two tables have one namespace, "
-        "or names that differ only in letter case.",
+        "or names that differ only in letter case; or one namespace is a member of another table.",
     ),
     "unused-waiver": TableCode(
         Kind.TABLE,
@@ -62,7 +63,8 @@ TABLE_CODES = {
     "bad-name": TableCode(
         Kind.INPUT,
         "`name` and each part of `namespace` become C++ identifiers, so they cannot be keywords or names "
-        f"that the generated code uses. A `name` has at most {LONGEST_NAME} characters.",
+        f"that the generated code uses. A `name` has at most {LONGEST_NAME} characters. A clash with a macro "
+        "or a global name of your other headers is not found.",
     ),
     "duplicate-key": TableCode(
         Kind.INPUT, "A mapping has one key twice. Other YAML readers keep only the last."
@@ -79,7 +81,8 @@ TABLE_CODES = {
     "limit": TableCode(
         Kind.INPUT,
         f"A file may have {MAX_FILE_BYTES // 2**20} MiB, {MAX_DEPTH} levels of nesting and {MAX_NODES:,} "
-        f"values with every alias expanded, and stand for {MAX_KERNELS_PER_FILE:,} kernels. A field may "
-        f"list {MAX_ALTERNATIVES} alternatives. Split a larger table into files by key.",
+        "keys and values, with every alias expanded and each list or mapping counted twice. It may stand for "
+        f"{MAX_KERNELS_PER_FILE:,} kernels, and a field may list {MAX_ALTERNATIVES} alternatives. "
+        "Split a larger table into files by key.",
     ),
 }

@@ -15,7 +15,7 @@ from tileconf._diagnostics import Span, quoted
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 32
-MAX_NODES = 250_000  # with aliases expanded
+MAX_NODES = 200_000  # with aliases expanded; a list or mapping costs twice a scalar, and counts so
 
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
@@ -175,7 +175,11 @@ class _Builder:
             raise DocumentError("syntax", message, where.span)
         node = self.anchors[name]
         self.count(node.size, depth + node.depth, where)
-        return node
+        if node.keys is None:
+            return node
+        # A row that is an alias stands where the alias does; its values stay at the anchor.
+        where.value, where.keys, where.size, where.depth = node.value, node.keys, node.size, node.depth
+        return where
 
     def count(self, nodes: int, depth: int, where: Node) -> None:
         self.nodes += nodes
@@ -187,6 +191,7 @@ class _Builder:
 
     def collection(self, node: Node, depth: int, *, is_mapping: bool) -> None:
         before = self.nodes
+        self.nodes += 1
         children = []
         for event in self.events:
             if isinstance(event, yaml.CollectionEndEvent):

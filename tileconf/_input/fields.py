@@ -57,6 +57,10 @@ def _read_targets(value: object) -> tuple[GpuTarget, ...]:
     return tuple(dict.fromkeys(target for group in _TARGET_GROUPS.read(value) for target in group))
 
 
+def rule_code(spelling: str) -> str:
+    return spelling.lower().replace("_", "-")
+
+
 def _read_waivers(value: object) -> dict[str, str]:
     def read_reason(reason: object) -> str:
         if not isinstance(reason, str) or not reason.strip():
@@ -66,13 +70,13 @@ def _read_waivers(value: object) -> dict[str, str]:
     if not isinstance(value, dict):
         raise readers.unexpected(value, "{rule-code: reason}")
     reasons = readers.read_all((code, read_reason, reason) for code, reason in value.items())
-    return dict(zip(value, reasons, strict=True))
+    return {rule_code(code): reason for code, reason in zip(value, reasons, strict=True)}
 
 
 def _make_bounds(value: int | dict[str, int]) -> Bounds:
     if isinstance(value, int):
         return Bounds(value, value)
-    if not value:
+    if value in ({}, {"min": 0}):
         return Bounds()
     # From 1, so that an unknown CU count, which is 0, matches no bound.
     bounds = Bounds(max(value.get("min", 1), 1), value.get("max", UNBOUNDED))
@@ -83,6 +87,7 @@ def _make_bounds(value: int | dict[str, int]) -> Bounds:
 
 _TARGET_GROUPS = readers.one_or_more(Reader(_read_target, _target_schema))
 _EXTENT = readers.integer(1, UNBOUNDED)
+_EXACTLY = readers.integer(1, UNBOUNDED, "a size, or {min: 1, max: 256}")
 
 TARGETS = Reader(_read_targets, _TARGET_GROUPS.schema).about(
     "GPU targets, or the families gfx9, gfx11, gfx12."
@@ -92,7 +97,7 @@ DTYPE = readers.member(
     "dtype", DataType, {word: dtype for dtype, words in _DTYPE_SYNONYMS.items() for word in words.split()}
 )
 BOUNDS = readers.either(
-    _EXTENT, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds
+    _EXACTLY, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds
 )
 WAIVERS = Reader(_read_waivers, lambda: {"type": "object", "additionalProperties": {"type": "string"}})
 

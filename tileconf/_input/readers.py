@@ -16,6 +16,7 @@ Schema = dict[str, Any]
 
 MAX_ALTERNATIVES = 64  # in one field's list, as a row stands for their product
 
+_FEW = 8
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]+(?:_[0-9]+)*")
 _TIMES = re.compile(r"\s*[xX\u00d7*,]\s*")
@@ -62,7 +63,8 @@ def unexpected(value: object, expected: str) -> Invalid:
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
     known = list(known)
     if guess := nearest(word, known):
-        return f"unknown {what} {quoted(word)}; did you mean '{guess}'?"
+        others = f" There are {listing(known, 'and')}" if 2 < len(known) <= _FEW else ""
+        return f"unknown {what} {quoted(word)}; did you mean '{guess}'?{others}"
     return f"unknown {what} {quoted(word)}; expected {listing(known)}"
 
 
@@ -106,12 +108,8 @@ def any_case(words: Iterable[str]) -> str:
     )
 
 
-def text() -> Reader[str]:
-    return Reader(lambda value: as_text(value, "text"), lambda: {"type": "string"})
-
-
-def integer(low: int, high: int) -> Reader[int]:
-    expected = f"a whole number from {low} to {high}"
+def integer(low: int, high: int, expected: str = "") -> Reader[int]:
+    expected = expected or f"a whole number from {low} to {high}"
 
     def read(value: object) -> int:
         word = as_text(value, expected)
@@ -166,7 +164,8 @@ def one_or_more(item: Reader[T]) -> Reader[tuple[T, ...]]:
         return tuple(dict.fromkeys(read_all((index, item.read, part) for index, part in enumerate(value))))
 
     def schema() -> Schema:
-        return {"anyOf": [item.schema(), {"type": "array", "items": item.schema(), "minItems": 1}]}
+        several = {"type": "array", "items": item.schema(), "minItems": 1}
+        return {"anyOf": [item.schema(), several, {"type": "string", "pattern": "[,;]"}]}
 
     return Reader(read, schema)
 
@@ -224,7 +223,7 @@ def _read_mnk(value: object) -> Mnk:
     return Mnk(*_THREE_SIZES.read(value))
 
 
-BOOLEAN = Reader(_read_boolean, lambda: {"type": "boolean"})
+BOOLEAN = Reader(_read_boolean, lambda: {"anyOf": [{"type": "boolean"}, {"enum": [0, 1]}]})
 SIZE = integer(1, LARGEST_SIZE)
 SIGNED = integer(-LARGEST_SIZE, LARGEST_SIZE)
 _THREE_SIZES = three(SIZE, "three sizes, as MxNxK or [M, N, K]")

@@ -45,5 +45,10 @@ def _rows_of(op_name: str) -> Schema:
     row = {"$ref": f"#/definitions/{op_name}"}
     return {
         "if": {"properties": {"op": {"pattern": f"^{readers.any_case([op_name])}$"}}, "required": ["op"]},
-        "then": {"properties": {"defaults": row, "rows": {"type": "array", "items": row, "minItems": 1}}},
+        "then": {
+            "properties": {
+                "defaults": {"anyOf": [row, {"type": "null"}]},
+                "rows": {"type": "array", "items": row, "minItems": 1},
+            }
+        },
     }

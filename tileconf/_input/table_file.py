@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from tileconf._diagnostics import Diagnostic, Span, listing, nearest
+from tileconf._diagnostics import Diagnostic, Span, listing, nearest, quoted
 from tileconf._input import document, readers
 from tileconf._input.document import DocumentError, Node
 from tileconf._input.header import Header
@@ -15,6 +15,8 @@ from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Kind
 
 Model = TypeVar("Model", bound=BaseModel)
+
+_ALTERNATIVES = ("targets", "dtype", "layout")
 
 
 class Layer(NamedTuple):
@@ -100,13 +102,17 @@ class TableFile:
         for key, hint in hints.items():
             if key not in root.keys and key not in broken:
                 self._report("missing-field", f"missing {hint}", root.span._replace(width=1))
-        if "name" in broken:
-            # Under the default name its rows would clash with another table's.
-            self.header = self.header.model_copy(update={"name": self.path})
+        if broken & {"name", "usage"}:
+            # Under the defaults its rows would clash with another table's, or with each other.
+            usage = "candidates" if "usage" in broken else self.header.usage
+            self.header = self.header.model_copy(update={"name": self.path, "usage": usage})
         if not self.header.op:
             return None
         values = {"targets": self.header.targets} if self.header.targets else {}
-        return Layer(root, values, broken & {"targets", "ck"} | ({"*"} if "defaults" in broken else set()))
+        unknown = {"*"} if "defaults" in broken else set()
+        return Layer(
+            root, values, broken.difference(Header.model_fields.keys() - {"targets", "ck"}) | unknown
+        )
 
     def _read_rows(self, op: Op[Any], top: Layer) -> None:
         inherited = [top]
@@ -181,17 +187,36 @@ class TableFile:
         broken = set()
         for detail in details:
             key = str(detail["loc"][0])
-            del data[key]
+            value = data.pop(key)
             if key in model.model_fields:
-                broken.add(key)
                 invalid = detail["ctx"]["error"]
-                assert isinstance(invalid, Invalid)
+                if key in _ALTERNATIVES and (readable := _readable_alternatives(value, invalid)):
+                    data[key] = readable
+                else:
+                    broken.add(key)
             else:
-                invalid = readers.unknown_key(key, model.model_fields)
-                guess = nearest(key, model.model_fields)
-                if guess is not None and guess not in node.value:
-                    broken.add(guess)
+                invalid, meant = _stray_key(key, value, model)
+                broken |= {name for name in meant if name not in node.value or name == key}
             for each in invalid.each():
                 message = str(each) if each.at_key else f"{key}: {each}"
                 self._report(each.code, message, node.locate((key, *each.path), key=each.at_key), row)
         return model.model_validate(data), frozenset(broken)
+
+
+def _readable_alternatives(value: object, invalid: Invalid) -> list[object]:
+    """One misspelt target or dtype does not keep the others from being judged."""
+    if not isinstance(value, list) or not invalid.path:
+        return []
+    unreadable = {each.path[0] for each in invalid.each()}
+    return [item for index, item in enumerate(value) if index not in unreadable]
+
+
+def _stray_key(key: str, value: object, model: type[BaseModel]) -> tuple[Invalid, list[str]]:
+    """The fault, and the field that was probably meant."""
+    if model is Header and any(key in find_op(name).fields.model_fields for name in OP_NAMES):
+        return Invalid(f"`{key}` is a row field; move it into `defaults`", "unknown-key", at_key=True), [key]
+    guess = nearest(key, model.model_fields)
+    if guess is None and value is None and ":" not in key:
+        message = f"{quoted(key)} has no key; inside braces a comma ends a value, so put a list in brackets"
+        return Invalid(message, "unknown-key", at_key=True), []
+    return readers.unknown_key(key, model.model_fields), [guess] if guess else []

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from tileconf._hardware import GpuTarget
 from tileconf._input.fields import Bounds, Fields, When
 from tileconf._rules.rule import Config, RuleSet
-from tileconf._vocabulary import LARGEST_EXTENT
+from tileconf._vocabulary import LARGEST_EXTENT, round_up
 
 Values = Mapping[str, Any]  # a row's validated fields, with the defaults merged in
 
@@ -18,6 +18,10 @@ class Extent(NamedTuple):
     low: int
     high: int
     step: int = 1
+
+    @property
+    def first(self) -> int:
+        return round_up(self.low, self.step)
 
     def within(self, bounds: Bounds | None) -> "Extent":
         return Extent(max(self.low, bounds.min), min(self.high, bounds.max), self.step) if bounds else self
@@ -75,6 +79,10 @@ class Op(ABC, Generic[Config]):
     @abstractmethod
     def configs(self, values: Values, target: GpuTarget) -> Iterator[Config]:
         """The row's kernels on one target."""
+
+    @abstractmethod
+    def most_configs(self, values: Values) -> int:
+        """A bound on how many `configs` gives, found without making them."""
 
     @abstractmethod
     def identity(self, config: Config) -> str:

@@ -4,7 +4,7 @@
 
 #include <hip/hip_runtime_api.h>
 
-#include <tileconf/gemm/config.hpp>
+#include <tileconf/gemm/table.hpp>
 
 namespace tileconf {
 

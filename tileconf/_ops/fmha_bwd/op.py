@@ -1,6 +1,7 @@
 """FMHA backward, as the rest of the package sees it."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from math import prod
 
 from tileconf._hardware import GpuTarget
 from tileconf._input.fields import When
@@ -39,6 +40,10 @@ class FmhaBwd(Op[FmhaConfig]):
 
     def configs(self, values: Values, target: GpuTarget) -> Iterator[FmhaConfig]:
         return derive.configs(values, target)
+
+    def most_configs(self, values: Values) -> int:
+        variants = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))
+        return len(values["dtype"]) * variants
 
     def kernel_name(self, config: FmhaConfig, when: When) -> str:
         return names.kernel_name(config, when)

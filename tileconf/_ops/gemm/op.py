@@ -12,6 +12,7 @@ from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
 from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
 
 _WIDEST_VECTOR_BYTES = 16
+_NO_SIZE = Extent(1, 0)
 _ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
 
 
@@ -42,6 +43,9 @@ class Gemm(Op[GemmConfig]):
     def configs(self, values: Values, target: GpuTarget) -> Iterator[GemmConfig]:
         return row.configs(values, target)
 
+    def most_configs(self, values: Values) -> int:
+        return len(values["dtype"]) * len(values["layout"])
+
     def kernel_name(self, config: GemmConfig, when: When) -> str:
         c = config
         usual = GemmTypes(c.dtype.a, c.dtype.b, types.usual_c_type(c.dtype.a))
@@ -63,10 +67,13 @@ class Gemm(Op[GemmConfig]):
         return f"{config.dtype} {config.layout}"
 
     def reach(self, config: GemmConfig, when: When) -> tuple[Extent, ...]:
+        m = Extent(1, LARGEST_EXTENT, shapes.m_step(config)).within(when.get("m"))
+        n = Extent(1, LARGEST_EXTENT, shapes.n_step(config)).within(when.get("n"))
+        k = Extent(1, LARGEST_EXTENT, shapes.k_step(config, 1)).within(when.get("k"))
+        if not shapes.is_addressable(config, shapes.GemmProblem(m.first, n.first, k.first)):
+            m = _NO_SIZE
         return (
-            Extent(1, LARGEST_EXTENT, shapes.m_step(config)).within(when.get("m")),
-            Extent(1, LARGEST_EXTENT, shapes.n_step(config)).within(when.get("n")),
-            Extent(1, LARGEST_EXTENT, shapes.k_step(config, 1)).within(when.get("k")),
+            *(m, n, k),
             _ANY_CU_COUNT.within(when.get("cu_count")),
             Extent(0, int(shapes.can_split_k(config))),  # 1 stands for split-K
         )

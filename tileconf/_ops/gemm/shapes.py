@@ -87,6 +87,14 @@ def _addressable(dtype: DataType, row_major: bool, rows: int, columns: int, stri
     return outer * stride <= LARGEST_EXTENT // ELEMENT_BYTES[dtype]
 
 
+def is_addressable(c: GemmConfig, p: GemmProblem) -> bool:
+    return (
+        _addressable(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
+        and _addressable(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
+        and _addressable(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
+    )
+
+
 def can_run(c: GemmConfig, p: GemmProblem) -> bool:
     if min(p.m, p.n, p.k, p.split_k) < 1 or max(p.m, p.n, p.k, p.split_k) > LARGEST_EXTENT:
         return False
@@ -98,7 +106,5 @@ def can_run(c: GemmConfig, p: GemmProblem) -> bool:
         p.m % m_step(c) == 0
         and p.n % n_step(c) == 0
         and p.k % k_step(c, p.split_k) == 0
-        and _addressable(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
-        and _addressable(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and _addressable(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
+        and is_addressable(c, p)
     )

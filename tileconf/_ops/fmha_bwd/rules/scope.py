@@ -1,6 +1,6 @@
 """What a config may ask for at all: sizes, revision, element type and head dimensions."""
 
-from tileconf._hardware import has_mfma
+from tileconf._hardware import Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target
 from tileconf._rules.rule import Fault, Kind, RuleSet
@@ -88,7 +88,8 @@ def ck_revision(c: FmhaConfig) -> Fault | None:
     if revision_has(c):
         return None
     if not revision_has_target(c):
-        return Fault("ck targets", f"CK {c.ck} has no FMHA backward for {c.target}; that needs CK 2026.11")
+        lacking = Isa.gfx11 if isa(c.target) == Isa.gfx11 else c.target
+        return Fault("ck targets", f"CK {c.ck} has no FMHA backward for {lacking}; that needs CK 2026.11")
     return Fault(
         "ck tdm_kr_ktr tdm_decode qdo_slots",
         f"CK {c.ck} has no tdm_kr_ktr, tdm_decode or qdo_slots; they need CK 2026.11",

@@ -26,6 +26,10 @@ def warps2_advice(c: FmhaConfig) -> str:
     )
 
 
+def divisor_advice(c: FmhaConfig) -> str:
+    return f"write {one_of([k for k in (16, 32, 64) if c.bn0 % k == 0] or [c.bn0])}"
+
+
 def bk4_advice(c: FmhaConfig) -> str:
     shallower = [str(tile.k) for tile in legal_warp_tiles(c) if tile.m == c.wm0 and tile.k < c.wk0]
     return one_of([*shallower, f"a multiple of {c.wk0}"])
@@ -202,27 +206,39 @@ def bk4_multiple(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bk4-divides-bn0",
+    "bk4-above-bn0",
     Kind.WRONG_RESULT,
     example={"bk4": 256},
     repair={"bk4": 32},
-    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed for bk4 > bn0 by running the compiled kernel on "
-    "the CPU. The compiler refuses any other remainder.",
+    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed by running the compiled kernel on the CPU.",
     after=("bk4-multiple", "bn0-multiple"),
+)
+def bk4_above_bn0(c: FmhaConfig) -> Fault | None:
+    """bk4 must not exceed bn0.
+
+    GEMM4 runs bn0 / bk4 times, rounded down. With bk4 above bn0 it never runs, and dQ stays zero.
+    """
+    if c.bk4 <= c.bn0:
+        return None
+    return Fault("bk4 bn0", f"bk4 {c.bk4} is above bn0 {c.bn0}, so dQ would stay zero; {divisor_advice(c)}")
+
+
+@RULES.rule(
+    "bk4-divides-bn0",
+    Kind.COMPILE,
+    example={"bk4": 96},
+    repair={"bk4": 32},
+    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed by compiler on CK 2025.11.",
+    after=("bk4-above-bn0",),
 )
 def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
     """bk4 must divide bn0.
 
-    GEMM4 runs bn0 / bk4 times, rounded down. With bk4 above bn0 it never runs and dQ stays zero. With any
-    other remainder CK fails to slice K at compile time.
+    GEMM4 takes K in slices of bk4 keys, and CK cannot slice a register tile with a remainder.
     """
-    if c.bn0 % c.bk4 == 0:
+    if c.bk4 > c.bn0 or c.bn0 % c.bk4 == 0:
         return None
-    return Fault(
-        "bk4 bn0",
-        f"bk4 {c.bk4} does not divide bn0 {c.bn0}, so the dQ GEMM would miss {c.bn0 % c.bk4} keys; "
-        f"write {one_of([k for k in (16, 32, 64) if c.bn0 % k == 0] or [c.bn0])}",
-    )
+    return Fault("bk4 bn0", f"bk4 {c.bk4} does not divide bn0 {c.bn0}; {divisor_advice(c)}")
 
 
 @RULES.rule(
