@@ -140,9 +140,7 @@ def test_edges_of_ck_2026_11(row: Row, expected: list[str]) -> None:
     assert codes(row) == expected
 
 
-@pytest.mark.parametrize(
-    "row", [TDM, TDM_DECODE, GFX1250, RDNA | {"target": "gfx1100"}, RDNA | {"target": "gfx1153"}]
-)
+@pytest.mark.parametrize("row", [TDM, TDM_DECODE, GFX1250, RDNA | {"target": "gfx1153"}])
 def test_what_2025_11_lacks_gives_one_fault(row: Row) -> None:
     assert revision_has(config(row))
     assert not revision_has(config(row, ck="2025.11"))

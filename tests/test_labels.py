@@ -53,7 +53,9 @@ def disagreement(label, kernel, broken):
         return "false accept"
     if label["verdict"] != "error" and kinds - {"wrong-result"}:
         return "false reject"
-    if label["verdict"] == "ok" and any(each.code.endswith("tile-target") for each in errors):
+    if (kernel.op, label["verdict"]) == ("gemm", "ok") and "warp-tile-target" in [
+        each.code for each in errors
+    ]:
         return "has a matrix instruction"
     if label.get("lds_bytes", kernel.lds_bytes) != kernel.lds_bytes:
         return f"predicted {kernel.lds_bytes} bytes of LDS"

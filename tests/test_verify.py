@@ -154,7 +154,7 @@ def test_only_refused_kernels_bypass_the_cpp_checks(bench):
         ("gemm", ROW | {"targets": "gfx1250", "warp_tile": "16x16x32"}, {}, "does not know gfx1250"),
         ("gemm", ROW | {"targets": "gfx1153", "warp_tile": "16x16x16"}, {}, "does not know gfx1153"),
         ("gemm", ROW | {"pipeline": "comp_tdm"}, {}, "has no comp_tdm"),
-        ("fmha_bwd", FMHA_ROW | {"targets": "gfx1100"}, {}, "no FMHA backward for gfx1100"),
+        ("fmha_bwd", FMHA_ROW | {"targets": "gfx1100"}, {}, "no correct FMHA backward for gfx11"),
         ("gemm", ROW, {"ck": "2026.11"}, "the table is for CK 2026.11"),
     ],
 )

@@ -36,6 +36,7 @@ class CppNames(NamedTuple):
     config: str
     when: str
     args: str
+    main_kernel: str  # in the symbols of the main kernel's variants, and of no companion
     types: tuple[type, ...]  # Python twins of hand-written types
     helpers: tuple[Callable[..., object], ...] = ()  # Python functions that the hand-written C++ calls
 

@@ -12,8 +12,6 @@ from tileconf._verify.compiler_output import Failure
 from tileconf._verify.job import NoVerdict, Outcome
 from tileconf._vocabulary import Word
 
-# What the symbols of an op's main kernels hold, where `<op>_kernel` would take in companions.
-_MAIN_SYMBOLS = {"fmha_bwd": "DqDkDv"}
 # How the bridges word a feature that the headers turn out to lack.
 _CK_LACKS = "tileconf: this Composable Kernel has no"
 
@@ -43,8 +41,7 @@ def compare(kernel: Kernel, outcome: Outcome) -> Result:
         if compiled.message.startswith(_CK_LACKS):
             return Result(kernel, Status.SKIPPED, compiled.message.removeprefix("tileconf: "))
         return Result(kernel, *_judge_failure(kernel, compiled), failure=compiled)
-    mark = _MAIN_SYMBOLS.get(kernel.op, f"{kernel.op}_kernel")
-    variants = [resources for symbol, resources in compiled.items() if mark in symbol]
+    variants = [resources for symbol, resources in compiled.items() if kernel._op.cpp.main_kernel in symbol]
     if not variants:
         return Result(kernel, Status.NO_VERDICT, "the compiler's assembly holds no main kernel")
     worst = _worst(variants)

@@ -13,7 +13,7 @@ def reason_to_skip(kernel: Kernel, revision: CkRevision, *, refused_too: bool) -
     if not kernel._op.revision_has(kernel._revisions[0]):
         if not HARDWARE[kernel._config.target].in_ck_2025_11:
             return f"CK {revision} does not know {kernel.target}"
-        lacks = (each.fault.message for each in kernel._findings if each.rule.code == "ck-revision")
+        lacks = (each.fault.message for each in kernel._findings if each.rule.code.endswith("-revision"))
         return next(lacks, f"CK {revision} has no such kernel")
     written_for = kernel._row.file.header.ck
     if written_for not in (None, revision):

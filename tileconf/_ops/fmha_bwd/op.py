@@ -25,6 +25,7 @@ class FmhaBwd(Op[FmhaConfig]):
         config="FmhaBwdDQDKDVTileConfig",
         when="FmhaBwdWhen",
         args="FmhaBwdArgs",
+        main_kernel="DqDkDv",
         types=(
             *(types.FmhaMode, types.FmhaBiasType, types.FmhaMaskKind, types.FmhaDropout),
             *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem),

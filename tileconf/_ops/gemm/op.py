@@ -26,6 +26,7 @@ class Gemm(Op[GemmConfig]):
         config="GemmConfig",
         when="GemmWhen",
         args="GemmArgs",
+        main_kernel="gemm_kernel",
         types=(
             *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue),
             *(GemmTypes, types.Pad, Ring, GemmConfig, shapes.GemmProblem),

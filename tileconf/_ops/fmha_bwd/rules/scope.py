@@ -1,8 +1,8 @@
 """What a config may ask for at all: sizes, revision, element type and head dimensions."""
 
-from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._hardware import HARDWARE, Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
-from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target
+from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target, uses_tdm
 from tileconf._rules.rule import Fault, Kind, RuleSet
 from tileconf._vocabulary import LARGEST_SIZE, DataType, is_size
 
@@ -72,28 +72,45 @@ def size_range(c: FmhaConfig) -> Fault | None:
 @RULES.rule(
     "ck-revision",
     Kind.UNSUPPORTED,
-    example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
+    example={"targets": "gfx1153", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
-    evidence="core/config.hpp and block_fmha_bwd_pipeline_problem.hpp of each revision, read from source. "
-    "For gfx11, PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp, confirmed by running "
-    "the compiled kernel on the CPU.",
+    evidence="core/config.hpp and block_fmha_bwd_pipeline_problem.hpp of each revision, read from source.",
 )
 def ck_revision(c: FmhaConfig) -> Fault | None:
     """The CK revision must have the target and the pipeline.
 
-    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines. It builds FMHA backward for
-    gfx11, but lacks the lane exchange that turns one WMMA's result into the next one's operand there, so
-    dK and dV are wrong.
+    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines.
     """
     if revision_has(c):
         return None
-    if not revision_has_target(c):
-        lacking = Isa.gfx11 if isa(c.target) == Isa.gfx11 else c.target
-        return Fault("ck targets", f"CK {c.ck} has no FMHA backward for {lacking}; that needs CK 2026.11")
+    if not HARDWARE[c.target].in_ck_2025_11:
+        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+    if not uses_tdm(c) and c.qdo_slots == 0:
+        return None
     return Fault(
-        "ck tdm_kr_ktr tdm_decode qdo_slots",
+        "tdm_kr_ktr tdm_decode qdo_slots ck",
         f"CK {c.ck} has no tdm_kr_ktr, tdm_decode or qdo_slots; they need CK 2026.11",
     )
+
+
+@RULES.rule(
+    "gfx11-revision",
+    Kind.WRONG_RESULT,
+    example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
+    repair={"ck": "2026.11"},
+    evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp. Confirmed by running the "
+    "compiled kernel on the CPU.",
+    after=("ck-revision",),
+)
+def gfx11_revision(c: FmhaConfig) -> Fault | None:
+    """FMHA backward on gfx11 needs CK 2026.11.
+
+    CK 2025.11 builds it, but lacks the lane exchange that turns one WMMA's result into the next one's
+    operand there, so dK and dV are wrong.
+    """
+    if revision_has_target(c) or isa(c.target) != Isa.gfx11:
+        return None
+    return Fault("targets ck", f"CK {c.ck} has no correct FMHA backward for gfx11; that needs CK 2026.11")
 
 
 @RULES.rule(
