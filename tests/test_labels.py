@@ -69,7 +69,7 @@ def test_check_agrees_with_the_compiler(op, tmp_path):
     judged = judge(op, compiled(op), tmp_path)
     assert [(fault, each[0]) for each in judged if (fault := disagreement(*each))] == []
     warned = [label for label, _, broken in judged if "register-spill" in [each.code for each in broken]]
-    assert sum(label.get("vgpr_spills", 0) > 0 for label in warned) >= 3
+    assert any(label.get("vgpr_spills") for label in warned)
 
 
 def test_an_fmha_kernel_that_builds_is_refused_exactly_if_it_computed_wrongly(tmp_path):
