@@ -153,7 +153,7 @@ def test_list_gives_upstreams_names_once():
     assert {
         f"fmha_bwd_d128_fp16_batch_b16x128x128x16x128x16x32x128x128_{grids}_w16x16x32_w16x16x16_o1_maxq0_{plain}_ntl",
         f"fmha_bwd_d128_bf16_batch_b32x128x128x32x128x32x32x128x128_{grids}_w16x16x32_w16x16x32_o1_maxq0_{plain}_tl",
-        f"fmha_bwd_d128_fp16_batch_b64x128x256x64x64x64x32x128x128_{grids}_w16x16x32_w16x16x32"
+        f"fmha_bwd_d128_fp16_batch_b64x128x128x64x128x64x32x128x128_{grids}_w16x16x32_w16x16x32"
         f"_maxq0_dmaxq2048_q2_tdm_{plain}_ntl",
         "gemm_bf16_crr_comp_tdm_v2_tdm_intrawave_False_False_False_False_128x128x64_2x2x1_16x16x32",
     } <= set(names)

@@ -19,8 +19,9 @@ EDITED = {**FIRST, "tile": "64x128x64"}
 
 # Runs the command line, and sends itself a signal at the Nth rename.
 SIGNALLED = """
-import os, sys
+import os, signal, sys
 from tileconf._cli.main import run
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 number, countdown, replace = int(sys.argv.pop(1)), int(sys.argv.pop(1)), os.replace
 def counting(*paths):
     global countdown
