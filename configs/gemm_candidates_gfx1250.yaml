@@ -14,11 +14,11 @@ rows:
   - {dtype: fp32, tile: 64x64x8, warp_tile: 16x16x4, pad: true}
 
   # tile_engine/ops/gemm/gemm_universal/configs/default_ci_config_gfx1250.json
-  - &wide {dtype: [fp16, bf16], tile: 128x128x64, pipeline: comp_tdm, epilogue: tdm}
+  - &wide {dtype: [fp16, bf16], layout: [rcr, crr], tile: 128x128x64, pipeline: comp_tdm, epilogue: tdm}
   - {<<: *wide, epilogue: tdmstaged}
   - {<<: *wide, pipeline: comp_tdm_v2}
   - {<<: *wide, pipeline: comp_tdm_v2, epilogue: tdmstaged}
-  - &narrow {dtype: [fp8, bf8], tile: 128x128x64, warp_tile: 16x16x64, pipeline: comp_tdm, epilogue: tdm}
+  - &narrow {dtype: [fp8, bf8], layout: rcr, tile: 128x128x64, warp_tile: 16x16x64, pipeline: comp_tdm, epilogue: tdm}
   - {<<: *narrow, epilogue: tdmstaged}
   - {<<: *narrow, pipeline: comp_tdm_v2}
   - {<<: *narrow, pipeline: comp_tdm_v2, epilogue: tdmstaged}

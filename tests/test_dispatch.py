@@ -155,5 +155,5 @@ def test_coverage_equals_trying_every_point(box, covers):
         return set(product(*([x for x in range(e.low, e.high + 1) if x % e.step == 0] for e in each)))
 
     uncovered = points(box).difference(*map(points, covers))
-    found = uncovered_point(box, covers)
+    found = uncovered_point(box, *covers)
     assert found in uncovered if uncovered else found is None

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import chain, pairwise
 from math import gcd, lcm
 from operator import and_
@@ -54,7 +54,8 @@ class BoxIndex(Generic[T]):
         return [entry for entry in near if overlap(box, entry[1])]
 
 
-def uncovered_point(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
+@lru_cache(maxsize=64)  # A row's dtypes and targets mostly ask the same question.
+def uncovered_point(box: Box, *covers: Box) -> tuple[int, ...] | None:
     """A point of `box` that is in none of `covers`."""
     if is_empty(box):
         return None

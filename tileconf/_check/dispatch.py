@@ -100,7 +100,7 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
     # A row that was refused, or could not be read, may be the one that fills a hole.
     if winners.entries and not home.file.diagnostics and all(entry.legal for entry in entries):
         problem = coverage.uncovered_point(
-            op.must_cover(entries[0]._config), [box for _, box in winners.entries]
+            op.must_cover(entries[0]._config), *(box for _, box in winners.entries)
         )
         if problem is not None:
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
@@ -113,9 +113,9 @@ def _never_wins(row: Row, box: Box, winners: BoxIndex[Row]) -> tuple[str, str] |
             "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads",
         )
     rivals = winners.overlapping(box)
-    if not rivals or coverage.uncovered_point(box, [other for _, other in rivals]) is not None:
+    if not rivals or coverage.uncovered_point(box, *(other for _, other in rivals)) is not None:
         return None
-    alone = [rival for rival in rivals if coverage.uncovered_point(box, [rival[1]]) is None]
+    alone = [rival for rival in rivals if coverage.uncovered_point(box, rival[1]) is None]
     places = _some([_place(earlier, row) for earlier, _ in alone[:1] or rivals])
     return (
         "shadowed-row",

@@ -31,11 +31,11 @@ def _example(op: Op[Any], changed: Mapping[str, object]) -> Example:
     direct: dict[str, object] = {}
     for key, value in row.items():
         try:
-            values |= op.fields.model_validate({key: value}).written()
+            values |= op.fields.read({key: value}).written()
         except ValueError:
             direct[key] = Mnk(*map(int, value.split("x"))) if isinstance(value, str) else value
             if key in op.example_row:
-                values |= op.fields.model_validate({key: op.example_row[key]}).written()
+                values |= op.fields.read({key: op.example_row[key]}).written()
     values = op.expand_shorthands(values)
     config = next(op.configs(values, values["targets"][0]))._replace(**direct)
     return Example(row, ck, config, not direct)

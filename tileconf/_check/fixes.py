@@ -57,7 +57,7 @@ class _Lineup:
 
 def _can_win(box: Box, earlier: Iterable[Box]) -> bool:
     return (
-        coverage.uncovered_point(box, [other for other in earlier if coverage.overlap(box, other)])
+        coverage.uncovered_point(box, *(other for other in earlier if coverage.overlap(box, other)))
         is not None
     )
 

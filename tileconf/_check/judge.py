@@ -26,8 +26,14 @@ class Finding(NamedTuple):
 def revisions_of(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
     """The config once for each revision that it is held to."""
     if ck is not None:
-        return [config._replace(ck=ck)]
-    return [each for revision in DEFAULT_REVISIONS if op.revision_has(each := config._replace(ck=revision))]
+        return [_for_revision(config, ck)]
+    return [
+        each for revision in DEFAULT_REVISIONS if op.revision_has(each := _for_revision(config, revision))
+    ]
+
+
+def _for_revision(config: Any, ck: CkRevision) -> Any:
+    return config if config.ck is ck else config._replace(ck=ck)
 
 
 def findings(op: Op[Any], revisions: list[Any], waived: frozenset[str]) -> list[Finding]:

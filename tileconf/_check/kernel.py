@@ -1,5 +1,6 @@
 """One row on one target, with one dtype, layout and variant."""
 
+from functools import cached_property
 from typing import Any
 
 from tileconf._check.judge import Finding, revisions_of
@@ -11,8 +12,6 @@ from tileconf._vocabulary import CkRevision
 
 class Kernel:
     """A judged kernel. The attributes without an underscore are those of `check --format json`."""
-
-    __slots__ = ("_ck", "_config", "_findings", "_op", "_row", "_waived", "legal")
 
     def __init__(
         self, op: Op[Any], row: Row, config: Any, ck: CkRevision | None, waived: frozenset[str]
@@ -76,7 +75,7 @@ class Kernel:
         when: When = self._row.values.get("when", {})
         return when
 
-    @property
+    @cached_property
     def _revisions(self) -> list[Any]:
         return revisions_of(self._op, self._config, self._ck)
 

@@ -53,9 +53,7 @@ def main(argv: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
-    # Most of a short run is start-up: collections during imports, and pydantic's search for plugins.
-    gc.set_threshold(200_000)
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    gc.set_threshold(200_000)  # Collections during imports would be much of a short run.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

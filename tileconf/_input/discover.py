@@ -12,10 +12,8 @@ from tileconf._ops.registry import OP_NAMES
 DEFAULT_FOLDER = "configs"
 
 # By text, not by parsing: a table with a syntax error is still a table, and other YAML may be unparsable.
-_VERSION_KEY = re.compile(
-    r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
-)
-_OP_KEY = re.compile(rf"op:\W*(?:{'|'.join(OP_NAMES)})\b", re.IGNORECASE)
+_VERSION_KEY = r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
+_OP_KEY = rf"(?i)op:\W*(?:{'|'.join(OP_NAMES)})\b"
 
 
 def load_files(
@@ -55,9 +53,9 @@ def _read_new(
 def _is_table(data: bytes) -> bool:
     """It has a version at the top level; or, having lost that, an op of ours and rows."""
     lines = decode(data, "replace").split("\n")
-    if any(_VERSION_KEY.match(line) for line in lines if "tileconf" in line):
+    if any(re.match(_VERSION_KEY, line) for line in lines if "tileconf" in line):
         return True
-    return any(map(_OP_KEY.match, lines)) and any(line.startswith("rows:") for line in lines)
+    return any(re.match(_OP_KEY, line) for line in lines) and any(line.startswith("rows:") for line in lines)
 
 
 def _yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:

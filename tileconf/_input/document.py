@@ -15,12 +15,14 @@ from tileconf._diagnostics import Span, quoted
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 32
-MAX_NODES = 200_000  # with aliases expanded; a list or mapping costs twice a scalar, and counts so
+MAX_NODES = 160_000  # with aliases expanded; a list or mapping costs twice a scalar, and counts so
 
-_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+# Not compiled until needed: classes of wide characters are slow to compile.
+_LINE_BREAK = "[\n\x85\u2028\u2029]"
+_UNPRINTABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?= |$)", re.MULTILINE)
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_COLLECTION_ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -70,7 +72,7 @@ class Node:
 
 
 def split_lines(text: str) -> list[str]:
-    return _LINE_BREAK.split(text)
+    return re.split(_LINE_BREAK, text)
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
@@ -90,7 +92,7 @@ def parse(text: str) -> tuple[Node, list[DocumentError]]:
     if found := _CONFLICT_MARKER.search(text):
         message = "merge-conflict marker; finish the merge first"
         raise DocumentError("merge-conflict", message, _span_at(text, found.start(), 7))
-    if found := _UNPRINTABLE.search(text):
+    if not text.replace("\n", "").isprintable() and (found := re.search(_UNPRINTABLE, text)):
         message = f"control character U+{ord(found[0]):04X} is not allowed in YAML"
         raise DocumentError("syntax", message, _span_at(text, found.start(), 1))
     builder = _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
@@ -164,7 +166,7 @@ class _Builder:
             if event.style or event.value not in _NULLS:
                 node.value = event.value
         else:
-            self.collection(node, depth, is_mapping=kind is yaml.MappingStartEvent)
+            self.collection(node, depth, kind is yaml.MappingStartEvent)
         if event.anchor is not None:
             self.anchors[event.anchor] = node
         return node
@@ -189,39 +191,42 @@ class _Builder:
             message = f"more than the limit of {MAX_NODES} values, with every alias expanded"
             raise DocumentError("limit", message, where.span)
 
-    def collection(self, node: Node, depth: int, *, is_mapping: bool) -> None:
+    def collection(self, node: Node, depth: int, is_mapping: bool) -> None:
         before = self.nodes
         self.nodes += 1
-        children = []
+        children: list[Node] = []
+        node.value = children
+        deepest = 0
         for event in self.events:
-            if isinstance(event, yaml.CollectionEndEvent):
+            if type(event) in _COLLECTION_ENDS:
                 node.end = event.end_mark
                 break
-            children.append(self.node(event, depth + 1))
+            children.append(child := self.node(event, depth + 1))
+            if child.depth > deepest:
+                deepest = child.depth
         node.size += self.nodes - before
-        node.depth = 1 + max([child.depth for child in children], default=0)
-        node.value = children
+        node.depth = deepest + 1
         if is_mapping:
-            self.pair_up(node, children)
+            node.value, node.keys = {}, {}
+            if children:
+                self.pair_up(node, node.keys, children)
 
-    def pair_up(self, node: Node, children: list[Node]) -> None:
-        node.value = {}
-        node.keys = {}
+    def pair_up(self, node: Node, keys: dict[str, Node], children: list[Node]) -> None:
         merged: list[Node] = []
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key.value, str):
                 raise DocumentError("syntax", "a key must be a plain name", key.span)
             if key.value == "<<":
                 merged += value.value if isinstance(value.value, list) else [value]
-            elif key.value in node.keys:
-                message = f"duplicate key {quoted(key.value)}, first on line {node.keys[key.value].span.line}"
+            elif key.value in keys:
+                message = f"duplicate key {quoted(key.value)}, first on line {keys[key.value].span.line}"
                 self.faults.append(DocumentError("duplicate-key", message, key.span))
             else:
                 node.value[key.value] = value
-                node.keys[key.value] = key
+                keys[key.value] = key
         for source in merged:
             if source.keys is None:
                 raise DocumentError("syntax", "`<<` merges a mapping or a list of mappings", source.span)
             for name, key in source.keys.items():
                 node.value.setdefault(name, source.value[name])
-                node.keys.setdefault(name, key)
+                keys.setdefault(name, key)

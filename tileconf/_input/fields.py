@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from tileconf._diagnostics import quoted
 from tileconf._hardware import FAMILIES, GpuTarget
 from tileconf._input import readers
+from tileconf._input.model import Model
 from tileconf._input.readers import Invalid, Reader
 from tileconf._vocabulary import CkRevision, DataType
 
@@ -102,10 +103,8 @@ BOUNDS = readers.either(
 WAIVERS = Reader(_read_waivers, lambda: {"type": "object", "additionalProperties": {"type": "string"}})
 
 
-class Fields(BaseModel):
+class Fields(Model):
     """One layer of a row: the row itself, or `defaults`. So nothing is required, and `None` is unset."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
     allow: Annotated[

@@ -2,12 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
-
 from tileconf._hardware import GpuTarget
 from tileconf._input import readers
 from tileconf._input.cpp_names import NAME, NAMESPACE
 from tileconf._input.fields import CK, TARGETS
+from tileconf._input.model import Model
 from tileconf._input.readers import Invalid, Reader
 from tileconf._ops.registry import OP_NAMES
 from tileconf._vocabulary import CkRevision
@@ -35,9 +34,7 @@ _OP = readers.choice("op", {name: name for name in OP_NAMES})
 _USAGE = readers.choice("usage", {usage: usage for usage in ("dispatch", "candidates")})
 
 
-class Header(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Header(Model):
     tileconf: Annotated[int, _VERSION.about("The format version.")] = FORMAT_VERSION
     op: Annotated[str, _OP.about("The kernel family.")] = ""
     name: Annotated[str, NAME.about("Files with one name form one table. Default: the op.")] = ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core.core_schema import CoreSchema, no_info_plain_validator_function
 
 from tileconf._diagnostics import listing, nearest, quoted
 from tileconf._vocabulary import LARGEST_SIZE, Mnk
@@ -46,8 +46,10 @@ class Reader(Generic[T]):
     def about(self, description: str) -> "Reader[T]":
         return Reader(self.read, lambda: {"description": description, **self.schema()})
 
-    def __get_pydantic_core_schema__(self, _source: object, _handler: object) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(self.read)
+    def core_schema(self, *_: object) -> CoreSchema:
+        return no_info_plain_validator_function(self.read)
+
+    __get_pydantic_core_schema__ = core_schema
 
 
 def unexpected(value: object, expected: str) -> Invalid:

@@ -2,11 +2,10 @@
 
 import json
 
-from pydantic import BaseModel
-
 from tileconf._input import readers
 from tileconf._input.header import Header
-from tileconf._input.readers import Reader, Schema
+from tileconf._input.model import Model
+from tileconf._input.readers import Schema
 from tileconf._ops.registry import OP_NAMES, find_op
 
 
@@ -23,11 +22,8 @@ def table_schema() -> str:
     return json.dumps(schema, indent=1) + "\n"
 
 
-def _closed_object(model: type[BaseModel]) -> Schema:
-    properties = {
-        name: next(each for each in field.metadata if isinstance(each, Reader)).schema()
-        for name, field in model.model_fields.items()
-    }
+def _closed_object(model: type[Model]) -> Schema:
+    properties = {name: reader.schema() for name, reader in model.readers().items()}
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 

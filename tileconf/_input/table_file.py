@@ -1,20 +1,19 @@
 """One file to rows, with every input fault located."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from tileconf._diagnostics import Diagnostic, Span, listing, nearest, quoted
 from tileconf._input import document, readers
 from tileconf._input.document import DocumentError, Node
 from tileconf._input.header import Header
+from tileconf._input.model import M, Model
 from tileconf._input.readers import Invalid
 from tileconf._ops.op import Op, Values
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Kind
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _ALTERNATIVES = ("targets", "dtype", "layout")
 
@@ -59,7 +58,7 @@ class TableFile:
         self.path = path
         self.text = ""
         self.op: Op[Any] | None = None
-        self.header = Header()
+        self.header = Header.read({})
         self.rows: list[Row] = []
         self.diagnostics: list[Diagnostic] = []
         try:
@@ -176,12 +175,12 @@ class TableFile:
         return Layer(node, op.expand_shorthands(fields.written()), frozenset(meant))
 
     def _validate(
-        self, model: type[Model], node: Node, row: int | None, unread: Sequence[str] = ()
-    ) -> tuple[Model, frozenset[str]]:
+        self, model: type[M], node: Node, row: int | None, unread: Sequence[str] = ()
+    ) -> tuple[M, frozenset[str]]:
         """The model of the fields that are valid, and the names of the others."""
         data = {key: None if key in unread else child.plain() for key, child in node.value.items()}
         try:
-            return model.model_validate(data), frozenset()
+            return model.read(data), frozenset()
         except ValidationError as error:
             details = error.errors(include_url=False)
         broken = set()
@@ -200,7 +199,7 @@ class TableFile:
             for each in invalid.each():
                 message = str(each) if each.at_key else f"{key}: {each}"
                 self._report(each.code, message, node.locate((key, *each.path), key=each.at_key), row)
-        return model.model_validate(data), frozenset(broken)
+        return model.read(data), frozenset(broken)
 
 
 def _readable_alternatives(value: object, invalid: Invalid) -> list[object]:
@@ -211,7 +210,7 @@ def _readable_alternatives(value: object, invalid: Invalid) -> list[object]:
     return [item for index, item in enumerate(value) if index not in unreadable]
 
 
-def _stray_key(key: str, value: object, model: type[BaseModel]) -> tuple[Invalid, list[str]]:
+def _stray_key(key: str, value: object, model: type[Model]) -> tuple[Invalid, list[str]]:
     """The fault, and the field that was probably meant."""
     if model is Header and any(key in find_op(name).fields.model_fields for name in OP_NAMES):
         return Invalid(f"`{key}` is a row field; move it into `defaults`", "unknown-key", at_key=True), [key]

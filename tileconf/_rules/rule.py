@@ -52,6 +52,7 @@ class RuleSet(Generic[Config]):
 
     def __init__(self, *parts: "RuleSet[Config]") -> None:
         self.rules: dict[str, Rule] = {}
+        self._tests: list[Test[Config]] = []
         for part in parts:
             for rule in part.rules.values():
                 self._register(rule)
@@ -86,6 +87,7 @@ class RuleSet(Generic[Config]):
         if rule.code in self.rules:
             raise ValueError(f"two rules are called {rule.code}")
         self.rules[rule.code] = rule
+        self._tests.append(rule.test)
 
     @property
     def precondition(self) -> Rule:
@@ -93,6 +95,11 @@ class RuleSet(Generic[Config]):
 
     def faults(self, config: Config, waived: Collection[str] = ()) -> Iterator[tuple[Rule, Fault]]:
         """The broken rules, waived ones included. A waived rule silences no other."""
+        for test in self._tests:  # Most configs break nothing, and this loop is the lighter.
+            if test(config):
+                break
+        else:
+            return
         silenced: set[str] = set()
         for rule in self.rules.values():
             if silenced and not silenced.isdisjoint(rule.after):

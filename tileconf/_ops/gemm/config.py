@@ -98,6 +98,14 @@ EXAMPLE_ROW: dict[str, object] = {
 }
 
 
+# Named once, as looking a member up on its enum is slow before Python 3.12.
+_ROW_MAJOR_A = (Layout.rcr, Layout.rrr, Layout.rcc, Layout.rrc)
+_ROW_MAJOR_B = (Layout.rrr, Layout.crr, Layout.rrc, Layout.crc)
+_ROW_MAJOR_C = (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
+_TDM_PIPELINES = (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
+_TDM_EPILOGUES = (Epilogue.tdm, Epilogue.tdmstaged)
+
+
 def usual_c_type(operand: DataType) -> DataType:
     if operand in (DataType.FP8, DataType.BF8):
         return DataType.FP16
@@ -105,23 +113,23 @@ def usual_c_type(operand: DataType) -> DataType:
 
 
 def a_is_row_major(layout: Layout) -> bool:
-    return layout in (Layout.rcr, Layout.rrr, Layout.rcc, Layout.rrc)
+    return layout in _ROW_MAJOR_A
 
 
 def b_is_row_major(layout: Layout) -> bool:
-    return layout in (Layout.rrr, Layout.crr, Layout.rrc, Layout.crc)
+    return layout in _ROW_MAJOR_B
 
 
 def c_is_row_major(layout: Layout) -> bool:
-    return layout in (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
+    return layout in _ROW_MAJOR_C
 
 
 def is_tdm_pipeline(pipeline: Pipeline) -> bool:
-    return pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
+    return pipeline in _TDM_PIPELINES
 
 
 def is_tdm_epilogue(epilogue: Epilogue) -> bool:
-    return epilogue in (Epilogue.tdm, Epilogue.tdmstaged)
+    return epilogue in _TDM_EPILOGUES
 
 
 def block_size(c: GemmConfig) -> int:

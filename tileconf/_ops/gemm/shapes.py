@@ -35,10 +35,8 @@ def _lcm(a: int, b: int) -> int:
     return product // a
 
 
-def _contiguous_step(checked: bool, tile: int, padded: bool, width: int) -> int:
+def _contiguous_step(tile: int, padded: bool, width: int) -> int:
     """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
-    if not checked:
-        return 1
     return width if padded else _lcm(tile, width)
 
 
@@ -46,8 +44,8 @@ def m_step(c: GemmConfig) -> int:
     loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
     return _lcm(
-        _contiguous_step(loaded, c.tile.m, c.pad.m, vector_a(c)),
-        _contiguous_step(stored, c.tile.m, c.pad.m, vector_c(c)),
+        _contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
+        _contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
     )
 
 
@@ -55,8 +53,8 @@ def n_step(c: GemmConfig) -> int:
     loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
     return _lcm(
-        _contiguous_step(loaded, c.tile.n, c.pad.n, vector_b(c)),
-        _contiguous_step(stored, c.tile.n, c.pad.n, vector_c(c)),
+        _contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
+        _contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
     )
 
 
@@ -64,8 +62,8 @@ def k_step(c: GemmConfig, split_k: int) -> int:
     if is_tdm_pipeline(c.pipeline):
         return c.tile.k * split_k if c.pipeline == Pipeline.comp_tdm_pc and split_k > 1 else 1
     return _lcm(
-        _contiguous_step(a_is_row_major(c.layout), c.tile.k * split_k, c.pad.k, vector_a(c)),
-        _contiguous_step(not b_is_row_major(c.layout), c.tile.k * split_k, c.pad.k, vector_b(c)),
+        _contiguous_step(c.tile.k * split_k, c.pad.k, vector_a(c)) if a_is_row_major(c.layout) else 1,
+        _contiguous_step(c.tile.k * split_k, c.pad.k, vector_b(c)) if not b_is_row_major(c.layout) else 1,
     )
 
 

@@ -5,10 +5,11 @@ from tileconf._ops.gemm.config import GemmConfig, Pipeline, is_tdm_epilogue, is_
 from tileconf._vocabulary import CkRevision
 
 PIPELINES_WITH_TDM = (*filter(is_tdm_pipeline, Pipeline), Pipeline.preshuffle_tdm)
+_CK_2025 = CkRevision.v2025_11
 
 
 def is_ck_2025(c: GemmConfig) -> bool:
-    return c.ck == CkRevision.v2025_11
+    return c.ck == _CK_2025
 
 
 def needs_tdm(pipeline: Pipeline) -> bool:
