@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from tileconf._diagnostics import listing
+
 
 def one_of(values: Iterable[object]) -> str:
-    *others, last = [str(value) for value in values] or ["none"]
-    return f"{', '.join(others)} or {last}" if others else last
+    return listing(list(values) or ["none"])
 
 
 def nearest_multiples(value: int, step: int) -> str:

@@ -1,5 +1,6 @@
 """The types and the warp tile must name a matrix instruction that CK can use on the target."""
 
+from tileconf._diagnostics import listing
 from tileconf._hardware import isa
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.support import is_ck_2025
@@ -26,10 +27,10 @@ def warp_tile_fields(c: GemmConfig) -> str:
 
 
 def warp_tile_advice(c: GemmConfig) -> str:
-    tiles = [str(tile) for tile in legal_warp_tiles(c)]
+    tiles = legal_warp_tiles(c)
     if not tiles:
         return f"no {operand_names(c)} warp tile works on {isa(c.target)} with layout {c.layout}"
-    return "use " + (f"{', '.join(tiles[:-1])} or {tiles[-1]}" if tiles[1:] else tiles[0])
+    return f"use {listing(tiles)}"
 
 
 @RULES.rule(
