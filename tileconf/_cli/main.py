@@ -18,11 +18,18 @@ COMMANDS = {
     "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
     "verify": "compile the kernels with a HIP compiler, and hold the result against the prediction",
     "list": "print the legal kernels' names",
+    "lookup": "say which row takes one problem, and why each earlier row lost",
+    "diff": "say what a change to the tables means for kernels and dispatch",
+    "report": "write one HTML page of coverage, resources and sweeps",
+    "import": "turn sweeps, kernel lists, tile tables and benchmark results into a table",
+    "export": "write the legal kernels in a form that Tile Engine can benchmark",
     "explain": "print a rule's reason, evidence, failing example and repair",
     "init": "write starter tables",
     "schema": "print the JSON Schema of a table",
     "cmake-dir": "print the folder of the CMake package, for -Dtileconf_DIR",
 }
+
+_MODULES = {"cmake-dir": "cmake_dir", "import": "import_files"}
 
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
@@ -43,7 +50,7 @@ def main(argv: Sequence[str]) -> int:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
         if argv and argv[0] == name:
-            module = import_module(f"tileconf._cli.{name.replace('-', '_')}")
+            module = import_module(f"tileconf._cli.{_MODULES.get(name, name)}")
             module.add_arguments(command)
             arguments = command.parse_intermixed_args(argv[1:])
             exit_code: int = module.run(arguments)
