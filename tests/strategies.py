@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import tileconf
 from tileconf._check.examples import failing_example, repaired_example
 from tileconf._rules.cpp import is_record
+from tileconf._vocabulary import ELEMENT_BITS, ELEMENT_BYTES
 
 NUMBERS = [
     -2,
@@ -74,7 +75,9 @@ def known_configs(op):
 
 @cache
 def possible_changes(op):
-    return [(path, other) for path, value in leaves(known_configs(op)[0]) for other in values_like(value)]
+    unreadable = () if op.name == "mx_gemm" else ELEMENT_BITS.keys() - ELEMENT_BYTES.keys()
+    changes = [(path, other) for path, value in leaves(known_configs(op)[0]) for other in values_like(value)]
+    return [(path, other) for path, other in changes if other not in unreadable]
 
 
 def draw_configs(op, draw, count=25):

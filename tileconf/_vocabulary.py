@@ -27,6 +27,17 @@ class DataType(Word):
     BF8 = "bf8"
     I8 = "int8"
     I32 = "int32"
+    FP4 = "fp4"
+    FP6 = "fp6"
+    BF6 = "bf6"
+
+
+class GemmMxScale(Word):
+    """The format of a block's one-byte scale."""
+
+    e8m0 = "e8m0"
+    e5m3 = "e5m3"
+    e4m3 = "e4m3"
 
 
 class CkRevision(Word):
@@ -46,6 +57,7 @@ class Mnk(NamedTuple):
 LARGEST_SIZE = 65536  # Far past any legal tile, and small enough that the rules stay within 64 bits.
 LARGEST_EXTENT = 2**31 - 1  # of a problem: CK indexes with 32 bits.
 
+# Without the types that are narrower than a byte, which only mx_gemm takes.
 ELEMENT_BYTES = {
     DataType.FP32: 4,
     DataType.FP16: 2,
@@ -54,6 +66,12 @@ ELEMENT_BYTES = {
     DataType.BF8: 1,
     DataType.I8: 1,
     DataType.I32: 4,
+}
+ELEMENT_BITS = {
+    **{dtype: 8 * size for dtype, size in ELEMENT_BYTES.items()},
+    DataType.FP4: 4,
+    DataType.FP6: 6,
+    DataType.BF6: 6,
 }
 
 

@@ -23,7 +23,7 @@ from tileconf._ops.gemm.config import (
 from tileconf._ops.gemm.resources import accumulator_registers, operand_registers, vector_a, vector_b
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.warp_tiles import ALL_TILES, legal_warp_tiles
-from tileconf._vocabulary import CkRevision, DataType, Mnk
+from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, Mnk
 
 WARP_TILES = sorted(set(ALL_TILES))
 
@@ -36,7 +36,7 @@ def pick(rng: random.Random, weighted_words: str) -> str:
 def draw_types(rng: random.Random) -> GemmTypes:
     a = DataType(pick(rng, "fp16 fp16 bf16 bf16 fp8 fp8 bf8 int8 int8 fp32 fp32"))
     b = DataType(pick(rng, "fp8 bf8")) if a in ("fp8", "bf8") and rng.random() < 0.2 else a
-    return GemmTypes(a, b, rng.choice(list(DataType)) if rng.random() < 0.1 else usual_c_type(a))
+    return GemmTypes(a, b, rng.choice(list(ELEMENT_BYTES)) if rng.random() < 0.1 else usual_c_type(a))
 
 
 def draw_any(rng: random.Random) -> GemmConfig:

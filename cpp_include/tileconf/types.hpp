@@ -11,7 +11,11 @@ namespace tileconf {
 enum class DataType : std::uint8_t {
     FP64, FP32, FP16, BF16, FP8_FNUZ, BF8_FNUZ, FP8_OCP, BF8_OCP,
     I4, I8, I16, I32, I64, U8, U16, U32, U64, FP8, BF8,
+    FP4, FP6, BF6, // E2M1, E2M3 and E3M2, densely packed. Only block-scaled GEMM takes them.
 };
+
+// The format of a block's one-byte scale.
+enum class GemmMxScale : std::uint8_t { e8m0, e5m3, e4m3 };
 
 // New targets go at the end, so that the values stay.
 enum class GpuTarget : std::uint8_t {

@@ -15,6 +15,7 @@ from tileconf._cli import common, formats
 from tileconf._cli.main import EXIT_USAGE
 from tileconf._diagnostics import UsageError, counted, quoted
 from tileconf._rules.rule import Kind
+from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
 from tileconf._verify.cache import Cache, default_folder
 from tileconf._verify.comparison import Result, Status
@@ -67,7 +68,9 @@ def run(arguments: Namespace) -> int:
         cache = Cache(arguments.cache or default_folder())
         with closing(_pool(arguments, toolchain, progress)) as pool:
             try:
-                results = verify_kernels(kernels, skipped, Runner(toolchain, pool, cache, progress))
+                results = verify_kernels(
+                    kernels, skipped, Runner(toolchain, pool, cache, progress), refused_too=arguments.refused
+                )
             except KeyboardInterrupt:
                 progress.note("tileconf: interrupted; what finished is in the cache")
                 raise
@@ -79,7 +82,7 @@ def run(arguments: Namespace) -> int:
         print("\n".join(result_formats.text_lines(results)))
         if malformed:
             print("the tables have input errors, and rows with one were left out")
-    statuses = {result.status for result in results}
+    statuses = comparison.statuses(results)
     if malformed or Status.DISAGREE in statuses:
         return common.EXIT_FAULT
     return EXIT_USAGE if Status.NO_VERDICT in statuses else 0
@@ -153,6 +156,7 @@ def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain:
             "compiler": {"path": toolchain.compiler, "version": toolchain.version},
             "summary": result_formats.counts(results),
         }
+        | result_formats.evidence_counts(results)
     )
 
 

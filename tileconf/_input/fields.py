@@ -1,7 +1,7 @@
 """The row fields that every op shares."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from tileconf._hardware import FAMILIES, GpuTarget
 from tileconf._input import readers
 from tileconf._input.model import Model
 from tileconf._input.readers import Invalid, Reader
-from tileconf._vocabulary import CkRevision, DataType
+from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType
 
 UNBOUNDED = 2**63 - 1
 
@@ -25,6 +25,9 @@ _DTYPE_SYNONYMS = {
     DataType.BF8: "bfloat8 e5m2 fp8_e5m2 float8_e5m2 bf8_t",
     DataType.I8: "i8 int8_t",
     DataType.I32: "i32 int32_t",
+    DataType.FP4: "f4 float4 e2m1 fp4_e2m1 float4_e2m1 mxfp4 pk_fp4 pk_fp4_t",
+    DataType.FP6: "f6 float6 e2m3 fp6_e2m3 float6_e2m3 mxfp6 pk_fp6 pk_fp6x16_t",
+    DataType.BF6: "bfloat6 e3m2 fp6_e3m2 float6_e3m2 mxbf6 pk_bf6 pk_bf6x16_t",
 }
 
 
@@ -58,6 +61,24 @@ def _read_targets(value: object) -> tuple[GpuTarget, ...]:
     return tuple(dict.fromkeys(target for group in _TARGET_GROUPS.read(value) for target in group))
 
 
+def dtype_reader(
+    dtypes: Collection[DataType], more_words: Mapping[str, DataType] | None = None
+) -> Reader[DataType]:
+    words = {word: dtype for dtype in dtypes for word in _DTYPE_SYNONYMS[dtype].split()}
+    return readers.member("dtype", dtypes, {**words, **(more_words or {})})
+
+
+def _read_whole_byte_dtype(value: object) -> DataType:
+    try:
+        return _WHOLE_BYTE_DTYPE.read(value)
+    except Invalid as unknown:
+        try:
+            dtype = dtype_reader(list(DataType)).read(value)
+        except Invalid:
+            raise unknown from None
+    raise Invalid(f"{dtype} is only multiplied with block scales; use `op: mx_gemm`, or another dtype")
+
+
 def rule_code(spelling: str) -> str:
     return spelling.lower().replace("_", "-")
 
@@ -87,6 +108,7 @@ def _make_bounds(value: int | dict[str, int]) -> Bounds:
 
 
 _TARGET_GROUPS = readers.one_or_more(Reader(_read_target, _target_schema))
+_WHOLE_BYTE_DTYPE = dtype_reader(ELEMENT_BYTES)
 _EXTENT = readers.integer(1, UNBOUNDED)
 _EXACTLY = readers.integer(1, UNBOUNDED, "a size, or {min: 1, max: 256}")
 
@@ -94,9 +116,7 @@ TARGETS = Reader(_read_targets, _TARGET_GROUPS.schema).about(
     "GPU targets, or the families gfx9, gfx11, gfx12."
 )
 CK = readers.member("CK revision", CkRevision)
-DTYPE = readers.member(
-    "dtype", DataType, {word: dtype for dtype, words in _DTYPE_SYNONYMS.items() for word in words.split()}
-)
+DTYPE = Reader(_read_whole_byte_dtype, _WHOLE_BYTE_DTYPE.schema)
 BOUNDS = readers.either(
     _EXACTLY, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds
 )

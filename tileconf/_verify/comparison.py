@@ -1,7 +1,7 @@
 """Holds what the compiler made of a kernel against what `check` said."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from tileconf._check.kernel import Kernel
 from tileconf._diagnostics import listing
@@ -24,6 +24,15 @@ class Status(Word):
     NO_VERDICT = "no-verdict"
 
 
+class Evidence(NamedTuple):
+    """Something that was shown of a row, other than by compiling its kernel."""
+
+    kind: str  # its key in the kernel's JSON entry
+    status: Word
+    reason: str
+    details: Mapping[str, Any]
+
+
 class Result(NamedTuple):
     kernel: Kernel
     status: Status
@@ -31,9 +40,19 @@ class Result(NamedTuple):
     resources: Resources | None = None  # the worst of each figure over the main kernel's variants
     failure: Failure | None = None
     cached: bool = False
+    evidence: tuple[Evidence, ...] = ()
+
+    def with_evidence(self, evidence: Evidence) -> "Result":
+        return self._replace(evidence=(*self.evidence, evidence))
 
 
-def compare(kernel: Kernel, outcome: Outcome) -> Result:
+def statuses(results: Sequence[Result]) -> set[Word]:
+    """Of the kernels and of their evidence."""
+    return {each.status for result in results for each in result.evidence} | {each.status for each in results}
+
+
+def compare(kernel: Kernel, outcome: Outcome, main_kernel: str = "") -> Result:
+    main_kernel = main_kernel or kernel._op.cpp.main_kernel
     if isinstance(outcome, NoVerdict):
         return Result(kernel, Status.NO_VERDICT, outcome.reason)
     compiled = read_record(outcome)
@@ -41,7 +60,7 @@ def compare(kernel: Kernel, outcome: Outcome) -> Result:
         if compiled.message.startswith(_CK_LACKS):
             return Result(kernel, Status.SKIPPED, compiled.message.removeprefix("tileconf: "))
         return Result(kernel, *_judge_failure(kernel, compiled), failure=compiled)
-    variants = [resources for symbol, resources in compiled.items() if kernel._op.cpp.main_kernel in symbol]
+    variants = [resources for symbol, resources in compiled.items() if main_kernel in symbol]
     if not variants:
         return Result(kernel, Status.NO_VERDICT, "the compiler's assembly holds no main kernel")
     worst = _worst(variants)
@@ -52,10 +71,13 @@ def compare(kernel: Kernel, outcome: Outcome) -> Result:
 
 def _judge_failure(kernel: Kernel, failure: Failure) -> tuple[Status, str]:
     if kernel.legal:
-        return Status.DISAGREE, f"{_verdict(kernel)}, but fails to compile"
+        return Status.DISAGREE, f"{verdict_text(kernel)}, but fails to compile"
     if not failure.is_from_ck:
-        return Status.UNDECIDED, f"{_verdict(kernel)}, and fails in tileconf's bridge before CK can judge it"
-    return Status.AGREE, f"{_verdict(kernel)}, and fails to compile"
+        return (
+            Status.UNDECIDED,
+            f"{verdict_text(kernel)}, and fails in tileconf's bridge before CK can judge it",
+        )
+    return Status.AGREE, f"{verdict_text(kernel)}, and fails to compile"
 
 
 def _judge_accepted(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple[Status, str]:
@@ -70,27 +92,31 @@ def _judge_accepted(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple
     if warned and not (worst.vgpr_spills or worst.scratch_bytes):
         faults.append("does not spill as register-spill warns")
     if faults:
-        return Status.DISAGREE, f"{_verdict(kernel)}, but {listing(faults, 'and')}"
-    if _errors(kernel, waived=True):
-        return Status.AGREE, f"{_verdict(kernel)}, and builds; compiling says nothing of its results"
+        return Status.DISAGREE, f"{verdict_text(kernel)}, but {listing(faults, 'and')}"
+    if waives_an_error(kernel):
+        return Status.AGREE, f"{verdict_text(kernel)}, and builds; compiling says nothing of its results"
     return Status.AGREE, ""
 
 
 def _judge_refused(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple[Status, str]:
     if not multiplies:
-        return Status.AGREE, f"{_verdict(kernel)}, and has no matrix instruction"
+        return Status.AGREE, f"{verdict_text(kernel)}, and has no matrix instruction"
     if any(rule.kind == Kind.COMPILE for rule in _errors(kernel, waived=False)):
-        return Status.DISAGREE, f"{_verdict(kernel)}, but builds"
-    return Status.UNDECIDED, f"{_verdict(kernel)}; it builds, which neither confirms nor contradicts that"
+        return Status.DISAGREE, f"{verdict_text(kernel)}, but builds"
+    return Status.UNDECIDED, f"{verdict_text(kernel)}; it builds, which neither confirms nor contradicts that"
 
 
-def _verdict(kernel: Kernel) -> str:
+def verdict_text(kernel: Kernel) -> str:
     if not kernel.legal:
         rules = (f"{rule.code} ({rule.kind})" for rule in _errors(kernel, waived=False))
         return f"refused by {listing(rules, 'and')}"
     if waived := _errors(kernel, waived=True):
         return f"accepted by waiving {listing((rule.code for rule in waived), 'and')}"
     return "accepted"
+
+
+def waives_an_error(kernel: Kernel) -> bool:
+    return bool(_errors(kernel, waived=True))
 
 
 def _broken(kernel: Kernel, *, waived: bool) -> list[Rule]:

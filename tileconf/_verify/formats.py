@@ -6,7 +6,8 @@ from typing import Any
 
 from tileconf._check.kernel import Kernel
 from tileconf._diagnostics import counted
-from tileconf._verify.comparison import Result, Status
+from tileconf._verify.comparison import Evidence, Result, Status
+from tileconf._vocabulary import Word
 
 _HEADINGS = (
     *("status", "row", "target", "predicted LDS", "LDS", "VGPR", "AGPR", "SGPR", "spills", "occupancy"),
@@ -18,10 +19,21 @@ _MOST_PLACES = 3
 
 def json_fields(result: Result) -> dict[str, Any]:
     """What `verify` adds to a kernel's entry."""
-    failure = result.failure
+    evidence = {
+        each.kind: {"status": str(each.status), "reason": each.reason or None, **each.details}
+        for each in result.evidence
+    }
     return {
         "status": str(result.status),
         "reason": result.reason or None,
+        **compile_fields(result),
+        **evidence,
+    }
+
+
+def compile_fields(result: Result) -> dict[str, Any]:
+    failure = result.failure
+    return {
         "cached": result.cached,
         "compiled": result.resources and result.resources._asdict(),
         "error": failure and {"where": failure.where or None, "message": failure.message},
@@ -33,9 +45,28 @@ def counts(results: Sequence[Result]) -> dict[str, int]:
     return {str(status): found[status] for status in Status}
 
 
+def evidence_counts(results: Sequence[Result]) -> dict[str, dict[str, int]]:
+    """A count of each status, under `probe_summary` and the like, for each kind of evidence that there is."""
+    return {
+        f"{kind}_summary": {str(status): found[status] for status in type(next(iter(found)))}
+        for kind, found in _evidence_statuses(results).items()
+    }
+
+
+def _evidence_statuses(results: Sequence[Result]) -> dict[str, Counter[Word]]:
+    kinds: dict[str, Counter[Word]] = {}
+    for result in results:
+        for each in result.evidence:
+            kinds.setdefault(each.kind, Counter())[each.status] += 1
+    return kinds
+
+
 def text_lines(results: Sequence[Result]) -> Iterator[str]:
     yield from _table([result for result in results if result.status != Status.SKIPPED])
     yield from _skips([result for result in results if result.status == Status.SKIPPED])
+    for key, found in evidence_counts(results).items():
+        parts = ", ".join(f"{count} {status}" for status, count in found.items() if count)
+        yield f"{counted(sum(found.values()), _spoken(key.removesuffix('_summary')))}: {parts}"
     yield _summary(results)
 
 
@@ -56,6 +87,7 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
     for result, cells in zip(results, rows, strict=True):
         yield line(cells)
         yield from (f"    {detail}" for detail in (result.reason, result.failure) if detail)
+        yield from (f"    {_evidence_line(each)}" for each in result.evidence)
 
 
 def _cells(result: Result) -> list[str]:
@@ -70,14 +102,33 @@ def _cells(result: Result) -> list[str]:
 
 
 def _skips(results: Sequence[Result]) -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[str, list[Result]] = {}
     for result in results:
-        by_reason.setdefault(result.reason, []).append(_place(result.kernel))
-    for reason, places in by_reason.items():
-        rows = list(dict.fromkeys(places))
-        more = f" and {counted(len(rows) - _MOST_PLACES, 'more row')}" if len(rows) > _MOST_PLACES else ""
-        yield f"skipped {counted(len(places), 'kernel')}: {reason}"
-        yield f"    {', '.join(rows[:_MOST_PLACES])}{more}"
+        by_reason.setdefault(result.reason, []).append(result)
+    for reason, group in by_reason.items():
+        yield f"skipped {counted(len(group), 'kernel')}: {reason}"
+        yield f"    {_places(group)}"
+        by_evidence: dict[str, list[Result]] = {}
+        for result in group:
+            for each in result.evidence:
+                by_evidence.setdefault(_evidence_line(each), []).append(result)
+        for line, shown in by_evidence.items():
+            yield f"    {line}"
+            yield f"        {_places(shown)}"
+
+
+def _places(results: Sequence[Result]) -> str:
+    rows = list(dict.fromkeys(_place(result.kernel) for result in results))
+    more = f" and {counted(len(rows) - _MOST_PLACES, 'more row')}" if len(rows) > _MOST_PLACES else ""
+    return f"{', '.join(rows[:_MOST_PLACES])}{more}"
+
+
+def _evidence_line(evidence: Evidence) -> str:
+    return f"{_spoken(evidence.kind)} {evidence.status}: {evidence.reason}".removesuffix(": ")
+
+
+def _spoken(kind: str) -> str:
+    return kind.replace("_", "-")
 
 
 def _summary(results: Sequence[Result]) -> str:

@@ -1,26 +1,58 @@
 """Which kernels to compile."""
 
 from collections.abc import Iterable
+from copy import copy
 
+from tileconf._check.judge import findings, is_legal, revisions_of
 from tileconf._check.kernel import Kernel
 from tileconf._hardware import HARDWARE
+from tileconf._ops.proof import StandIn, find_proof
 from tileconf._verify.digest import digest_of_texts
 from tileconf._vocabulary import CkRevision
+
+_REFUSED = "refused by `check`; --refused compiles it"
 
 
 def reason_to_skip(kernel: Kernel, revision: CkRevision, *, refused_too: bool) -> str | None:
     """The kernel has been judged for `revision`."""
+    if stand_in_for(kernel):
+        return None if refused_too or as_its_table_judges(kernel).legal else _REFUSED
     if not kernel._op.revision_has(kernel._revisions[0]):
-        if not HARDWARE[kernel._config.target].in_ck_2025_11:
-            return f"CK {revision} does not know {kernel.target}"
-        lacks = (each.fault.message for each in kernel._findings if each.rule.code.endswith("-revision"))
-        return next(lacks, f"CK {revision} has no such kernel")
+        return what_ck_lacks(kernel)
     written_for = kernel._row.file.header.ck
     if written_for not in (None, revision):
         return f"the table is for CK {written_for}, not {revision}"
     if not kernel.legal and not refused_too:
-        return "refused by `check`; --refused compiles it"
+        return _REFUSED
     return None
+
+
+def what_ck_lacks(kernel: Kernel) -> str:
+    revision = kernel._revisions[0].ck
+    if not HARDWARE[kernel._config.target].in_ck_2025_11:
+        return f"CK {revision} does not know {kernel.target}"
+    lacks = (each.fault.message for each in kernel._findings if each.rule.code.endswith("-revision"))
+    return next(lacks, f"CK {revision} has no such kernel")
+
+
+def stand_in_for(kernel: Kernel) -> StandIn | None:
+    """What can be compiled in the place of a kernel that this CK lacks."""
+    config = kernel._revisions[0]
+    if kernel._op.revision_has(config) or not HARDWARE[config.target].in_ck_2025_11:
+        return None
+    return find_proof(kernel.op).stand_in(config)
+
+
+def as_its_table_judges(kernel: Kernel) -> Kernel:
+    """A kernel that the CK at hand lacks is refused for that alone, which says nothing of the row."""
+    if kernel.legal:
+        return kernel
+    judged = copy(kernel)
+    judged._ck = kernel._row.file.header.ck
+    judged._revisions = revisions_of(kernel._op, kernel._config, judged._ck)
+    judged._findings = findings(kernel._op, judged._revisions, kernel._waived)
+    judged.legal = is_legal(judged._findings, kernel._waived)
+    return judged
 
 
 def sample(kernels: Iterable[Kernel], count: int, seed: int) -> list[Kernel]:

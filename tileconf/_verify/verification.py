@@ -3,13 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from tileconf._check.kernel import Kernel
-from tileconf._verify.comparison import Result, Status, compare
+from tileconf._verify.comparison import Evidence, Result, Status, compare
+from tileconf._verify.compile_job import CompileJob
+from tileconf._verify.formats import compile_fields
+from tileconf._verify.instruction_probes import probe_kernels
 from tileconf._verify.probe import ProbeJob, knows_target
-from tileconf._verify.runner import Runner
+from tileconf._verify.runner import Answer, Runner
+from tileconf._verify.selection import as_its_table_judges, stand_in_for, what_ck_lacks
 from tileconf._verify.sources import kernel_job
 
 
-def verify_kernels(kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], runner: Runner) -> list[Result]:
+def verify_kernels(
+    kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], runner: Runner, *, refused_too: bool = False
+) -> list[Result]:
     """One result for each kernel. `skipped` has the reason for each that is not to be compiled."""
     results = {kernel: Result(kernel, Status.SKIPPED, reason) for kernel, reason in skipped.items()}
     wanted = [kernel for kernel in kernels if kernel not in skipped]
@@ -19,10 +25,35 @@ def verify_kernels(kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], run
             results[kernel] = Result(kernel, Status.SKIPPED, f"the compiler does not know {kernel.target}")
 
     compiled = [kernel for kernel in wanted if kernel.target in known]
-    answers = runner.answers([kernel_job(kernel) for kernel in compiled], "compiling")
+    answers = runner.answers([_job(kernel) for kernel in compiled], "compiling")
     for kernel, answer in zip(compiled, answers, strict=True):
-        results[kernel] = compare(kernel, answer.outcome)._replace(cached=answer.cached)
+        results[kernel] = _result(kernel, answer)
+    for kernel, evidence in probe_kernels(kernels, runner, refused_too=refused_too).items():
+        results[kernel] = results[kernel].with_evidence(evidence)
     return [results[kernel] for kernel in kernels]
+
+
+def _job(kernel: Kernel) -> CompileJob:
+    if (stand_in := stand_in_for(kernel)) is None:
+        return kernel_job(kernel)
+    job = kernel_job(as_its_table_judges(kernel))
+    return job._replace(flags=(*job.flags, *stand_in.flags))
+
+
+def _result(kernel: Kernel, answer: Answer) -> Result:
+    if (stand_in := stand_in_for(kernel)) is None:
+        return compare(kernel, answer.outcome)._replace(cached=answer.cached)
+    shown = compare(as_its_table_judges(kernel), answer.outcome, stand_in.main_kernel)
+    said = [shown.reason, str(shown.failure or "")]
+    if used := shown.resources:
+        said.append(
+            f"{used.lds_bytes} bytes of LDS, {' '.join(used.matrix_instructions) or 'no matrix instruction'}"
+        )
+    details = {"op": stand_in.name, **compile_fields(shown._replace(cached=answer.cached))}
+    evidence = Evidence(
+        "stand_in", shown.status, f"{stand_in.name}: {'; '.join(filter(None, said))}", details
+    )
+    return Result(kernel, Status.SKIPPED, what_ck_lacks(kernel), evidence=(evidence,))
 
 
 def _known_targets(targets: Sequence[str], runner: Runner) -> set[str]:
