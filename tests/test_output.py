@@ -108,6 +108,7 @@ def test_editing_a_row_touches_no_other_kernel(project):
     (new_kernel,) = touched - {
         "include/tileconf/tables/gemm.hpp",
         "include/tileconf/kernels/gemm.hpp",
+        "include/tileconf/launch/gemm.hpp",
         "manifest.json",
         "sources.cmake",
     }
@@ -118,7 +119,7 @@ def test_editing_a_row_touches_no_other_kernel(project):
 
 def test_rows_that_differ_only_in_when_share_a_kernel(project):
     project.edit(FIRST, {**FIRST, "when": {"n": 64}})
-    assert project.build().written == ("include/tileconf/tables/gemm.hpp",)
+    assert project.build().written == ("include/tileconf/tables/gemm.hpp", "include/tileconf/launch/gemm.hpp")
 
 
 def test_only_our_own_files_are_deleted(project):

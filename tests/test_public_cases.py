@@ -10,8 +10,6 @@ CASES = [json.loads(line) for line in (DATA / "cases.jsonl").read_text().splitli
 
 @pytest.mark.parametrize("case", [case for case in CASES if "row" in case], ids=lambda case: case["source"])
 def test_verdict(case, tmp_path):
-    if unsupported := case["row"].keys() & {"stream_k", "vector"}:
-        pytest.skip(f"tileconf does not judge `{unsupported.pop()}`")
     report = check_rows(
         tmp_path, case["op"], [case["row"]], targets=case["target"], ck="2026.11", usage="candidates"
     )

@@ -24,11 +24,11 @@ class _Clash(NamedTuple):
 
 
 def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
-    """One kernel per row and key, in the order tried: a row's variants are one entry."""
+    """One kernel per row and key, in the order tried: a row's variants are one entry, its fallbacks more."""
     keys: dict[Hashable, list[Kernel]] = {}
     for kernel in kernels:
         entries = keys.setdefault((kernel._config.target, kernel._op.key(kernel._config)), [])
-        if not entries or entries[-1]._row is not kernel._row:
+        if not entries or entries[-1]._row is not kernel._row or kernel._is_fallback:
             entries.append(kernel)
         elif not kernel.legal:
             entries[-1] = kernel
@@ -36,7 +36,8 @@ def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
 
 
 def identity(entry: Kernel) -> Hashable:
-    return entry._config, frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
+    bounds = frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
+    return entry._op.canonical(entry._config), bounds
 
 
 def reach(entry: Kernel) -> Box:
@@ -44,6 +45,11 @@ def reach(entry: Kernel) -> Box:
     return reduce(
         coverage.intersection, {entry._op.reach(config, entry._when) for config in entry._revisions}
     )
+
+
+def can_win(box: Box, earlier: Iterable[Box]) -> bool:
+    rivals = (other for other in earlier if coverage.overlap(box, other))
+    return coverage.uncovered_point(box, *rivals) is not None
 
 
 def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:

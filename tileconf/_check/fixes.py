@@ -1,10 +1,11 @@
 """Gives each refused row of a table a fix that also agrees with the table's other rows."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
 from tileconf._check import coverage, dispatch
 from tileconf._check.coverage import Box
+from tileconf._check.dispatch import can_win
 from tileconf._check.fix_search import Changes, FixSearch
 from tileconf._check.kernel import Kernel
 from tileconf._ops.registry import find_tuner
@@ -32,10 +33,10 @@ class _Lineup:
         if self.is_pool:
             return True
         box, place = dispatch.reach(entry), self.places[id(entry._row)]
-        if not _can_win(box, self._before(place)):
+        if not can_win(box, self._before(place)):
             return False
         return all(
-            _can_win(later, [*self._before(other), box]) or not _can_win(later, self._before(other))
+            can_win(later, [*self._before(other), box]) or not can_win(later, self._before(other))
             for other, later in self.boxes
             if other > place and coverage.overlap(box, later)
         )
@@ -44,7 +45,7 @@ class _Lineup:
         if dispatch.identity(entry) in self.fixed:
             return False
         place = self.places[id(entry._row)]
-        return self.is_pool or _can_win(dispatch.reach(entry), self._before(place) + self.fixed_boxes)
+        return self.is_pool or can_win(dispatch.reach(entry), self._before(place) + self.fixed_boxes)
 
     def add(self, entry: Kernel) -> None:
         self.fixed.add(dispatch.identity(entry))
@@ -55,15 +56,9 @@ class _Lineup:
         return [box for other, box in self.boxes if other < place]
 
 
-def _can_win(box: Box, earlier: Iterable[Box]) -> bool:
-    return (
-        coverage.uncovered_point(box, *(other for other in earlier if coverage.overlap(box, other)))
-        is not None
-    )
-
-
 def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int], dict[str, object]]:
     """By file and row number."""
+    kernels = [kernel for kernel in kernels if not kernel._is_fallback]
     entries = dispatch.entries_by_key(kernels)
     rows: dict[int, list[Kernel]] = {}
     for kernel in kernels:

@@ -13,6 +13,8 @@ from tileconf._vocabulary import CkRevision
 class Kernel:
     """A judged kernel. The attributes without an underscore are those of `check --format json`."""
 
+    _is_fallback = False  # made by the row's request, and tried after every written row
+
     def __init__(
         self, op: Op[Any], row: Row, config: Any, ck: CkRevision | None, waived: frozenset[str]
     ) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from tileconf._check.dispatch import dispatch_diagnostics
 from tileconf._check.kernel import Kernel
 from tileconf._check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
+from tileconf._check.winners import drop_idle_warnings, needed_fallbacks
 from tileconf._diagnostics import Diagnostic
 from tileconf._hardware import GpuTarget
 from tileconf._input.cpp_names import is_table_member
@@ -71,9 +72,7 @@ def check_files(
     tables = _group(files, diagnostics)
     judge = RowJudge(ck, targets)
     for table in tables:
-        for file in table.files:
-            diagnostics += _check_rows(table, file, judge)
-        diagnostics += dispatch_diagnostics(table.op, table.kernels, is_pool=table.usage == "candidates")
+        diagnostics += _check_table(table, judge)
     unique: dict[object, Diagnostic] = {}
     for each in diagnostics:
         # A value that cannot be read is one fault, however many rows take it through an alias.
@@ -83,21 +82,31 @@ def check_files(
     return Report(files, tables, sorted(unique.values(), key=lambda d: (order[d.file], d.line, d.column)))
 
 
-def _check_rows(table: Table, file: TableFile, judge: RowJudge) -> Iterator[Diagnostic]:
-    sizes = (len(row.values["targets"]) * table.op.most_configs(row.values) for row in file.rows)
+def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
+    op, is_pool = table.op, table.usage == "candidates"
+    files: list[list[tuple[Row, list[Kernel]]]] = []
+    for file in table.files:
+        if excess := _too_many_kernels(op, file):
+            yield excess
+        else:
+            files.append([(row, list(judge.kernels(op, row))) for row in file.rows])
+            table.kernels += (kernel for row, kernels in files[-1] if row.well_formed for kernel in kernels)
+    table.kernels += needed_fallbacks(op, table.kernels, is_pool=is_pool)
+    drop_idle_warnings(op, table.kernels, is_pool=is_pool)
+    for judged in files:
+        for row, kernels in judged:
+            yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
+        yield from waiver_diagnostics(op, judged)
+    yield from dispatch_diagnostics(op, table.kernels, is_pool=is_pool)
+
+
+def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:
+    sizes = (len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows)
     for row, total in zip(file.rows, accumulate(sizes), strict=True):
         if total > MAX_KERNELS_PER_FILE:
             message = f"the file stands for more than the limit of {MAX_KERNELS_PER_FILE} kernels; split it"
-            yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
-            return
-    judged: list[tuple[Row, list[Kernel]]] = []
-    for row in file.rows:
-        kernels = list(judge.kernels(table.op, row))
-        judged.append((row, kernels))
-        yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
-        if row.well_formed:
-            table.kernels += kernels
-    yield from waiver_diagnostics(table.op, judged)
+            return Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+    return None
 
 
 def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:

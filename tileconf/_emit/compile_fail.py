@@ -28,4 +28,4 @@ def compile_fail_cases(tables: Sequence[Table]) -> Iterator[tuple[str, str]]:
 
 def _fields(example: Example) -> list[str]:
     ck = cpp.literal(example.ck) if example.ck else "CkRevision::unspecified"
-    return [*cpp.designators(example.config, skip=("ck",)), f".ck = {ck}"]
+    return [f".ck = {ck}" if each.startswith(".ck =") else each for each in cpp.designators(example.config)]

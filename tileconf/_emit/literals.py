@@ -14,14 +14,17 @@ def config_fields(
 ) -> list[str]:
     """Leaves out the fields that have their default, so that a new field changes no existing file."""
     defaults = config._field_defaults
-    unchanged = tuple(name for name, value in defaults.items() if getattr(config, name) == value)
-    fields = cpp.designators(config, scope, skip=(*unchanged, "ck"))
-    if ck is not None:
-        fields.append(f".ck = {cpp.literal(ck, scope)}")
-    if codes := [cpp.string(code) for code in op.rules.rules if code in waived]:
-        fields.append(
-            f".allow = ::tileconf::detail::waivers_of<{scope}{op.cpp.config}>({{{', '.join(codes)}}})"
-        )
+    fields = []
+    for name, value in zip(config._fields, config, strict=True):
+        if name != "ck":
+            if name not in defaults or value != defaults[name]:
+                fields.append(f".{name} = {cpp.literal(value, scope)}")
+            continue
+        if ck is not None:
+            fields.append(f".ck = {cpp.literal(ck, scope)}")
+        # `allow` follows `ck` in every config.
+        if waived and (codes := ", ".join(cpp.string(code) for code in op.rules.rules if code in waived)):
+            fields.append(f".allow = ::tileconf::detail::waivers_of<{scope}{op.cpp.config}>({{{codes}}})")
     return fields
 
 

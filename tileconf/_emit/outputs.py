@@ -8,7 +8,13 @@ from tileconf._emit.compile_fail import compile_fail_cases
 from tileconf._emit.ownership import MANIFEST, banner
 from tileconf._emit.render import render
 from tileconf._emit.rule_headers import shared_headers
-from tileconf._emit.table_files import distinct_kernels, header_path, kernel_path, table_files
+from tileconf._emit.table_files import (
+    distinct_kernels,
+    header_path,
+    kernel_path,
+    launch_header_path,
+    table_files,
+)
 
 
 def outputs(tables: Sequence[Table]) -> dict[str, str]:
@@ -48,6 +54,7 @@ def outputs(tables: Sequence[Table]) -> dict[str, str]:
                 "usage": table.usage,
                 "namespace": table.namespace,
                 "header": header_path(table),
+                "launch_header": launch_header_path(table),
             }
             for table in tables
         ],

@@ -23,7 +23,10 @@ def shared_headers() -> Iterator[tuple[str, str]]:
     for path in sorted(root.rglob("*.hpp")):
         yield f"include/{path.relative_to(root).as_posix()}", path.read_text(encoding="utf-8")
     common = _translate_common()
-    yield "include/tileconf/hardware.hpp", render("hardware.hpp", definitions=common.definitions)
+    yield (
+        "include/tileconf/hardware.hpp",
+        render("hardware.hpp", definitions=common.definitions, targets=_hardware.GpuTarget),
+    )
     for name in OP_NAMES:
         yield f"include/tileconf/rules/{name}.hpp", _rules_header(find_op(name), common)
 

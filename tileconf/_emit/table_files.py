@@ -1,6 +1,6 @@
 """One table's lookup header and HIP instantiations."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -12,9 +12,15 @@ from tileconf._emit.render import render
 from tileconf._hardware import HARDWARE, GpuTarget, has_mfma
 from tileconf._ops.op import Op
 
+Entries = dict[GpuTarget, list[Kernel]]  # as the lookup header lists them
+
 
 def header_path(table: Table) -> str:
     return f"include/tileconf/tables/{table.name}.hpp"
+
+
+def launch_header_path(table: Table) -> str:
+    return f"include/tileconf/launch/{table.name}.hpp"
 
 
 def kernel_path(kernel: Kernel) -> str:
@@ -28,10 +34,12 @@ def distinct_kernels(table: Table) -> list[Kernel]:
 
 
 def table_files(table: Table) -> Iterator[tuple[str, str]]:
-    yield header_path(table), _lookup_header(table)
+    entries = _entries_by_target(table)
+    yield header_path(table), _lookup_header(table, entries)
     kernels = distinct_kernels(table)
     declarations = render("kernels.hpp", table=table, guard=_guard(table, "KERNELS"), kernels=kernels)
     yield f"include/tileconf/kernels/{table.name}.hpp", declarations
+    yield launch_header_path(table), _launch_header(table, entries)
     for kernel in kernels:
         yield kernel_path(kernel), kernel_source(kernel, table.namespace)
 
@@ -57,27 +65,47 @@ def _guard(table: Table, what: str) -> str:
     return f"TILECONF_{what}_{sha256(table.namespace.encode()).hexdigest()[:16].upper()}"
 
 
-def _lookup_header(table: Table) -> str:
-    op = table.op
+def _entries_by_target(table: Table) -> Entries:
     entries = [entry for key in entries_by_key(table.kernels).values() for entry in key]
-    entries.sort(key=lambda entry: op.key(entry._config))  # Stable, so a key's rows keep their order.
-    targets = {
-        target: rows
+    entries.sort(key=lambda entry: table.op.key(entry._config))  # Stable, so a key's rows keep their order.
+    return {
+        target: on_target
         for target in GpuTarget
-        if (rows := [_row(op, entry) for entry in entries if entry._config.target == target])
+        if (on_target := [entry for entry in entries if entry._config.target == target])
     }
-    revisions = {entry._ck for entry in entries}
+
+
+def _lookup_header(table: Table, entries: Entries) -> str:
+    op = table.op
+    revisions = {kernel._ck for kernel in table.kernels}
     return render(
         f"{op.name}/templates/table.hpp",
         table=table,
         guard=_guard(table, "TABLE"),
         config=op.cpp.config,
         ck=revisions.pop() if len(revisions) == 1 else None,
-        targets=targets,
-        configs=[entry._config for entry in entries],
+        targets={target: [_row(op, entry) for entry in rows] for target, rows in entries.items()},
+        configs=[entry._config for rows in entries.values() for entry in rows],
     )
 
 
 def _row(op: Op[Any], entry: Kernel) -> dict[str, str]:
     fields = config_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
-    return {"config": ", ".join(fields), "when": ", ".join(when_fields(op, entry._when))}
+    when = when_fields(op, entry._when) + [".fallback = true"] * entry._is_fallback
+    return {"config": ", ".join(fields), "when": ", ".join(when)}
+
+
+def _launch_header(table: Table, entries: Entries) -> str:
+    op = table.op
+    variants: dict[Hashable, list[Kernel]] = {}
+    for kernel in table.kernels:
+        variants.setdefault((id(kernel._row), op.lookup_entry(kernel._config)), []).append(kernel)
+    targets: dict[GpuTarget, list[dict[str, object]]] = {}
+    for target, rows in entries.items():
+        for number, entry in enumerate(rows):
+            plain = op.lookup_entry(entry._config)
+            for kernel in sorted(variants[id(entry._row), plain], key=lambda k: op.variant_rank(k._config)):
+                fields = [] if kernel._config == plain else config_fields(op, kernel._config, ck=kernel._ck)
+                launcher = {"row": number, "id": kernel.id, "variant": ", ".join(fields)}
+                targets.setdefault(target, []).append(launcher)
+    return render("launch.hpp", table=table, guard=_guard(table, "LAUNCH"), cpp=op.cpp, targets=targets)

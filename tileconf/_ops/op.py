@@ -56,8 +56,11 @@ class Op(ABC, Generic[Config]):
     required: ClassVar[tuple[str, ...]]
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a field that sets several others
     conditions: ClassVar[tuple[str, ...]]  # the keys of `when`, in the order of the C++ struct
+    axes: ClassVar[tuple[str, ...]]  # what each extent of `reach` measures
     example_row: ClassVar[Mapping[str, object]]
     rules: RuleSet[Config]
+    # Warnings that concern only some problems, by code. A row that can win none of those is spared.
+    warned_problems: ClassVar[Mapping[str, tuple[Extent, ...]]] = {}
 
     # These three are translated to C++ along with the rules.
     revision_has: Callable[[Config], bool]
@@ -88,6 +91,18 @@ class Op(ABC, Generic[Config]):
     @abstractmethod
     def identity(self, config: Config) -> str:
         """Text that tells one target's kernels apart. Ids hash it, so it never changes for a kernel."""
+
+    def canonical(self, config: Config) -> Config:
+        """One spelling for all the configs that are the same kernel."""
+        return config
+
+    def fallbacks(self, config: Config, values: Values) -> Iterator[tuple[int, Config]]:
+        """Kernels that the row offers for problems that no row takes, each with a rank: lowest is best."""
+        return iter(())
+
+    def variant_rank(self, config: Config) -> tuple[int, ...]:
+        """Of a row's variants, `launch` starts the lowest that serves the arguments."""
+        return ()
 
     def lookup_entry(self, config: Config) -> Config:
         """What the lookup header holds for this kernel. Variants of one row share an entry."""

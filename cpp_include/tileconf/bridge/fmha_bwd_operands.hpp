@@ -39,27 +39,6 @@ struct FmhaBwdOperands {
     }
 };
 
-constexpr bool pad_admits(int pad, int tile_hdim, std::int64_t hdim)
-{
-    return pad == 0 ? hdim == tile_hdim : hdim <= tile_hdim && hdim % pad == 0;
-}
-
-// A kernel with a mask, dropout or determinism also serves a launch that asks for none.
-constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
-{
-    const FmhaBwdFeatures& features = config.features;
-    const bool mask_fits =
-        args.mask == FmhaMaskType::NO_MASK ||
-        (features.mask == FmhaMaskKind::CAUSAL ? args.window_left < 0 : features.mask != FmhaMaskKind::NONE);
-    return args.dtype == config.dtype && args.mode == features.mode && mask_fits && args.bias_type == features.bias &&
-           (args.dbias.data != nullptr) == features.dbias &&
-           (args.dropout.probability == 0 || features.dropout != FmhaDropout::NONE) &&
-           (args.randval.data != nullptr) == (features.dropout == FmhaDropout::STORE_RANDVAL) &&
-           (!args.deterministic || features.deterministic) &&
-           pad_admits(features.pad_hdim_q, config.hdim_q, args.hdim_q) &&
-           pad_admits(features.pad_hdim_v, config.hdim_v, args.hdim_v);
-}
-
 constexpr bool are_sequences(const FmhaSequences& sequences, std::int64_t longest)
 {
     return sequences.starts != nullptr && is_size(sequences.total_rows) && longest <= sequences.total_rows;

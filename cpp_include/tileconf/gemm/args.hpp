@@ -31,8 +31,12 @@ struct GemmArgs {
     // The most workgroups that may share one tile of C.
     std::int64_t split_k = 1;
 
-    // The compute units that a persistent kernel may count on. 0 is all of the current device's.
+    // The compute units that a persistent or Stream-K kernel may count on. 0 is all of the current device's.
     std::int64_t cu_count = 0;
+
+    // For linear and tree Stream-K: at least workspaceBytes, aligned to 16 bytes. It needs no initial contents.
+    void* workspace = nullptr;
+    std::size_t workspace_bytes = 0;
 
     constexpr GemmProblem problem() const
     {

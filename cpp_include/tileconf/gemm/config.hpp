@@ -2,6 +2,8 @@
 #ifndef TILECONF_GEMM_CONFIG_HPP
 #define TILECONF_GEMM_CONFIG_HPP
 
+#include <cstddef>
+
 #include <tileconf/hardware.hpp>
 
 namespace tileconf {
@@ -15,6 +17,9 @@ enum class Pipeline : std::uint8_t {
 };
 enum class Scheduler : std::uint8_t { intrawave, interwave, default_ };
 enum class Epilogue : std::uint8_t { cshuffle, default_, tdm, tdmstaged };
+
+// How the workgroups that share a tile of C add up their parts.
+enum class GemmStreamK : std::uint8_t { none, atomic, linear, tree };
 
 struct GemmTypes {
     DataType a;
@@ -44,6 +49,26 @@ struct Ring {
     constexpr bool operator==(const Ring&) const = default;
 };
 
+// The most elements in one access to A, B and C. 0 is the native width.
+struct GemmVectors {
+    int a = 0;
+    int b = 0;
+    int c = 0;
+
+    constexpr bool operator==(const GemmVectors&) const = default;
+};
+
+// What must be in place before a kernel starts. `launch` does the zeroing.
+struct GemmPreparation {
+    std::size_t workspace_bytes = 0;
+    std::size_t zeroed_workspace_bytes = 0; // at its start
+    bool zero_c = false;
+
+    constexpr bool operator==(const GemmPreparation&) const = default;
+};
+
+struct GemmProblem;
+
 struct GemmConfig {
     GpuTarget target = GpuTarget::gfx942;
     GemmTypes dtype{DataType::FP16, DataType::FP16, DataType::FP16};
@@ -60,9 +85,13 @@ struct GemmConfig {
     Ring ring{};
     CkRevision ck = CkRevision::unspecified;
     Waivers allow{};
+    GemmStreamK stream_k = GemmStreamK::none;
+    GemmVectors vector{};
 
     constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
     constexpr int block_size() const;
+    constexpr GemmVectors vector_widths() const; // those that the kernel uses; never 0
+    constexpr GemmPreparation preparation(const GemmProblem& problem) const;
 
     constexpr bool operator==(const GemmConfig&) const = default;
 };

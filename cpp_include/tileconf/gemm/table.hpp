@@ -23,6 +23,7 @@ struct GemmWhen {
     Bounds n{};
     Bounds k{};
     Bounds cu_count{};
+    bool fallback = false; // made by `vector_fallback`
 
     constexpr bool admits(const GemmProblem& p) const
     {
@@ -59,7 +60,11 @@ constexpr GemmConfig general_gemm_row(GemmRows rows, GemmTypes dtype, Layout lay
     require(has_dtype, "tileconf: unsupported dtype: this table has no row for it on this target");
     const GemmRows key = gemm_key(rows, dtype, layout, target);
     require(key.count != 0, "tileconf: no tile config for this layout, dtype and target");
-    return key.all().back();
+    std::size_t end = key.count;
+    while (key.conditions[end - 1].fallback) {
+        --end;
+    }
+    return key.configs[end - 1];
 }
 
 } // namespace detail
@@ -84,6 +89,27 @@ constexpr bool canRun(const GemmConfig& config, const GemmProblem& problem)
 constexpr std::int64_t ldsBytes(const GemmConfig& config)
 {
     return detail::largest_lds_bytes(detail::as_in_tables(config));
+}
+
+constexpr GemmVectors GemmConfig::vector_widths() const
+{
+    return detail::gemm_rules::vector_widths(detail::as_in_tables(*this));
+}
+
+// For a problem that the kernel can run. With an unknown CU count, the workspace is enough for 512.
+constexpr GemmPreparation GemmConfig::preparation(const GemmProblem& problem) const
+{
+    const GemmConfig plain = detail::as_in_tables(*this);
+    return {
+        .workspace_bytes = static_cast<std::size_t>(detail::gemm_rules::workspace_bytes(plain, problem)),
+        .zeroed_workspace_bytes = static_cast<std::size_t>(detail::gemm_rules::flag_bytes(plain, problem)),
+        .zero_c = stream_k == GemmStreamK::atomic || problem.split_k > 1,
+    };
+}
+
+constexpr std::size_t workspaceBytes(const GemmConfig& config, const GemmProblem& problem)
+{
+    return config.preparation(problem).workspace_bytes;
 }
 
 } // namespace tileconf

@@ -12,6 +12,8 @@ from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, RefusedLookup, Values
 
 _EITHER = Extent(0, 1)
+_PADS_BY_COST = (0, 8, 1)
+_MASKS_BY_COST = ("none", "causal", "simplified", "generic")
 
 
 class FmhaBwd(Op[FmhaConfig]):
@@ -20,6 +22,7 @@ class FmhaBwd(Op[FmhaConfig]):
     required = ("targets", "dtype", "hdim_q", "hdim_v", "bm0", "bn0", "bk4")
     shorthands = {"hdim": ("hdim_q", "hdim_v")}  # noqa: RUF012
     conditions = tuple(row.CONDITIONS)
+    axes = (*conditions, "odd_hdim")
     example_row = types.EXAMPLE_ROW
     cpp = CppNames(
         config="FmhaBwdDQDKDVTileConfig",
@@ -54,6 +57,15 @@ class FmhaBwd(Op[FmhaConfig]):
 
     def lookup_entry(self, config: FmhaConfig) -> FmhaConfig:
         return config._replace(features=FmhaBwdFeatures())
+
+    def variant_rank(self, config: FmhaConfig) -> tuple[int, ...]:
+        features = config.features
+        return (
+            features.deterministic,
+            features.dropout != types.FmhaDropout.NONE,
+            _PADS_BY_COST.index(features.pad_hdim_q) + _PADS_BY_COST.index(features.pad_hdim_v),
+            _MASKS_BY_COST.index(features.mask),
+        )
 
     def key(self, config: FmhaConfig) -> tuple[Hashable, ...]:
         return config.dtype, config.hdim_q, config.hdim_v

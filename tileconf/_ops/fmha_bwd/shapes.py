@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._rules.rule import Fault
 from tileconf._vocabulary import LARGEST_EXTENT
 
 TRLOAD_HDIM_STEP = 8
@@ -19,9 +20,20 @@ def longest_seqlen_q(c: FmhaConfig) -> int:
     return c.max_seq_q if c.max_seq_q > 0 else LARGEST_EXTENT
 
 
-def can_run(c: FmhaConfig, p: FmhaBwdProblem) -> bool:
+def obstacle(c: FmhaConfig, p: FmhaBwdProblem) -> Fault | None:
+    """Why no variant of the tile can run the problem."""
     if not (1 <= p.hdim_q <= c.hdim_q and 1 <= p.hdim_v <= c.hdim_v):
-        return False
+        return Fault("hdim_q hdim_v", f"the head dimensions must lie between 1 and {c.hdim_q}")
     if c.trload and (p.hdim_q % TRLOAD_HDIM_STEP != 0 or p.hdim_v % TRLOAD_HDIM_STEP != 0):
-        return False
-    return 0 <= p.seqlen_q <= longest_seqlen_q(c) and 0 <= p.seqlen_k <= LARGEST_EXTENT
+        return Fault(
+            "hdim_q hdim_v", f"trload needs head dimensions that are multiples of {TRLOAD_HDIM_STEP}"
+        )
+    if not 0 <= p.seqlen_q <= longest_seqlen_q(c):
+        return Fault("seqlen_q", f"seqlen_q={p.seqlen_q} is past the {longest_seqlen_q(c)} that it can run")
+    if not 0 <= p.seqlen_k <= LARGEST_EXTENT:
+        return Fault("seqlen_k", f"seqlen_k={p.seqlen_k} is past the {LARGEST_EXTENT} that it can run")
+    return None
+
+
+def can_run(c: FmhaConfig, p: FmhaBwdProblem) -> bool:
+    return obstacle(c, p) is None

@@ -47,6 +47,15 @@ class Epilogue(Word):
     tdmstaged = "tdmstaged"
 
 
+class GemmStreamK(Word):
+    """How the workgroups that share a tile of C add up their parts."""
+
+    none = "none"
+    atomic = "atomic"
+    linear = "linear"
+    tree = "tree"
+
+
 class GemmTypes(NamedTuple):
     a: DataType
     b: DataType
@@ -70,6 +79,20 @@ class Ring(NamedTuple):
     lag: int = 0
 
 
+class GemmVectors(NamedTuple):
+    """The most elements in one access to A, B and C. 0 is the native width."""
+
+    a: int = 0
+    b: int = 0
+    c: int = 0
+
+    def __str__(self) -> str:
+        return f"[{self.a}, {self.b}, {self.c}]"
+
+
+NATIVE = GemmVectors(0, 0, 0)
+
+
 class GemmConfig(NamedTuple):
     target: GpuTarget
     dtype: GemmTypes
@@ -85,6 +108,8 @@ class GemmConfig(NamedTuple):
     blocks_per_cu: int = 1
     ring: Ring = Ring()
     ck: CkRevision = CkRevision.v2026_11
+    stream_k: GemmStreamK = GemmStreamK.none
+    vector: GemmVectors = NATIVE
 
 
 # What each rule's failing example starts from.
@@ -104,6 +129,7 @@ _ROW_MAJOR_B = (Layout.rrr, Layout.crr, Layout.rrc, Layout.crc)
 _ROW_MAJOR_C = (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
 _TDM_PIPELINES = (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
 _TDM_EPILOGUES = (Epilogue.tdm, Epilogue.tdmstaged)
+_NO_STREAM_K = GemmStreamK.none
 
 
 def usual_c_type(operand: DataType) -> DataType:
@@ -130,6 +156,10 @@ def is_tdm_pipeline(pipeline: Pipeline) -> bool:
 
 def is_tdm_epilogue(epilogue: Epilogue) -> bool:
     return epilogue in _TDM_EPILOGUES
+
+
+def is_stream_k(c: GemmConfig) -> bool:
+    return c.stream_k != _NO_STREAM_K
 
 
 def block_size(c: GemmConfig) -> int:

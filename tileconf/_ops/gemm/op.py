@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from tileconf._hardware import GpuTarget
 from tileconf._input.fields import When
 from tileconf._ops.gemm import config as types
-from tileconf._ops.gemm import resources, row, shapes, support
-from tileconf._ops.gemm.config import GemmConfig, GemmTypes, Ring
+from tileconf._ops.gemm import resources, row, shapes, support, vectors, workspace
+from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmTypes, GemmVectors, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
 from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
@@ -21,6 +21,7 @@ class Gemm(Op[GemmConfig]):
     fields = row.GemmFields
     required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
     conditions = tuple(row.CONDITIONS)
+    axes = (*conditions, "split_k")
     example_row = types.EXAMPLE_ROW
     cpp = CppNames(
         config="GemmConfig",
@@ -28,10 +29,10 @@ class Gemm(Op[GemmConfig]):
         args="GemmArgs",
         main_kernel="gemm_kernel",
         types=(
-            *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue),
-            *(GemmTypes, types.Pad, Ring, GemmConfig, shapes.GemmProblem),
+            *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue, GemmStreamK),
+            *(GemmTypes, types.Pad, Ring, GemmVectors, GemmConfig, shapes.GemmProblem),
         ),
-        helpers=(types.usual_c_type, types.block_size),
+        helpers=(types.usual_c_type, types.block_size, resources.vector_widths, workspace.workspace_bytes),
     )
 
     def __init__(self) -> None:
@@ -45,21 +46,32 @@ class Gemm(Op[GemmConfig]):
         return row.configs(values, target)
 
     def most_configs(self, values: Values) -> int:
-        return len(values["dtype"]) * len(values["layout"])
+        fallbacks = vectors.MOST_FALLBACKS if values.get("vector_fallback") else 0
+        return len(values["dtype"]) * len(values["layout"]) * (1 + fallbacks)
 
     def kernel_name(self, config: GemmConfig, when: When) -> str:
         c = config
         usual = GemmTypes(c.dtype.a, c.dtype.b, types.usual_c_type(c.dtype.a))
         parts = ["gemm", usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, c.persistent]
         parts += [c.tile, c.warps, c.warp_tile]
+        if c.vector != NATIVE and (widths := vectors.fixed_widths(c)) != NATIVE:
+            parts.append(f"vec{widths.a}_{widths.b}_{widths.c}")
         if c.ring != Ring():
             parts.append(f"s{c.ring.slots}l{c.ring.lag}")
+        if types.is_stream_k(c):
+            parts.append("streamk" if c.stream_k == GemmStreamK.atomic else f"streamk_{c.stream_k}")
         if c.dtype != usual:
             parts.append(f"c{c.dtype.c}")
         return "_".join(map(str, parts))
 
     def identity(self, config: GemmConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"
+
+    def canonical(self, config: GemmConfig) -> GemmConfig:
+        return config if config.vector == NATIVE else config._replace(vector=vectors.fixed_widths(config))
+
+    def fallbacks(self, config: GemmConfig, values: Values) -> Iterator[tuple[int, GemmConfig]]:
+        return vectors.narrower_kernels(config) if values.get("vector_fallback") else iter(())
 
     def key(self, config: GemmConfig) -> tuple[Hashable, ...]:
         return config.dtype, config.layout

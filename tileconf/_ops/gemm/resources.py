@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from tileconf._hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
 from tileconf._ops.gemm.config import (
+    NATIVE,
     Epilogue,
     GemmConfig,
+    GemmVectors,
     Pipeline,
     a_is_row_major,
     b_is_row_major,
@@ -36,14 +38,15 @@ class Operand(NamedTuple):
     k: int
     element_bytes: int
     k_contiguous: bool
+    width_cap: int = 0  # from `vector`
 
 
 def operand_a(c: GemmConfig) -> Operand:
-    return Operand(c.tile.m, c.tile.k, ELEMENT_BYTES[c.dtype.a], a_is_row_major(c.layout))
+    return Operand(c.tile.m, c.tile.k, ELEMENT_BYTES[c.dtype.a], a_is_row_major(c.layout), c.vector.a)
 
 
 def operand_b(c: GemmConfig) -> Operand:
-    return Operand(c.tile.n, c.tile.k, ELEMENT_BYTES[c.dtype.b], not b_is_row_major(c.layout))
+    return Operand(c.tile.n, c.tile.k, ELEMENT_BYTES[c.dtype.b], not b_is_row_major(c.layout), c.vector.b)
 
 
 def row_length(operand: Operand) -> int:
@@ -55,7 +58,7 @@ def row_count(operand: Operand) -> int:
     return operand.mn if operand.k_contiguous else operand.k
 
 
-def load_width(c: GemmConfig, operand: Operand) -> int:
+def native_load_width(c: GemmConfig, operand: Operand) -> int:
     """The widest load, in elements, that divides both a row of the tile and a thread's share of it."""
     if needs_tdm(c.pipeline):
         return 1
@@ -70,6 +73,14 @@ def load_width(c: GemmConfig, operand: Operand) -> int:
     return width if length % width == 0 and share % width == 0 else 1
 
 
+def capped(native: int, cap: int) -> int:
+    return cap if 0 < cap < native else native
+
+
+def load_width(c: GemmConfig, operand: Operand) -> int:
+    return capped(native_load_width(c, operand), operand.width_cap)
+
+
 def vector_a(c: GemmConfig) -> int:
     return load_width(c, operand_a(c))
 
@@ -78,13 +89,30 @@ def vector_b(c: GemmConfig) -> int:
     return load_width(c, operand_b(c))
 
 
-def vector_c(c: GemmConfig) -> int:
+def native_store_width(c: GemmConfig) -> int:
     if c.epilogue == Epilogue.cshuffle:
         length = c.warps.n * c.warp_tile.n if c_is_row_major(c.layout) else c.warps.m * c.warp_tile.m
         return min(length, WIDEST_ACCESS_BYTES // ELEMENT_BYTES[c.dtype.c])
     if is_tdm_epilogue(c.epilogue) or c_is_row_major(c.layout) or isa(c.target) == Isa.gfx11:
         return 1
     return 4 if has_mfma(c.target) else 8
+
+
+def vector_c(c: GemmConfig) -> int:
+    return capped(native_store_width(c), c.vector.c)
+
+
+def vector_widths(c: GemmConfig) -> GemmVectors:
+    return GemmVectors(vector_a(c), vector_b(c), vector_c(c))
+
+
+def has_fixed_widths(c: GemmConfig) -> bool:
+    """Whether some width is below the native one. CK is then told all three."""
+    return c.vector != NATIVE and (
+        0 < c.vector.a < native_load_width(c, operand_a(c))
+        or 0 < c.vector.b < native_load_width(c, operand_b(c))
+        or 0 < c.vector.c < native_store_width(c)
+    )
 
 
 def m_repeat(c: GemmConfig) -> int:

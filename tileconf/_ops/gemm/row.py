@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from tileconf._hardware import GpuTarget
 from tileconf._input import readers
 from tileconf._input.fields import BOUNDS, DTYPE, Fields, When
-from tileconf._input.readers import BOOLEAN, MNK, SIZE, Invalid, Reader
+from tileconf._input.readers import BOOLEAN, MNK, SIZE, Reader
 from tileconf._ops.gemm.config import (
+    NATIVE,
     Epilogue,
     GemmConfig,
+    GemmStreamK,
     GemmTypes,
+    GemmVectors,
     Layout,
     Pad,
     Pipeline,
@@ -22,7 +25,7 @@ from tileconf._ops.gemm.config import (
     usual_c_type,
 )
 from tileconf._ops.op import Values
-from tileconf._vocabulary import DataType, Mnk
+from tileconf._vocabulary import LARGEST_SIZE, DataType, Mnk
 
 _RING = r"comp_tdm_pc_s([0-9]{1,3})l([0-9]{1,3})"
 _PLAIN_PIPELINE = readers.member(
@@ -42,16 +45,38 @@ def _read_pipeline(value: object) -> tuple[Pipeline, Ring]:
     return _PLAIN_PIPELINE.read(value), Ring()
 
 
-def _only(word: str, feature: str, *also: object) -> Reader[None]:
-    """A field of the format whose other values this release cannot judge."""
+def _read_vector(value: object) -> GemmVectors:
+    if isinstance(value, dict):
+        return GemmVectors(**_NAMED_WIDTHS.read(value))
+    if isinstance(value, str) and value.strip().lower() == "native":
+        return NATIVE
+    if isinstance(value, str) and len(parts := re.split(r"\s*[xX,]\s*", value.strip())) == 3:
+        value = parts
+    return GemmVectors(*_THREE_WIDTHS.read(value))
 
-    def read(value: Any) -> None:
-        if value not in also and str(value).strip().lower() != word:
-            raise Invalid(f"this tileconf cannot check or build {feature}; only '{word}' is accepted")
 
-    return Reader(read, lambda: {"enum": [word]})
+def _read_width(value: object) -> int:
+    return 0 if isinstance(value, str) and value.strip().lower() == "native" else _WIDTH_NUMBER.read(value)
 
 
+_WIDTH_NUMBER = readers.integer(0, LARGEST_SIZE, "a width in elements, or 0 for the native one")
+_WIDTH = Reader(_read_width, lambda: {"anyOf": [_WIDTH_NUMBER.schema(), {"const": "native"}]})
+_THREE_WIDTHS = readers.three(_WIDTH, "native, or the widths of A, B and C, as [4, 4, 0]")
+_NAMED_WIDTHS = readers.mapping(dict.fromkeys("abc", _WIDTH))
+_VECTOR = Reader(
+    _read_vector,
+    lambda: {
+        "anyOf": [
+            {"const": "native"},
+            {"type": "string", "pattern": "^[0-9]+( *[xX,] *[0-9]+){2}$"},
+            _THREE_WIDTHS.schema(),
+            _NAMED_WIDTHS.schema(),
+        ]
+    },
+)
+_STREAM_K = readers.member(
+    "Stream-K reduction", GemmStreamK, {"false": GemmStreamK.none, "reduction": GemmStreamK.linear}
+)
 _TYPES = readers.either(DTYPE, dict, readers.mapping(dict.fromkeys("abc", DTYPE), ("a", "b")), _make_types)
 _PIPELINE = Reader(
     _read_pipeline, lambda: {"anyOf": [_PLAIN_PIPELINE.schema(), {"type": "string", "pattern": f"^{_RING}$"}]}
@@ -95,15 +120,27 @@ class GemmFields(Fields):
         Pad | None, _PAD.about("Run sizes that are no tile multiple: one boolean, or M, N, K.")
     ] = None
     persistent: Annotated[bool, BOOLEAN.about("One workgroup loops over many tiles. Default: false.")] = False
-    stream_k: Annotated[None, _only("none", "Stream-K kernels", "false").about("Only none.")] = None
-    vector: Annotated[None, _only("native", "fixed vector widths", ["0"] * 3).about("Only native.")] = None
+    stream_k: Annotated[
+        GemmStreamK | None, _STREAM_K.about("Deal K out evenly among workgroups, and sum so. Default: none.")
+    ] = None
+    vector: Annotated[
+        GemmVectors | None, _VECTOR.about("The most elements in one access to A, B and C. Default: native.")
+    ] = None
+    vector_fallback: Annotated[
+        bool, BOOLEAN.about("Add padded, narrower kernels for what no row takes. Default: false.")
+    ] = False
     blocks_per_cu: Annotated[int, SIZE.about("The occupancy hint. Default: 1.")] = 1
     when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = Field({})
 
 
+_COPIED = (
+    *("tile", "warps", "warp_tile", "scheduler", "epilogue"),
+    *("pad", "persistent", "blocks_per_cu", "stream_k", "vector"),
+)
+
+
 def configs(values: Values, target: GpuTarget) -> Iterator[GemmConfig]:
-    copied = ("tile", "warps", "warp_tile", "scheduler", "epilogue", "pad", "persistent", "blocks_per_cu")
-    tuning = {name: values[name] for name in copied if name in values}
+    tuning = {name: values[name] for name in _COPIED if name in values}
     if "pipeline" in values:
         tuning["pipeline"], tuning["ring"] = values["pipeline"]
     for dtype in values["dtype"]:

@@ -2,16 +2,20 @@
 
 from typing import NamedTuple
 
+from tileconf._hardware import Isa, isa
 from tileconf._ops.gemm.config import (
     GemmConfig,
+    GemmStreamK,
     Pipeline,
     a_is_row_major,
     b_is_row_major,
     c_is_row_major,
+    is_stream_k,
     is_tdm_epilogue,
     is_tdm_pipeline,
 )
 from tileconf._ops.gemm.resources import vector_a, vector_b, vector_c
+from tileconf._rules.rule import Fault
 from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div
 
 
@@ -40,13 +44,23 @@ def _contiguous_step(tile: int, padded: bool, width: int) -> int:
     return width if padded else _lcm(tile, width)
 
 
+def atomics_drop_overhang(c: GemmConfig) -> bool:
+    """Only buffer atomics drop the rows of a tile that lie beyond C; elsewhere CK adds through pointers."""
+    if isa(c.target) == Isa.gfx11:
+        return c.dtype.c == DataType.I32
+    return c.dtype.c != DataType.BF16 or isa(c.target) in (Isa.gfx950, Isa.gfx1250)
+
+
 def m_step(c: GemmConfig) -> int:
     loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    return _lcm(
+    step = _lcm(
         _contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
         _contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
     )
+    if c.stream_k == GemmStreamK.atomic and not atomics_drop_overhang(c):
+        return _lcm(step, c.tile.m)
+    return step
 
 
 def n_step(c: GemmConfig) -> int:
@@ -69,7 +83,11 @@ def k_step(c: GemmConfig, split_k: int) -> int:
 
 def can_split_k(c: GemmConfig) -> bool:
     """The parts are summed with atomic adds, which take 16-bit values in pairs."""
-    if is_tdm_epilogue(c.epilogue) or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):
+    if (
+        is_stream_k(c)
+        or is_tdm_epilogue(c.epilogue)
+        or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2)
+    ):
         return False
     return c.dtype.c not in (DataType.FP16, DataType.BF16) or vector_c(c) % 2 == 0
 
@@ -93,16 +111,49 @@ def is_addressable(c: GemmConfig, p: GemmProblem) -> bool:
     )
 
 
-def can_run(c: GemmConfig, p: GemmProblem) -> bool:
+def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
+    """Why the kernel cannot run the problem."""
     if min(p.m, p.n, p.k, p.split_k) < 1 or max(p.m, p.n, p.k, p.split_k) > LARGEST_EXTENT:
-        return False
+        return Fault("m n k", f"m, n, k and split_k must lie between 1 and {LARGEST_EXTENT}")
     if p.split_k > 1 and not can_split_k(c):
-        return False
+        return Fault("split_k", _no_split_cause(c))
     if c.ck != CkRevision.v2025_11 and ceil_div(p.k, c.warp_tile.k) < p.split_k:
-        return False
-    return (
-        p.m % m_step(c) == 0
-        and p.n % n_step(c) == 0
-        and p.k % k_step(c, p.split_k) == 0
-        and is_addressable(c, p)
-    )
+        return Fault("split_k", f"k={p.k} has fewer warp tiles of {c.warp_tile.k} than split_k={p.split_k}")
+    if p.m % m_step(c) != 0:
+        return Fault("m", _step_cause(c, "m", p.m, m_step(c)))
+    if p.n % n_step(c) != 0:
+        return Fault("n", _step_cause(c, "n", p.n, n_step(c)))
+    if p.k % k_step(c, p.split_k) != 0:
+        return Fault("k", _step_cause(c, "k", p.k, k_step(c, p.split_k)))
+    if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 2 and p.stride_c % 2 != 0:
+        return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
+    if not is_addressable(c, p):
+        return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
+    return None
+
+
+def can_run(c: GemmConfig, p: GemmProblem) -> bool:
+    return obstacle(c, p) is None
+
+
+def _no_split_cause(c: GemmConfig) -> str:
+    if is_stream_k(c):
+        return "Stream-K divides K by itself, and takes no split_k"
+    if is_tdm_epilogue(c.epilogue) or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):
+        return f"{c.pipeline} with the {c.epilogue} epilogue cannot split K"
+    return f"split-K adds {c.dtype.c} in pairs, and the kernel stores {vector_c(c)} at a time"
+
+
+def _step_cause(c: GemmConfig, axis: str, size: int, step: int) -> str:
+    if step % getattr(c.tile, axis) != 0:
+        cause = "the vector width"
+    elif axis == "m" and c.stream_k == GemmStreamK.atomic and not atomics_drop_overhang(c):
+        cause = f"the tile, as atomic adds of {c.dtype.c} on {c.target} would run past C"
+    elif axis == "n" and is_tdm_pipeline(c.pipeline):
+        cause = f"the tile, as {c.epilogue} cannot clip C's last columns under {c.pipeline}"
+    elif getattr(c.pad, axis):
+        cause = "the vector width"
+    else:
+        parts = ", times split_k" if step > getattr(c.tile, axis) else ""
+        cause = f"the tile{parts}; {axis.upper()} is not padded"
+    return f"{axis}={size} is not a multiple of {step} ({cause})"

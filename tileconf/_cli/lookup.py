@@ -1,0 +1,121 @@
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping, Sequence
+
+from tileconf._api import check
+from tileconf._check.kernel import Kernel
+from tileconf._check.tables import Table
+from tileconf._cli import common, formats
+from tileconf._diagnostics import UsageError, listing
+from tileconf._hardware import GpuTarget
+from tileconf._input.fields import TARGETS
+from tileconf._input.readers import Invalid, unknown
+from tileconf._lookup import Answer, answer, flag, read_problem
+from tileconf._ops.registry import OP_NAMES, find_lookup
+
+_KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
+
+
+def _problem_flags() -> dict[str, str]:
+    """Each one's help, as the first op that has it words it."""
+    flags: dict[str, str] = {}
+    for op_name in OP_NAMES:
+        for name, option in find_lookup(op_name).options.items():
+            flags.setdefault(name, option.help)
+    return flags
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_table_arguments(parser)
+    parser.add_argument("--target", dest="targets", action="append", metavar="TARGET", help="the one GPU")
+    parser.add_argument(
+        "--table", metavar="NAME", help="only this table (default: each that the problem suits)"
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    problem = parser.add_argument_group("the problem")
+    for name, text in _problem_flags().items():
+        problem.add_argument(flag(name), help=text)
+
+
+def run(arguments: Namespace) -> int:
+    report = check(common.load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+    if not report.ok:
+        formats.print_diagnostics(report, sys.stderr)
+        return common.EXIT_FAULT
+    target = _one_target(arguments.targets, report.kernels)
+    texts = {name: text for name in _problem_flags() if (text := getattr(arguments, name)) is not None}
+    answers = _answers(_named(report._tables, arguments.table), target, texts)
+    if arguments.format == "json":
+        print(json.dumps({"target": target, "tables": list(map(_as_json, answers))}))
+    else:
+        print("\n".join(line for each in answers for line in _as_text(each, target)))
+    return 0 if any(each.winner for each in answers) else common.EXIT_FAULT
+
+
+def _one_target(named: Sequence[str] | None, kernels: Sequence[Kernel]) -> GpuTarget:
+    try:
+        targets = TARGETS.read(",".join(named)) if named else {kernel._config.target for kernel in kernels}
+    except Invalid as error:
+        raise UsageError(str(error)) from None
+    if len(targets) != 1:
+        raise UsageError(f"--target must name one GPU, such as {min(targets, default=GpuTarget.gfx942)}")
+    return GpuTarget(*targets)
+
+
+def _named(tables: list[Table], name: str | None) -> list[Table]:
+    chosen = [table for table in tables if name in (None, table.name)]
+    if name is not None and not chosen:
+        raise UsageError(unknown("table", name, (table.name for table in tables)))
+    if not chosen:
+        raise UsageError("there is no table to look in")
+    return chosen
+
+
+def _answers(tables: list[Table], target: GpuTarget, texts: Mapping[str, str]) -> list[Answer]:
+    """From the tables that come nearest to being meant: of the right op, with the key, and no pool."""
+    answers = []
+    refusals: dict[str, int] = {}
+    for table in tables:
+        try:
+            answers.append(answer(table, target, read_problem(table.op.name, texts)))
+        except UsageError as error:
+            refusals.setdefault(str(error), len(texts.keys() - find_lookup(table.op.name).options.keys()))
+    if not answers:
+        raise UsageError(min(refusals, key=refusals.__getitem__))
+
+    def distance(each: Answer) -> tuple[bool, bool]:
+        return not (each.winner or each.losers), each.table.usage != "dispatch"
+
+    return [each for each in answers if distance(each) == min(map(distance, answers))]
+
+
+def _as_text(found: Answer, target: GpuTarget) -> Iterator[str]:
+    table, winner = found.table, found.winner
+    if not winner and not found.losers:
+        keys = f"it has {listing(found.keys, 'and')}" if found.keys else "it has no row for that GPU"
+        yield f"{table.name} on {target}: no row has this key; {keys}"
+        return
+    key = table.op.describe_key((winner or found.losers[0][0])._config)
+    yield f"{table.name} on {target}, {key}: {winner.name if winner else 'no row takes this problem'}"
+    for kernel, reason in found.losers:
+        yield f"  {_place(kernel)}: lost: {reason}"
+    if winner:
+        yield f"  {_place(winner)}: wins, as {winner.id}"
+
+
+def _place(kernel: Kernel) -> str:
+    return f"{kernel.file}:{kernel._row.span.line}{' (fallback)' if kernel._is_fallback else ''}"
+
+
+def _as_json(found: Answer) -> dict[str, object]:
+    def described(kernel: Kernel) -> dict[str, object]:
+        extra = {"line": kernel._row.span.line, "fallback": kernel._is_fallback}
+        return {key: getattr(kernel, key) for key in _KERNEL_KEYS} | extra
+
+    return {
+        "table": found.table.name,
+        "op": found.table.op.name,
+        "kernel": described(found.winner) if found.winner else None,
+        "lost": [described(kernel) | {"reason": reason} for kernel, reason in found.losers],
+    }

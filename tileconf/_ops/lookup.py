@@ -1,0 +1,45 @@
+"""What `tileconf lookup` needs to know about an op: the twin of its C++ `select`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from tileconf._input import readers
+from tileconf._input.fields import UNBOUNDED
+from tileconf._input.readers import Reader
+from tileconf._ops.op import Values
+from tileconf._rules.rule import Config, Fault
+
+EXTENT = readers.integer(0, UNBOUNDED, "a whole number")
+
+
+class Option(NamedTuple):
+    """A flag that describes the problem. Ops that share a flag's name may read it differently."""
+
+    reader: Reader[Any]
+    help: str
+    required: bool = False
+
+
+class Lookup(ABC, Generic[Config]):
+    options: ClassVar[Mapping[str, Option]]  # by name: split_k is --split-k
+    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a flag that sets several others
+
+    @abstractmethod
+    def key(self, asked: Values, keys: Sequence[Hashable]) -> Hashable:
+        """The key whose rows `select` tries. `keys` are those that the table has on the target, sorted."""
+
+    @abstractmethod
+    def conditions(self, asked: Values) -> Mapping[str, int]:
+        """The problem's value for each key of `when`."""
+
+    @abstractmethod
+    def obstacle(self, config: Config, asked: Values) -> Fault | None:
+        """Why the kernel cannot run the problem."""
+
+    def describe_condition(self, name: str, value: int, low: int, high: int) -> str:
+        """Why `when` turns the problem away."""
+        if name == "cu_count" and value == 0:
+            return "`when` asks for a CU count, and --cu-count gives none"
+        wanted = f"= {low}" if low == high else f">= {low}" if value < low else f"<= {high}"
+        return f"`when` asks for {name} {wanted}, not {value}"
