@@ -54,7 +54,7 @@ def can_win(box: Box, earlier: Iterable[Box]) -> bool:
 
 def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:
     known: dict[Hashable, list[_Clash]] = {}
-    grouped: dict[tuple[str, int], list[tuple[Kernel, str]]] = {}
+    grouped: dict[tuple[str, int, int | None], list[tuple[Kernel, str]]] = {}
     for entries in entries_by_key(kernels).values():
         config = entries[0]._config
         alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
@@ -62,10 +62,17 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
             known[alike] = list(_clashes(op, entries, is_pool=is_pool))
         for code, index, message in known[alike]:
             # A whole file that repeats another's keys is one mistake.
-            culprit = entries[index]._row.file if code == "split-key" else entries[index]._row
-            grouped.setdefault((code, id(culprit)), []).append((entries[index], message))
-    for (code, _), cases in grouped.items():
+            # So are the survivors of one sweep, which share its number.
+            row = entries[index]._row
+            culprit = (code, id(row.file), None if code == "split-key" else row.number)
+            grouped.setdefault(culprit, []).append((entries[index], message))
+    for (code, _, _), cases in grouped.items():
         first, message = cases[0]
+        if code != "hole" and any(sweep.number == first.row for sweep in first._row.file.sweeps):
+            message = (
+                f"{first.name} of this sweep: {message.partition('; ')[0]}; narrow the sweep, or make the "
+                "table a pool with `usage: candidates`"
+            )
         keys = list(dict.fromkeys(op.describe_key(kernel._config) for kernel, _ in cases))
         yield Diagnostic(
             code,

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tileconf._check.dispatch import dispatch_diagnostics
+from tileconf._check.dispatch import dispatch_diagnostics, identity
 from tileconf._check.kernel import Kernel
 from tileconf._check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
 from tileconf._check.winners import drop_idle_warnings, needed_fallbacks
@@ -17,7 +17,12 @@ from tileconf._ops.op import Op
 from tileconf._rules.rule import Kind
 from tileconf._vocabulary import CkRevision
 
+if TYPE_CHECKING:
+    from tileconf._sweep.pruned import PrunedSweep
+
 MAX_KERNELS_PER_FILE = 100_000
+
+_Judged = list[tuple[Row, list[Kernel]]]
 
 
 class Table:
@@ -27,11 +32,25 @@ class Table:
         self.op = op
         self.name = first.name
         self.files = [first]
-        self.kernels: list[Kernel] = []
+        self.sweeps: list[PrunedSweep] = []
+        self.listed: list[Kernel] = []
+        self.unlisted: list[PrunedSweep] = []  # A pool's survivors are made only if they are asked for.
+
+    @cached_property
+    def kernels(self) -> list[Kernel]:
+        return _with_survivors(self.listed, self.unlisted)
+
+    @property
+    def kernel_count(self) -> int:
+        return (
+            self.unlisted[0].survivors
+            if _is_one_plain_sweep(self.listed, self.unlisted)
+            else len(self.kernels)
+        )
 
     @property
     def usage(self) -> str:
-        return self.files[0].header.usage or "dispatch"
+        return self.files[0].usage
 
     @property
     def namespace(self) -> str:
@@ -45,7 +64,22 @@ class Table:
     def _fixes(self) -> dict[tuple[str, int], dict[str, object]]:
         from tileconf._check.fixes import find_fixes
 
-        return find_fixes(self.kernels, is_pool=self.usage == "candidates")
+        return find_fixes(self.listed, is_pool=self.usage == "candidates")
+
+
+def _is_one_plain_sweep(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> bool:
+    return not kernels and len(sweeps) == 1 and sweeps[0].space.has_distinct_kernels
+
+
+def _with_survivors(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> list[Kernel]:
+    """Sweeps may overlap each other and the rows, and two points may be one kernel. The first one stays."""
+    if not sweeps:
+        return kernels
+    if _is_one_plain_sweep(kernels, sweeps):
+        return list(sweeps[0].kernels)
+    seen = {identity(kernel): kernel for kernel in kernels}
+    survivors = (kernel for sweep in sweeps for kernel in sweep.kernels)
+    return kernels + [kernel for kernel in survivors if seen.setdefault(identity(kernel), kernel) is kernel]
 
 
 class Report:
@@ -56,8 +90,12 @@ class Report:
     ) -> None:
         self._files = files
         self._tables = tables
-        self.kernels: tuple[Kernel, ...] = tuple(kernel for table in tables for kernel in table.kernels)
+        self._sweeps = [sweep for table in tables for sweep in table.sweeps]
         self.diagnostics: tuple[Diagnostic, ...] = tuple(diagnostics)
+
+    @cached_property
+    def kernels(self) -> tuple[Kernel, ...]:
+        return tuple(kernel for table in self._tables for kernel in table.kernels)
 
     @property
     def ok(self) -> bool:
@@ -84,20 +122,32 @@ def check_files(
 
 def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
     op, is_pool = table.op, table.usage == "candidates"
-    files: list[list[tuple[Row, list[Kernel]]]] = []
+    files: list[tuple[_Judged, _Judged]] = []
     for file in table.files:
         if excess := _too_many_kernels(op, file):
             yield excess
-        else:
-            files.append([(row, list(judge.kernels(op, row))) for row in file.rows])
-            table.kernels += (kernel for row, kernels in files[-1] if row.well_formed for kernel in kernels)
-    table.kernels += needed_fallbacks(op, table.kernels, is_pool=is_pool)
-    drop_idle_warnings(op, table.kernels, is_pool=is_pool)
-    for judged in files:
+            continue
+        judged = [(row, list(judge.kernels(op, row))) for row in file.rows]
+        table.listed += (kernel for row, kernels in judged if row.well_formed for kernel in kernels)
+        files.append((judged, []))
+        if file.sweeps:
+            from tileconf._sweep.check import FileSweeps
+
+            sweeps = FileSweeps(op, file, judge)
+            table.sweeps += sweeps.pruned
+            files[-1] = judged, sweeps.waiver_users
+            yield from sweeps.diagnostics
+    if is_pool:
+        table.unlisted = table.sweeps
+    else:
+        table.listed = _with_survivors(table.listed, table.sweeps)
+    table.listed += needed_fallbacks(op, table.listed, is_pool=is_pool)
+    drop_idle_warnings(op, table.listed, is_pool=is_pool)
+    for judged, swept in files:
         for row, kernels in judged:
             yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
-        yield from waiver_diagnostics(op, judged)
-    yield from dispatch_diagnostics(op, table.kernels, is_pool=is_pool)
+        yield from waiver_diagnostics(op, judged + swept)
+    yield from dispatch_diagnostics(op, table.listed, is_pool=is_pool)
 
 
 def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:

@@ -22,6 +22,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError("-o needs a folder, and was given an empty name")
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
+    formats.print_sweeps(report, sys.stderr)
     if common.fails(report, strict=arguments.strict):
         print(f"{formats.summary(report)}; {out} is unchanged", file=sys.stderr)
         return common.EXIT_FAULT

@@ -19,5 +19,6 @@ def run(arguments: Namespace) -> int:
             formats.print_annotations(report)
         else:
             formats.print_diagnostics(report, sys.stdout)
+        formats.print_sweeps(report, sys.stdout)
         print(formats.summary(report))
     return common.EXIT_FAULT if common.fails(report, strict=arguments.strict) else 0

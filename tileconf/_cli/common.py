@@ -12,10 +12,11 @@ from tileconf._input.fields import TARGETS
 EXIT_FAULT = 1
 
 
-def add_table_arguments(parser: ArgumentParser, *, with_ck: bool = True) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help=f"a file or folder (default: {DEFAULT_FOLDER})"
-    )
+def add_table_arguments(parser: ArgumentParser, *, with_ck: bool = True, with_paths: bool = True) -> None:
+    if with_paths:
+        parser.add_argument(
+            "paths", nargs="*", metavar="PATH", help=f"a file or folder (default: {DEFAULT_FOLDER})"
+        )
     if with_ck:
         parser.add_argument(
             "--ck", metavar="REVISION|DIR", help="judge for 2025.11, 2026.11, or the CK in this folder"
@@ -39,7 +40,8 @@ def load_tables(arguments: Namespace) -> Tables:
 def check_tables(arguments: Namespace) -> Report:
     report = check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
     if arguments.targets and report.ok:
-        present = {kernel.target for kernel in report.kernels}
+        present = {kernel.target for table in report._tables for kernel in table.listed}
+        present.update(target for sweep in report._sweeps for target in sweep.targets_in(sweep.alive))
         if absent := [each for each in TARGETS.read(",".join(arguments.targets)) if each not in present]:
             print(f"tileconf: note: the tables have no row for {listing(absent)}", file=sys.stderr)
     return report

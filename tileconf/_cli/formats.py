@@ -35,6 +35,17 @@ def as_json(report: Report) -> str:
             "diagnostics": [
                 {key: getattr(each, key) for key in _DIAGNOSTIC_KEYS} for each in report.diagnostics
             ],
+            "sweeps": [
+                {
+                    "file": sweep.row.file.path,
+                    "row": sweep.row.number,
+                    "line": sweep.row.span.line,
+                    "points": sweep.size,
+                    "survivors": sweep.survivors,
+                    "dropped": sweep.dropped,
+                }
+                for sweep in report._sweeps
+            ],
         }
     )
 
@@ -42,8 +53,17 @@ def as_json(report: Report) -> str:
 def summary(report: Report) -> str:
     severities = [group[0].severity for group in _mistakes(report)]
     faults = [counted(count, name) for name in ("error", "warning") if (count := severities.count(name))]
-    checked = f"{counted(len(report.kernels), 'kernel')} in {counted(len(report._files), 'file')}"
+    kernels = sum(table.kernel_count for table in report._tables)
+    checked = f"{counted(kernels, 'kernel')} in {counted(len(report._files), 'file')}"
     return f"{checked}: {', '.join(faults) or 'no faults'}"
+
+
+def print_sweeps(report: Report, stream: TextIO) -> None:
+    for sweep in report._sweeps:
+        width = len(str(sweep.size))
+        lines = [f"{sweep.row.file.path}:{sweep.row.span.line}: sweep of {counted(sweep.size, 'point')}"]
+        lines += [f"  {count:>{width}} dropped by {code}" for code, count in sweep.dropped.items()]
+        print(*lines, f"  {sweep.survivors:>{width}} legal", sep="\n", file=stream)
 
 
 def print_diagnostics(report: Report, stream: TextIO) -> None:
@@ -51,7 +71,9 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         return
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sources = {file.path: split_lines(file.text) for file in report._files if file.text}
-    row_lines = {(file.path, row.number): row.span.line for file in report._files for row in file.rows}
+    row_lines = {
+        (file.path, row.number): row.span.line for file in report._files for row in file.rows + file.sweeps
+    }
     for group in _mistakes(report):
         first = group[0]
         label = f"{first.severity}[{first.code}]"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tileconf._check.tables import MAX_KERNELS_PER_FILE
 from tileconf._input.cpp_names import LONGEST_NAME
 from tileconf._input.document import MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES
+from tileconf._input.limits import MAX_POINTS, MAX_SURVIVORS, MAX_SWEEPS
 from tileconf._input.readers import MAX_ALTERNATIVES
 from tileconf._rules.rule import Kind
 
@@ -41,6 +42,11 @@ TABLE_CODES = {
         Kind.TABLE,
         "Rows of one key stand in two files of a dispatch table, so nothing says which are tried first. "
         "Move them into one file, or give the files different names.",
+    ),
+    "empty-sweep": TableCode(
+        Kind.TABLE,
+        "No point of a sweep is legal. The message names the rule that removed the most, and "
+        "`tileconf explain FILE FIELD=VALUE...` tells of any one point.",
     ),
     "table-conflict": TableCode(
         Kind.TABLE,
@@ -83,6 +89,7 @@ TABLE_CODES = {
         f"A file may have {MAX_FILE_BYTES // 2**20} MiB, {MAX_DEPTH} levels of nesting and {MAX_NODES:,} "
         "keys and values, with every alias expanded and each list or mapping counted twice. It may stand for "
         f"{MAX_KERNELS_PER_FILE:,} kernels, and a field may list {MAX_ALTERNATIVES} alternatives. "
+        f"It may have {MAX_SWEEPS:,} sweeps, with {MAX_POINTS:,} points, {MAX_SURVIVORS:,} of them legal. "
         "Split a larger table into files by key.",
     ),
 }

@@ -55,7 +55,9 @@ def _is_table(data: bytes) -> bool:
     lines = decode(data, "replace").split("\n")
     if any(re.match(_VERSION_KEY, line) for line in lines if "tileconf" in line):
         return True
-    return any(re.match(_OP_KEY, line) for line in lines) and any(line.startswith("rows:") for line in lines)
+    return any(re.match(_OP_KEY, line) for line in lines) and any(
+        line.startswith(("rows:", "sweeps:")) for line in lines
+    )
 
 
 def _yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:

@@ -40,9 +40,13 @@ class Header(Model):
     name: Annotated[str, NAME.about("Files with one name form one table. Default: the op.")] = ""
     namespace: Annotated[str, NAMESPACE.about("The C++ namespace. Default: tileconf::<name>.")] = ""
     usage: Annotated[
-        str, _USAGE.about("dispatch: the first matching row wins. candidates: a tuner's pool.")
+        str,
+        _USAGE.about("dispatch: the first matching row wins. candidates: a tuner's pool, as with sweeps."),
     ] = ""
     ck: Annotated[CkRevision | None, CK.about("The CK revision to judge for. Default: both.")] = None
     targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
     defaults: Annotated[Any, _unchecked({}).about("Row fields for every row. A row's own value wins.")] = None
     rows: Annotated[Any, _unchecked({}).about("The rows, in the order in which they are tried.")] = None
+    sweeps: Annotated[
+        Any, _unchecked({}).about("Like rows, but each field is a set of values. Illegal points are dropped.")
+    ] = None

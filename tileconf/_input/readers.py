@@ -14,6 +14,7 @@ T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
 Schema = dict[str, Any]
 
+ALTERNATIVES = ("targets", "dtype", "layout")  # the fields for whose every value a row has kernels
 MAX_ALTERNATIVES = 64  # in one field's list, as a row stands for their product
 
 _FEW = 8

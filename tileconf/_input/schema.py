@@ -3,6 +3,7 @@
 import json
 
 from tileconf._input import readers
+from tileconf._input.choices import sweep_fields
 from tileconf._input.header import Header
 from tileconf._input.model import Model
 from tileconf._input.readers import Schema
@@ -15,9 +16,14 @@ def table_schema() -> str:
         "title": "tileconf table",
         "description": "A tile table for Composable Kernel. `tileconf check` also applies the rules.",
         **_closed_object(Header),
-        "required": ["tileconf", "op", "rows"],
+        "required": ["tileconf", "op"],
+        "anyOf": [{"required": [key], "properties": {key: {"minItems": 1}}} for key in ("rows", "sweeps")],
         "allOf": [_rows_of(name) for name in OP_NAMES],
-        "definitions": {name: _row(name) for name in OP_NAMES},
+        "definitions": {
+            f"{name}{suffix}": _row(name, is_sweep=bool(suffix))
+            for name in OP_NAMES
+            for suffix in ("", "_sweep")
+        },
     }
     return json.dumps(schema, indent=1) + "\n"
 
@@ -27,9 +33,9 @@ def _closed_object(model: type[Model]) -> Schema:
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
-def _row(op_name: str) -> Schema:
+def _row(op_name: str, *, is_sweep: bool) -> Schema:
     op = find_op(op_name)
-    row = _closed_object(op.fields)
+    row = _closed_object(sweep_fields(op.fields) if is_sweep else op.fields)
     row["properties"]["allow"]["properties"] = {
         code: {"type": "string", "description": f"Why this row may break: {rule.summary}."}
         for code, rule in op.rules.rules.items()
@@ -38,13 +44,16 @@ def _row(op_name: str) -> Schema:
 
 
 def _rows_of(op_name: str) -> Schema:
-    row = {"$ref": f"#/definitions/{op_name}"}
+    row, sweep = ({"$ref": f"#/definitions/{name}"} for name in (op_name, f"{op_name}_sweep"))
     return {
         "if": {"properties": {"op": {"pattern": f"^{readers.any_case([op_name])}$"}}, "required": ["op"]},
         "then": {
             "properties": {
-                "defaults": {"anyOf": [row, {"type": "null"}]},
-                "rows": {"type": "array", "items": row, "minItems": 1},
-            }
+                "rows": {"type": "array", "items": row},
+                "sweeps": {"type": "array", "items": sweep},
+            },
+            "if": {"required": ["rows"], "properties": {"rows": {"minItems": 1}}},
+            "then": {"properties": {"defaults": {"anyOf": [row, {"type": "null"}]}}},
+            "else": {"properties": {"defaults": {"anyOf": [sweep, {"type": "null"}]}}},
         },
     }

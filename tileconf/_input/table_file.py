@@ -8,14 +8,14 @@ from pydantic import ValidationError
 from tileconf._diagnostics import Diagnostic, Span, listing, nearest, quoted
 from tileconf._input import document, readers
 from tileconf._input.document import DocumentError, Node
+from tileconf._input.fields import Fields
 from tileconf._input.header import Header
+from tileconf._input.limits import MAX_SWEEPS
 from tileconf._input.model import M, Model
 from tileconf._input.readers import Invalid
 from tileconf._ops.op import Op, Values
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Kind
-
-_ALTERNATIVES = ("targets", "dtype", "layout")
 
 
 class Layer(NamedTuple):
@@ -28,7 +28,7 @@ class Layer(NamedTuple):
 
 class Row(NamedTuple):
     file: "TableFile"
-    number: int  # from 0
+    number: int  # from 0; sweeps count on after the rows
     values: Values
     layers: tuple[Layer, ...]  # the row's own first
     well_formed: bool  # if not, it can still be judged, but stands for no kernel
@@ -60,6 +60,7 @@ class TableFile:
         self.op: Op[Any] | None = None
         self.header = Header.read({})
         self.rows: list[Row] = []
+        self.sweeps: list[Row] = []  # their values are Choices
         self.diagnostics: list[Diagnostic] = []
         try:
             self._read(data)
@@ -69,6 +70,10 @@ class TableFile:
     @property
     def name(self) -> str:
         return self.header.name or self.header.op
+
+    @property
+    def usage(self) -> str:
+        return self.header.usage or ("candidates" if "sweeps" in self.header.model_fields_set else "dispatch")
 
     def locate(self, key: str) -> Span:
         return self._root.locate((key if key in self._root.value else "op",))
@@ -85,19 +90,21 @@ class TableFile:
         top = self._read_header()
         if top is not None:
             self.op = find_op(self.header.op)
-            self._read_rows(self.op, top)
+            self._read_entries(self.op, top)
         for fault in self._duplicate_keys:
             self._report(fault.code, str(fault), fault.span)
 
     def _read_header(self) -> Layer | None:
         root = self._root
-        if root.keys is None or not root.keys.keys() & {"tileconf", "op", "rows"}:
+        if root.keys is None or not root.keys.keys() & {"tileconf", "op", "rows", "sweeps"}:
             raise DocumentError("not-a-table", "not a tile table: those start with `tileconf: 1`", root.span)
-        self.header, broken = self._validate(Header, root, None, unread=("defaults", "rows"))
+        self.header, broken = self._validate(Header, root, None, unread=("defaults", "rows", "sweeps"))
         if newer := [each for each in self.diagnostics if each.code == "format-version"]:
             self.diagnostics = newer  # What the other keys mean in that version is not known.
             return None
-        hints = {"tileconf": "`tileconf: 1`", "op": f"`op` ({listing(OP_NAMES)})", "rows": "`rows`"}
+        hints = {"tileconf": "`tileconf: 1`", "op": f"`op` ({listing(OP_NAMES)})"}
+        if "sweeps" not in {*root.keys, *broken}:
+            hints["rows"] = "`rows` or `sweeps`"
         for key, hint in hints.items():
             if key not in root.keys and key not in broken:
                 self._report("missing-field", f"missing {hint}", root.span._replace(width=1))
@@ -113,22 +120,44 @@ class TableFile:
             root, values, broken.difference(Header.model_fields.keys() - {"targets", "ck"}) | unknown
         )
 
-    def _read_rows(self, op: Op[Any], top: Layer) -> None:
+    def _read_entries(self, op: Op[Any], top: Layer) -> None:
+        rows, sweeps = self._entries("row"), self._entries("sweep")
+        if len(sweeps) > MAX_SWEEPS:
+            message = f"{len(sweeps)} sweeps, and the limit is {MAX_SWEEPS}; split the file"
+            raise DocumentError("limit", message, self._root.locate(("sweeps",), key=True))
+        swept = op.fields
+        if sweeps:
+            from tileconf._input.choices import sweep_fields
+
+            swept = sweep_fields(op.fields)
         inherited = [top]
         defaults = self._root.value.get("defaults")
         if defaults is not None and defaults.value is not None:
-            inherited.insert(0, self._layer(op, defaults, None))
-        rows = self._root.value.get("rows")
-        if rows is None:
-            return
-        nodes = [rows] if rows.keys else rows.value
-        if not isinstance(nodes, list) or not nodes:
-            error = readers.unexpected(rows.value, "a list of at least one row")
-            raise DocumentError("bad-value", str(error), self._root.locate(("rows",)))
+            inherited.insert(0, self._layer(op, op.fields if rows else swept, defaults, None))
+        self.rows = self._read_rows(op, op.fields, dict(enumerate(rows)), inherited)
+        self.sweeps = self._read_rows(op, swept, dict(enumerate(sweeps, len(rows))), inherited)
+
+    def _entries(self, noun: str) -> list[Node]:
+        """Of two keys, one may be left empty."""
+        given = {key: self._root.value.get(f"{key}s") for key in ("row", "sweep")}
+        if (node := given[noun]) is None:
+            return []
+        entries = [node] if node.keys else node.value
+        if isinstance(entries, list) and entries:
+            return entries
+        if entries or not any(other and other.value for other in given.values()):
+            error = readers.unexpected(node.value, f"a list of at least one {noun}")
+            self._report("bad-value", str(error), self._root.locate((f"{noun}s",)))
+        return []
+
+    def _read_rows(
+        self, op: Op[Any], model: type[Fields], nodes: dict[int, Node], inherited: list[Layer]
+    ) -> list[Row]:
+        rows = []
         lacking: dict[tuple[str, ...], list[tuple[int, Node]]] = {}
-        for number, node in enumerate(nodes):
+        for number, node in nodes.items():
             faults_before = len(self.diagnostics)
-            layers = (self._layer(op, node, number), *inherited)
+            layers = (self._layer(op, model, node, number), *inherited)
             values: dict[str, Any] = {}
             broken: set[str] = set()
             for layer in reversed(layers):
@@ -140,11 +169,12 @@ class TableFile:
                 lacking.setdefault(missing, []).append((number, node))
             elif broken <= {"when"}:
                 well_formed = not broken and len(self.diagnostics) == faults_before
-                self.rows.append(Row(self, number, values, layers, well_formed))
-        self._report_missing(op, lacking, len(nodes))
+                rows.append(Row(self, number, values, layers, well_formed))
+        self._report_missing(op, lacking, len(nodes), "row" if model is op.fields else "sweep")
+        return rows
 
     def _report_missing(
-        self, op: Op[Any], lacking: dict[tuple[str, ...], list[tuple[int, Node]]], rows: int
+        self, op: Op[Any], lacking: dict[tuple[str, ...], list[tuple[int, Node]]], rows: int, noun: str
     ) -> None:
         for missing, places in lacking.items():
             names = list(missing)
@@ -156,21 +186,21 @@ class TableFile:
                 number, node = places[0]
                 self._report(
                     "missing-field",
-                    f"every row is missing {fields}; `defaults` can set it",
+                    f"every {noun} is missing {fields}; `defaults` can set it",
                     node.span,
                     number,
                 )
             else:
                 for number, node in places:
-                    self._report("missing-field", f"the row is missing {fields}", node.span, number)
+                    self._report("missing-field", f"the {noun} is missing {fields}", node.span, number)
 
-    def _layer(self, op: Op[Any], node: Node, number: int | None) -> Layer:
+    def _layer(self, op: Op[Any], model: type[Fields], node: Node, number: int | None) -> Layer:
         if node.keys is None:
             self._report(
                 "bad-value", str(readers.unexpected(node.value, "a mapping of row fields")), node.span, number
             )
             return Layer(node, {}, frozenset("*"))
-        fields, broken = self._validate(op.fields, node, number)
+        fields, broken = self._validate(model, node, number)
         meant = op.expand_shorthands(dict.fromkeys(broken))
         return Layer(node, op.expand_shorthands(fields.written()), frozenset(meant))
 
@@ -189,7 +219,7 @@ class TableFile:
             value = data.pop(key)
             if key in model.model_fields:
                 invalid = detail["ctx"]["error"]
-                if key in _ALTERNATIVES and (readable := _readable_alternatives(value, invalid)):
+                if key in readers.ALTERNATIVES and (readable := _readable_alternatives(value, invalid)):
                     data[key] = readable
                 else:
                     broken.add(key)

@@ -1,0 +1,207 @@
+"""Sweeps as users write them, and what the commands make of them."""
+
+import json
+
+import jsonschema
+import pytest
+import yaml
+from helpers import check_text, codes, run_cli
+
+import tileconf
+from tileconf._input.schema import table_schema
+
+HEAD = """\
+tileconf: 1
+op: gemm
+targets: gfx942
+defaults: {dtype: fp16, layout: rcr, tile: 128x128x64, warps: 2x2x1, warp_tile: 32x32x16}
+"""
+TILES = """\
+sweeps:
+  - tile: {m: {min: 64, max: 256, step: 64, exclude: [192]}, n: [128, 136], k: 64}
+    pipeline: [compv3, compv4]
+"""
+
+
+def sweep_of(folder, fields, top=""):
+    return check_text(folder, f"{HEAD}{top}sweeps:\n  - {{{fields}}}\n")
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "t.yaml"
+    path.write_text(HEAD + TILES)
+    return path
+
+
+def test_each_pipeline_has_its_own_lds_budget(table):
+    names = run_cli("list", table).stdout.split()
+    tiles = {(name.split("_")[3], name.split("_")[10]) for name in names}
+    assert len(names) == 5
+    assert tiles == {
+        *(("compv3", f"{m}x128x64") for m in (64, 128, 256)),
+        *(("compv4", f"{m}x128x64") for m in (64, 128)),
+    }
+
+
+def test_the_summary_and_json_count_by_rule(table, monkeypatch):
+    monkeypatch.chdir(table.parent)
+    assert run_cli("check", "t.yaml").stdout == (
+        "t.yaml:6: sweep of 12 points\n"
+        "   6 dropped by tile-divisibility\n"
+        "   1 dropped by lds-capacity\n"
+        "   5 legal\n"
+        "5 kernels in 1 file: no faults\n"
+    )
+    result = json.loads(run_cli("check", "t.yaml", "--format", "json").stdout)
+    dropped = {"tile-divisibility": 6, "lds-capacity": 1}
+    assert result["sweeps"] == [
+        {"file": "t.yaml", "row": 0, "line": 6, "points": 12, "survivors": 5, "dropped": dropped}
+    ]
+    assert [(kernel["row"], kernel["legal"]) for kernel in result["kernels"]] == [(0, True)] * 5
+
+
+def test_survivors_build_as_the_same_rows_would(table, tmp_path):
+    rows = [
+        f"  - {{tile: {c.tile}, pipeline: {c.pipeline}}}\n"
+        for c in (kernel._config for kernel in tileconf.check(table).kernels)
+    ]
+    written = tmp_path / "rows.yaml"
+    written.write_text(f"{HEAD}usage: candidates\nrows:\n{''.join(rows)}")
+    tileconf.build(table, tmp_path / "out")
+    assert tileconf.build(written, tmp_path / "out").written == ()
+
+
+@pytest.mark.parametrize(
+    ("fields", "points"),
+    [
+        ("tile: 128x128x64", 1),
+        ("tile: [128, 128, 64]", 1),
+        ("tile: [128x128x64, [64, 64, 64], 128x128x64]", 2),
+        ("tile: [128x128x32, {m: [64, 128], n: 64, k: 64}]", 3),
+        ("tile: {values: [64x64x64, 128x128x64], exclude: [[64, 64, 64]]}", 1),
+        ("tile: {m: [32, {min: 64, max: 200, step: 64}], n: {values: [64, 128]}, k: 64}", 8),
+        ("pad: [true, false, true]", 1),
+        ("pad: [false, true]", 2),
+        ("pad: {m: [false, true], n: [no, yes], k: false}", 4),
+        ("blocks_per_cu: {min: 1, max: 4, exclude: 3}", 3),
+        ("blocks_per_cu: [1, 2, 3]", 3),
+        ("blocks_per_cu: {min: 1, max: 100, exclude: {min: 3, max: 99}}", 3),
+        ("targets: [gfx9, gfx942], dtype: 'fp16, bf16'", 4),
+        ("vector: [native, [4, 4, 8]], stream_k: [atomic, tree]", 4),
+        ("vector: {a: [0, 4]}, vector_fallback: false", 2),
+        ("targets: {values: gfx9, exclude: gfx90a}", 1),
+        ("dtype: {a: fp8, b: [fp8, bf8]}, pipeline: compv4", 2),
+    ],
+)
+def test_forms_of_a_set(tmp_path, fields, points):
+    report = sweep_of(tmp_path, fields)
+    assert report.ok
+    assert report._sweeps[0].size == points
+
+
+def test_the_schema_takes_sweeps_and_refuses_sets_in_rows():
+    validator = jsonschema.Draft7Validator(json.loads(table_schema()))
+    assert validator.is_valid(yaml.safe_load(HEAD + TILES))
+    assert not validator.is_valid(yaml.safe_load(HEAD + TILES.replace("sweeps", "rows")))
+    assert not validator.is_valid(yaml.safe_load(HEAD + TILES.replace("compv4", "compv9")))
+    assert not validator.is_valid(yaml.safe_load(HEAD))
+
+
+@pytest.mark.parametrize(
+    ("fields", "culprit", "message"),
+    [
+        ("tile: {m: 64, n: 64}", "{m", "missing k"),
+        ("tile: {m: [64, big], n: 64, k: 64}", "big", "expected a whole number"),
+        ("tile: {m: {min: 0, max: 64}, n: 64, k: 64}", "{min", "'0' is out of range"),
+        ("tile: {m: {min: 64, max: 32}, n: 64, k: 64}", "{min", "the range is empty"),
+        ("tile: {m: {min: 1, max: 4, step: 0}, n: 64, k: 64}", "0}", "out of range"),
+        ("tile: {m: {min: 1, max: 4, stepp: 2}, n: 64, k: 64}", "stepp", "did you mean 'step'"),
+        ("tile: {min: 64, max: 128}", "{min", "give one for each part"),
+        ("tile: [64, 128]", "[64", "expected three sizes"),
+        ("tile: [64x64x64, 64x64]", "64x64]", "expected three sizes"),
+        ("blocks_per_cu: {min: 1, max: 1, exclude: [1]}", "{min", "leaves no value"),
+        ("blocks_per_cu: {values: [1], max: 2}", "{values", "not both"),
+        ("vector_fallback: true", "true", "only rows have fallbacks"),
+        ("pipeline: []", "[]", "at least one value"),
+        ("pipeline: [mem, compv9]", "compv9", "unknown pipeline"),
+    ],
+)
+def test_a_bad_set_is_one_located_fault(tmp_path, fields, culprit, message):
+    (fault,) = sweep_of(tmp_path, fields).diagnostics
+    assert message in fault.message
+    assert (fault.kind, fault.line, fault.column) == ("input", 6, 6 + fields.index(culprit))
+
+
+def test_defaults_hold_sets_only_where_there_are_no_rows(tmp_path):
+    text = HEAD.replace("layout: rcr", "layout: rcr, pipeline: [mem, compv3]") + "sweeps: [{pad: true}]\n"
+    assert len(check_text(tmp_path, text + "rows: []\n").kernels) == 2
+    assert codes(check_text(tmp_path, text + "rows: [{}]\n")) == ["bad-value"]
+
+
+def test_no_survivor_names_the_rule_that_removed_most(tmp_path):
+    report = sweep_of(tmp_path, "tile: [136x128x64, 256x256x128, 256x256x256]")
+    (fault,) = report.diagnostics
+    assert (fault.code, fault.severity) == ("empty-sweep", "error")
+    assert "lds-capacity removed the most, 2 of 3" in fault.message
+
+
+def test_narrowing_the_targets_makes_no_error(tmp_path):
+    text = f"{HEAD}sweeps: [{{targets: [gfx942, gfx1100]}}]\n"
+    for target, kernels in (("gfx942", 1), ("gfx1100", 0), ("gfx950", 0)):
+        report = check_text(tmp_path, text, targets=[target])
+        assert (codes(report), len(report.kernels)) == ([], kernels)
+
+
+def test_overlaps_count_once(tmp_path):
+    text = f"{HEAD}rows: [{{}}]\nsweeps: [{{pipeline: [mem, compv3]}}, {{pipeline: [mem, compv4]}}]\n"
+    report = check_text(tmp_path, text)
+    assert codes(report) == []
+    assert [(each.row, each._config.pipeline) for each in report.kernels] == [
+        (0, "compv3"),
+        (1, "mem"),
+        (2, "compv4"),
+    ]
+
+
+def test_points_that_are_one_kernel_count_once(tmp_path):
+    report = sweep_of(tmp_path, "vector: [native, [8, 8, 8], [4, 4, 4]], pad: true")
+    assert (report._sweeps[0].survivors, report._tables[0].kernel_count, len(report.kernels)) == (3, 2, 2)
+
+
+def test_a_dispatch_table_holds_survivors_to_the_checks_of_rows(tmp_path):
+    usage = "usage: dispatch\n"
+    one_each = "targets: [gfx942, gfx1201], warp_tile: [32x32x16, 16x16x16], pad: true"
+    (fault,) = sweep_of(tmp_path, one_each, usage).diagnostics
+    assert (fault.code, fault.targets) == ("shadowed-row", ("gfx942",))
+    assert "usage: candidates" in fault.message
+    report = sweep_of(tmp_path, "tile: [256x256x128, 128x128x64], pad: true", usage)
+    assert (codes(report), len(report.kernels)) == ([], 1)
+
+
+def test_waivers_and_warnings(tmp_path):
+    large = "tile: [128x128x64, 256x256x256]"
+    report = sweep_of(tmp_path, f"{large}, allow: {{lds-capacity: a test}}")
+    assert (codes(report), len(report.kernels)) == (["register-spill"], 2)
+    assert report.diagnostics[0].message.startswith("in 1 of 2 kernels")
+    assert codes(sweep_of(tmp_path, f"{large}, allow: {{scheduler: a test}}")) == ["unused-waiver"]
+    assert codes(sweep_of(tmp_path, f"{large}, allow: {{lds: a test}}")) == ["unknown-rule"]
+
+
+def test_fmha_derives_its_fields_for_each_point(tmp_path):
+    head = "tileconf: 1\nop: fmha_bwd\ntargets: gfx942\ndefaults: {dtype: fp16, bn0: 128, bk4: 32}\n"
+    swept = check_text(tmp_path, head + "sweeps: [{hdim: [32, 128, 512], bm0: 32}]")
+    written = check_text(tmp_path, head + "rows: [{hdim: 32, bm0: 32}, {hdim: 128, bm0: 32}]")
+    assert swept._sweeps[0].size == 3
+    assert [kernel.id for kernel in swept.kernels] == [kernel.id for kernel in written.kernels]
+
+
+def test_limits(tmp_path, monkeypatch):
+    every = "{min: 1, max: 65536}"
+    (fault,) = sweep_of(tmp_path, f"tile: {{m: {every}, n: {every}, k: {every}}}").diagnostics
+    assert (fault.code, fault.line) == ("limit", 6)
+    assert f"has {2**48} points, and the limit is 1000000000" in fault.message
+    monkeypatch.setattr("tileconf._sweep.check.MAX_SURVIVORS", 4)
+    assert "has 5 legal kernels" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message
+    monkeypatch.setattr("tileconf._sweep.check._WORK_PER_FILE", 1000)
+    assert "too many distinct sizes" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message

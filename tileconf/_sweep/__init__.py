@@ -1,0 +1,1 @@
+"""Sweeps: the rules applied to whole sets of points at once."""
