@@ -1,0 +1,70 @@
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tileconf._ck_tree import revision_from
+from tileconf._cli import common, formats, saving
+from tileconf._cli.gemm_flags import add_gemm_flags, flag, gemm_flags
+from tileconf._diagnostics import UsageError
+from tileconf._import.entry import Options
+from tileconf._import.importer import OPS, import_files
+from tileconf._import.source import read_file
+from tileconf._input.cpp_names import NAME
+from tileconf._input.fields import TARGETS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a JSON sweep, kernel names, CK's fmha_bwd.py, or benchmark results; - is standard input",
+    )
+    parser.add_argument("-o", "--output", metavar="OUT.yaml", help="the table (default: standard output)")
+    parser.add_argument(
+        "--targets", action="append", metavar="LIST", help="the targets, where the file does not say"
+    )
+    add_gemm_flags(parser, "the {}s, where the file does not say")
+    parser.add_argument("--op", choices=OPS, help="the op to take from mixed files (default: the commonest)")
+    parser.add_argument("--name", help="the table's name (default: the op)")
+    parser.add_argument("--ck", metavar="REVISION|DIR", help="judge for this CK, and say so in the table")
+    parser.add_argument("--strict", action="store_true", help="write nothing if anything would be left out")
+    parser.add_argument("--force", action="store_true", help="replace OUT.yaml")
+
+
+def run(arguments: Namespace) -> int:
+    options = Options(
+        flag("targets", TARGETS, arguments.targets) or (),
+        *gemm_flags(arguments),
+        op=arguments.op or "",
+        name=flag("name", NAME, arguments.name and [arguments.name]) or "",
+        ck=arguments.ck and revision_from(arguments.ck),
+    )
+    paths = {os.path.realpath(path): path for path in arguments.files}
+    out = None if arguments.output in (None, "-") else Path(arguments.output)
+    if out:
+        if os.path.realpath(out) in paths:
+            raise UsageError(f"{out} is one of the files to import; choose another -o")
+        saving.refuse_existing([out], force=arguments.force)
+    ledger, errors, text, report = import_files(
+        [*map(read_file, paths.values())], options, str(out or "<stdout>")
+    )
+    for warning in ledger.warnings():
+        print(warning, file=sys.stderr)
+    for error in errors:
+        print(f"{error.place}: error[{error.code}]: {error}", file=sys.stderr)
+    if not text or not report or (arguments.strict and ledger.has_losses):
+        why = "" if errors else f"{ledger.summary()}. " + "With --strict, " * bool(text)
+        print(f"tileconf: {why}{'n' if text or errors else 'N'}othing was written", file=sys.stderr)
+        return common.EXIT_FAULT
+    if out:
+        saving.refuse_existing([out], force=arguments.force)
+        saving.save({out: text})
+    else:
+        sys.stdout.write(text)
+    formats.print_diagnostics(report, sys.stderr)
+    stream = sys.stdout if out else sys.stderr
+    print(ledger.summary(), file=stream)
+    print(f"wrote {out}: " * bool(out) + formats.summary(report), file=stream)
+    return 0

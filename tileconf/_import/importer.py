@@ -1,0 +1,124 @@
+"""The whole import: files in, and the text of a table that passes `check` out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tileconf._check.tables import Report, check_files
+from tileconf._diagnostics import UsageError
+from tileconf._import.entry import Entry, Options, Row
+from tileconf._import.judge import Judge
+from tileconf._import.ledger import Fate, Ledger
+from tileconf._import.pool import pool_rows
+from tileconf._import.recognise import Content, read_source
+from tileconf._import.source import BadSource, Place, Source
+from tileconf._import.sweep_json import Sweep
+from tileconf._import.table_text import table_text
+from tileconf._import.tiers import tier_rows
+from tileconf._import.winners import dispatch_rows
+from tileconf._input.table_file import TableFile
+from tileconf._ops.registry import find_op
+
+OPS = ("gemm", "fmha_bwd")
+
+
+class Imported(NamedTuple):
+    ledger: Ledger
+    errors: list[BadSource]
+    text: str = ""  # empty if there is an error, or nothing to keep
+    report: Report | None = None
+
+
+def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str) -> Imported:
+    ledger = Ledger()
+    contents: dict[str, Content] = {}
+    errors = []
+    for path, data in files:
+        try:
+            contents[path] = read_source(Source(path, data), options, ledger)
+        except BadSource as error:
+            errors.append(error)
+    if errors:
+        return Imported(ledger, errors)
+    op = options.op or _most_common_op(contents.values())
+    contents = {path: _of_op(content, op, options, ledger) for path, content in contents.items()}
+    kind = _one_kind(contents)
+    entries = [entry for content in contents.values() for entry in content.entries]
+    rows = _ROW_MAKERS[kind](entries, Judge(find_op(op), options.ck), ledger)
+    sweeps = list(
+        _with_survivors((s for content in contents.values() for s in content.sweeps), options, ledger)
+    )
+    if not rows and not sweeps:
+        return Imported(ledger, [])
+    usage = "candidates" if kind == _POOL else ""
+    text = table_text(op, rows, sweeps, options, usage=usage, files=contents)
+    report = _check(out, text)
+    errors = [
+        BadSource(Place(files[0][0]), f"the table would not pass `check`: {each.message}", each.code)
+        for each in report.diagnostics
+        if each.severity == "error"
+    ]
+    return Imported(ledger, errors, "" if errors else text, report)
+
+
+_POOL, _TIMED, _ORDERED = "sweeps or kernel names", "benchmark results", "tile tables"
+_ROW_MAKERS = {_POOL: pool_rows, _TIMED: dispatch_rows, _ORDERED: tier_rows}
+
+
+def _most_common_op(contents: Iterable[Content]) -> str:
+    counts: Counter[str] = Counter()
+    for content in contents:
+        counts.update(entry.op for entry in content.entries)
+        counts["gemm"] += len(content.sweeps)
+    return max(OPS, key=counts.__getitem__)
+
+
+def _of_op(content: Content, op: str, options: Options, ledger: Ledger) -> Content:
+    """A table has one op. Its entries get their targets here."""
+
+    def is_wanted(place: Place, its_op: str) -> bool:
+        if its_op != op:
+            message = f"{its_op}, and this table is for {op}; `--op {its_op}` imports these instead"
+            ledger.record(place, Fate.OTHER_FAMILY, message)
+        return its_op == op
+
+    def completed(entry: Entry) -> Entry:
+        said = {key: (entry.fields[key],) for key in ("dtype", "layout") if key in entry.fields}
+        targets = options.complete(entry.place, ledger, targets=entry.targets, **said)["targets"]
+        return entry._replace(targets=targets)
+
+    return content._replace(
+        entries=[completed(entry) for entry in content.entries if is_wanted(entry.place, entry.op)],
+        sweeps=[sweep for sweep in content.sweeps if is_wanted(sweep.place, "gemm")],
+    )
+
+
+def _one_kind(contents: dict[str, Content]) -> str:
+    kinds: dict[str, str] = {}
+    for path, content in contents.items():
+        if content.entries or content.sweeps:
+            is_timed = any(entry.timing for entry in content.entries)
+            kinds.setdefault(_ORDERED if content.is_ordered else _TIMED if is_timed else _POOL, path)
+    if len(kinds) > 1:
+        found = ", and ".join(f"{path} holds {kind}" for kind, path in kinds.items())
+        raise UsageError(f"{found}. They make different kinds of table; import them one kind at a time")
+    return next(iter(kinds), _POOL)
+
+
+def _with_survivors(sweeps: Iterable[Sweep], options: Options, ledger: Ledger) -> Iterator[Row]:
+    seen: dict[str, Place] = {}
+    for place, fields in sweeps:
+        if (first := seen.setdefault(repr(fields), place)) is not place:
+            ledger.record(place, Fate.REPEAT, f"repeats {first.seen_from(place)}")
+            continue
+        alone = table_text("gemm", [], [Row(fields)], options, usage="candidates", files=[place.file])
+        faults = [each for each in _check(place.file, alone).diagnostics if each.severity == "error"]
+        for fault in faults:
+            ledger.record(place, Fate.ILLEGAL, fault.message)
+        if not faults:
+            ledger.record(place, Fate.KEPT)
+            yield Row(fields)
+
+
+def _check(path: str, text: str) -> Report:
+    return check_files([TableFile(path, text.encode())], None, None)

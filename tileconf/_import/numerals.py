@@ -1,0 +1,43 @@
+"""Numbers as spreadsheets write them: with a decimal comma, grouped thousands or an exponent."""
+
+import re
+from collections.abc import Iterable
+
+from tileconf._diagnostics import quoted
+from tileconf._input.readers import Invalid
+from tileconf._vocabulary import LARGEST_EXTENT
+
+_OTHER = {".": ",", ",": "."}
+_NUMERALS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}'\u2019\s][0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
+        r"(?:[eE][-+]?[0-9]+)?"
+    )
+    for mark, other in _OTHER.items()
+}
+
+
+def number(text: str, mark: str) -> float | None:
+    if not _NUMERALS[mark].fullmatch(text):
+        return None
+    return float(re.sub(rf"[{_OTHER[mark]}'\u2019\s]", "", text).replace(mark, "."))
+
+
+def decimal_mark(cells: Iterable[str], otherwise: str) -> str:
+    """The mark that more of the cells need. `1,234` reads either way, and so has no say."""
+    lead = 0
+    for cell in cells:
+        lead += bool(_NUMERALS["."].fullmatch(cell)) - bool(_NUMERALS[","].fullmatch(cell))
+    return "." if lead > 0 else "," if lead < 0 else otherwise
+
+
+def whole_number(text: str, what: str) -> int:
+    """`1,024` can only be 1024, whichever the decimal mark is."""
+    readings = {value for mark in _OTHER if (value := number(text, mark)) is not None and value.is_integer()}
+    if len(readings) > 1:
+        raise Invalid(
+            f"{what} {quoted(text)} may be {min(readings):g} or {max(readings):g}; write plain digits"
+        )
+    if not readings or not 1 <= min(readings) <= LARGEST_EXTENT:
+        raise Invalid(f"{what} is {quoted(text)}; expected a whole number from 1 to {LARGEST_EXTENT}")
+    return int(min(readings))

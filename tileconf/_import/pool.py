@@ -1,0 +1,64 @@
+"""Named kernels to the rows of a tuner's pool."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from tileconf._hardware import GpuTarget
+from tileconf._import import fmha_rows
+from tileconf._import.entry import Entry, Row, Spelled
+from tileconf._import.fmha_names import PLAIN_FEATURES
+from tileconf._import.judge import Judge
+from tileconf._import.ledger import Fate, Ledger
+from tileconf._import.merging import merged
+from tileconf._import.source import Place
+from tileconf._input.readers import MAX_ALTERNATIVES
+from tileconf._products import as_products
+
+
+def pool_rows(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> list[Row]:
+    kept = _legal(entries, judge, ledger)
+    if judge.op.name == "fmha_bwd":
+        kept = _with_variants_joined(kept)
+    return merged((target, [Row(fields)]) for target, fields in kept)
+
+
+def _legal(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> Iterator[tuple[GpuTarget, Spelled]]:
+    seen: dict[Hashable, Place] = {}
+    for entry in entries:
+        for target in entry.targets:
+            fields = fmha_rows.on_target(entry.fields, target) if entry.op == "fmha_bwd" else entry.fields
+            verdict = judge.verdict(fields, target)
+            if verdict.fault:
+                ledger.record(entry.place, Fate.ILLEGAL, verdict.fault)
+                continue
+            first = seen.setdefault((verdict.kernel, repr(fields.get("when"))), entry.place)
+            if first is entry.place:
+                ledger.record(entry.place, Fate.KEPT)
+                yield target, fields
+            else:
+                ledger.record(entry.place, Fate.REPEAT, f"repeats {first.seen_from(entry.place)}")
+
+
+def _with_variants_joined(kept: Iterable[tuple[GpuTarget, Spelled]]) -> Iterator[tuple[GpuTarget, Spelled]]:
+    tiles: dict[tuple[GpuTarget, str], tuple[Spelled, list[tuple[Any, ...]]]] = {}
+    for target, fields in kept:
+        tile = {name: value for name, value in fields.items() if name != "features"}
+        features = {**fields["features"], "pad": tuple(fields["features"]["pad"].values())}
+        tiles.setdefault((target, repr(tile)), (tile, []))[1].append(tuple(features.values()))
+    for (target, _), (whole, variants) in tiles.items():
+        short = fmha_rows.without_derived(whole, target)
+        sets = [_feature_set(each) for each in as_products(variants, reversed(range(len(PLAIN_FEATURES))))]
+        for start in range(0, len(sets), MAX_ALTERNATIVES):
+            some = sets[start : start + MAX_ALTERNATIVES]
+            yield target, short if some == [{}] else {**short, "features": some if len(some) > 1 else some[0]}
+
+
+def _feature_set(product: Iterable[tuple[Any, ...]]) -> dict[str, Any]:
+    features = {}
+    for (name, plain), values in zip(PLAIN_FEATURES.items(), product, strict=True):
+        if values != (plain,):
+            if name == "pad":
+                # As text, since three integers would be written as a shape.
+                values = tuple(str(q) if q == v else {"q": q, "v": v} for q, v in values)
+            features[name] = values if len(values) > 1 else values[0]
+    return features
