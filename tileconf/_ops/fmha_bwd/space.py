@@ -1,0 +1,22 @@
+"""FMHA backward's problems, whose head dimensions may be smaller than their key's."""
+
+from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
+from tileconf._ops.op import ANY_SIZE, Extent
+from tileconf._ops.space import Case, Space
+
+
+class FmhaBwdSpace(Space[FmhaConfig]):
+    rounded_up = ("hdim_q", "hdim_v")
+
+    def axes(self, config: FmhaConfig) -> dict[str, Extent]:
+        return dict.fromkeys(self.rounded_up, ANY_SIZE) | super().axes(config)
+
+    def runs(self, config: FmhaConfig, case: Case) -> dict[str, Extent] | None:
+        step = TRLOAD_HDIM_STEP if config.trload else 1
+        hdims = {"hdim_q": Extent(1, config.hdim_q, step), "hdim_v": Extent(1, config.hdim_v, step)}
+        others = super().runs(config, case)
+        return others and hdims | others
+
+
+SPACE = FmhaBwdSpace
