@@ -3,6 +3,7 @@
 import subprocess
 from collections import Counter
 from enum import Enum
+from random import Random
 
 import pytest
 import strategies
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from tileconf._check import judge
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem
 from tileconf._ops.gemm.shapes import GemmProblem
+from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, group_sizes
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules import cpp
 
@@ -37,7 +39,7 @@ EXTENTS = [
     2**31 - 1,
     2**31,
 ]
-PROBLEM_TYPES = {"gemm": GemmProblem, "fmha_bwd": FmhaBwdProblem}
+PROBLEM_TYPES = {"gemm": GemmProblem, "fmha_bwd": FmhaBwdProblem, "grouped_gemm": GemmGroupedProblem}
 
 PROGRAM = """
 #include <cstdio>
@@ -77,7 +79,7 @@ def program_source(op):
             f"c.{'.'.join(path)} = {f'one_of({{{members}}})' if members else 'static_cast<int>(next())'};"
         )
     problem = PROBLEM_TYPES[op.name]
-    reads += [f"p.{name} = next();" for name in problem._fields]
+    reads += [f"p.{'.'.join(path)} = next();" for path, _ in strategies.leaves(draw_problem(op, Random(0)))]
     parts = {"OP": op.name, "CONFIG": op.cpp.config, "PROBLEM": problem.__name__, "READS": "\n".join(reads)}
     source = PROGRAM
     for name, text in parts.items():
@@ -89,6 +91,9 @@ def draw_problem(op, draw):
     if op.name == "fmha_bwd":
         return FmhaBwdProblem(*draw.choices(EXTENTS[:12], k=2), *draw.choices(EXTENTS, k=2))
     stride_a, split_k = draw.choice([0, 0, 4096]), draw.choice([1, 1, 2, 64])
+    if op.name == "grouped_gemm":
+        groups = group_sizes(draw.choices(EXTENTS, k=draw.randint(1, 3)))
+        return GemmGroupedProblem(groups, *draw.choices(EXTENTS, k=2), stride_a=stride_a, split_k=split_k)
     return GemmProblem(*draw.choices(EXTENTS, k=3), stride_a=stride_a, split_k=split_k)
 
 
@@ -125,7 +130,8 @@ def test_same_rules_broken_same_lds_and_same_shapes(op, cxx, shipped_output, tmp
             for config in strategies.draw_configs(op, draw):
                 problem, default_ck = draw_problem(op, draw), draw.random() < 0.5
                 waiver = draw.randrange(len(rule_codes)) if draw.random() < 0.2 else 0
-                print(*as_numbers(config), *problem, int(default_ck), waiver, file=process.stdin, flush=True)
+                numbers = [*as_numbers(config), *as_numbers(problem), int(default_ck), waiver]
+                print(*numbers, file=process.stdin, flush=True)
                 waived = frozenset([rule_codes[waiver]] if waiver else [])
                 expected = python_answer(op, config, problem, default_ck, waived)
                 assert process.stdout.readline().split() == expected, config

@@ -1,0 +1,109 @@
+// What every grouped GEMM table is made of.
+#ifndef TILECONF_GROUPED_GEMM_TABLE_HPP
+#define TILECONF_GROUPED_GEMM_TABLE_HPP
+
+#include <tileconf/gemm/table.hpp>
+#include <tileconf/rules/grouped_gemm.hpp>
+
+namespace tileconf {
+namespace detail {
+
+struct GemmGroupedWhen {
+    Bounds m{}; // the sum over the groups
+    Bounds n{};
+    Bounds k{};
+    Bounds groups{};
+    Bounds cu_count{};
+
+    constexpr bool admits(const GemmGroupedProblem& p) const
+    {
+        return m.contains(p.m.total) && n.contains(p.n) && k.contains(p.k) && groups.contains(p.m.groups) &&
+               cu_count.contains(p.cu_count);
+    }
+};
+
+using GemmGroupedRows = Rows<GemmGroupedConfig, GemmGroupedWhen>;
+
+// What the kernel reads of one slice of a group. A launch makes at most two slices for each group, on average.
+inline constexpr std::size_t group_record_bytes = 64;
+
+constexpr GemmGroupedConfig as_in_tables(GemmGroupedConfig config)
+{
+    config.dtype = as_in_tables(config.dtype, config.target);
+    return config;
+}
+
+constexpr GemmGroupedRows grouped_gemm_key(GemmGroupedRows rows, GemmTypes dtype, Layout layout, GpuTarget target)
+{
+    dtype = as_in_tables(dtype, target);
+    return rows.of_key([&](const GemmGroupedConfig& row) { return row.layout == layout && row.dtype == dtype; });
+}
+
+constexpr GemmGroupedConfig
+general_grouped_gemm_row(GemmGroupedRows rows, GemmTypes dtype, Layout layout, GpuTarget target)
+{
+    require(rows.count != 0, "tileconf: unsupported GPU target: this table has no row for it");
+    bool has_dtype = false;
+    for (const GemmGroupedConfig& row : rows.all()) has_dtype |= row.dtype == as_in_tables(dtype, target);
+    require(has_dtype, "tileconf: unsupported dtype: this table has no row for it on this target");
+    const auto key = grouped_gemm_key(rows, dtype, layout, target).all();
+    require(!key.empty(), "tileconf: no tile config for this layout, dtype and target");
+    return key.back();
+}
+
+} // namespace detail
+
+constexpr int GemmGroupedConfig::block_size() const
+{
+    return static_cast<int>(detail::grouped_gemm_rules::block_size(*this));
+}
+
+constexpr GemmGroupedConfig GemmGroupedConfig::resolved() const
+{
+    namespace rules = detail::grouped_gemm_rules;
+    const GemmGroupedConfig c = detail::as_in_tables(*this);
+    const rules::Operand a = rules::operand_a(c);
+    const rules::Operand b = rules::operand_b(c);
+    const auto narrow = [](detail::Int value) { return static_cast<int>(value); };
+
+    GemmGroupedConfig full = *this;
+    full.device_op = rules::is_wmma(c) ? GemmGroupedOp::wmma : GemmGroupedOp::xdl;
+    full.vector = {narrow(rules::load_width(c, a)), narrow(rules::load_width(c, b)), narrow(rules::store_width(c))};
+    full.k1 = {narrow(a.k1), narrow(b.k1)};
+    full.cluster_a = rules::load_cluster(c, a);
+    full.cluster_b = rules::load_cluster(c, b);
+    full.cluster_c = rules::store_cluster(c);
+    if (!rules::is_wmma(c) && prefetch == 0) full.prefetch = 1;
+    return full;
+}
+
+// Does not compile if the config breaks a rule, and the error names the rule.
+template <class = void>
+consteval bool validate(const GemmGroupedConfig& config, Strictness strictness = Strictness::errors)
+{
+    const GemmGroupedConfig plain = detail::as_in_tables(config);
+    detail::require(detail::is_known(plain.target), "tileconf: unsupported GPU target");
+    detail::require(detail::is_known(plain.dtype), "tileconf: no grouped GEMM kernel takes this dtype on this target");
+    return detail::Rules<GemmGroupedConfig>::enforce(detail::broken_rules(plain), strictness);
+}
+
+// Whether the kernel of a valid config takes every group of this problem, with its split-K factor.
+constexpr bool canRun(const GemmGroupedConfig& config, const GemmGroupedProblem& problem)
+{
+    return detail::runs(detail::as_in_tables(config), problem);
+}
+
+constexpr std::int64_t ldsBytes(const GemmGroupedConfig& config)
+{
+    return detail::largest_lds_bytes(detail::as_in_tables(config));
+}
+
+// The device memory that a launch needs for the kernel's argument array.
+constexpr std::size_t workspaceBytes(const GemmGroupedConfig&, const GemmGroupedProblem& problem)
+{
+    return 2 * static_cast<std::size_t>(problem.m.groups) * detail::group_record_bytes;
+}
+
+} // namespace tileconf
+
+#endif

@@ -1,0 +1,1 @@
+"""Grouped GEMM with fixed N and K, on the two device ops of classic CK."""

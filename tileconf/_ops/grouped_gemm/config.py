@@ -1,0 +1,110 @@
+"""One grouped GEMM kernel. Each type has a twin in cpp_include/tileconf/grouped_gemm/config.hpp."""
+
+from typing import NamedTuple
+
+from tileconf._hardware import HARDWARE, GpuTarget, has_mfma, wave_size
+from tileconf._ops.gemm.config import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
+from tileconf._vocabulary import CkRevision, Mnk, Word, volume
+
+LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
+
+
+class GemmGroupedOp(Word):
+    auto_ = "auto"  # XDL on CDNA, else WMMA
+    wmma = "wmma"
+    xdl = "xdl"
+
+
+class GemmGroupedPipeline(Word):
+    v1 = "v1"
+    v2 = "v2"
+    v3 = "v3"
+
+
+class GemmGroupedK1(NamedTuple):
+    """How many elements along K lie together in LDS. 0 is derived."""
+
+    a: int = 0
+    b: int = 0
+
+
+class GemmGroupedLdsPad(NamedTuple):
+    a: bool = True
+    b: bool = True
+
+
+class GemmGroupedCluster(NamedTuple):
+    """The threads that copy an operand's tile, along K / k1, M or N, and k1. All 0 is derived."""
+
+    k0: int = 0
+    mn: int = 0
+    k1: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.k0}x{self.mn}x{self.k1}"
+
+
+class GemmGroupedMn(NamedTuple):
+    m: int = 0
+    n: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.m}x{self.n}"
+
+
+DERIVED_CLUSTER = GemmGroupedCluster(0, 0, 0)
+DERIVED_MN = GemmGroupedMn(0, 0)
+
+
+class GemmGroupedConfig(NamedTuple):
+    target: GpuTarget
+    dtype: GemmTypes
+    layout: Layout
+    tile: Mnk
+    warps: Mnk
+    warp_tile: Mnk
+    device_op: GemmGroupedOp = GemmGroupedOp.auto_
+    pipeline: GemmGroupedPipeline = GemmGroupedPipeline.v1
+    scheduler: Scheduler = Scheduler.intrawave
+    pad: Pad = Pad(False, False, False)
+    vector: GemmVectors = NATIVE
+    k1: GemmGroupedK1 = GemmGroupedK1()
+    lds_pad: GemmGroupedLdsPad = GemmGroupedLdsPad()
+    cluster_a: GemmGroupedCluster = DERIVED_CLUSTER
+    cluster_b: GemmGroupedCluster = DERIVED_CLUSTER
+    cluster_c: GemmGroupedMn = DERIVED_MN
+    shuffle: GemmGroupedMn = GemmGroupedMn(1, 1)
+    prefetch: int = 0  # 0 is not given
+    ck: CkRevision = CkRevision.v2026_11
+
+
+# What each rule's failing example starts from.
+EXAMPLE_ROW: dict[str, object] = {
+    "targets": "gfx942",
+    "dtype": "fp16",
+    "layout": "rcr",
+    "tile": "128x128x64",
+    "warps": "2x2x1",
+    "warp_tile": "32x32x16",
+    "pad": True,
+}
+ON_RDNA4: dict[str, object] = {"targets": "gfx1201", "warp_tile": "16x16x16"}
+
+_AUTO, _WMMA = GemmGroupedOp.auto_, GemmGroupedOp.wmma
+
+
+def is_wmma(c: GemmGroupedConfig) -> bool:
+    return not has_mfma(c.target) if c.device_op == _AUTO else c.device_op == _WMMA
+
+
+def is_padded(c: GemmGroupedConfig) -> bool:
+    """Whether CK's GemmSpec is anything but Default."""
+    return c.pad.m or c.pad.n or c.pad.k
+
+
+def block_size(c: GemmGroupedConfig) -> int:
+    return volume(c.warps) * wave_size(c.target)
+
+
+def revision_has(c: GemmGroupedConfig) -> bool:
+    return c.ck != CkRevision.v2025_11 or (HARDWARE[c.target].in_ck_2025_11 and not is_wmma(c))

@@ -1,0 +1,277 @@
+"""How A and B get into LDS, and C out of it."""
+
+from tileconf._hardware import HARDWARE
+from tileconf._ops.gemm.config import c_is_row_major
+from tileconf._ops.grouped_gemm.config import (
+    ON_RDNA4,
+    GemmGroupedCluster,
+    GemmGroupedConfig,
+    block_size,
+    is_wmma,
+)
+from tileconf._ops.grouped_gemm.derive import (
+    WMMA_SIZE,
+    Operand,
+    is_wave_copy,
+    lds_bytes,
+    load_cluster,
+    load_width,
+    may_be_wave_copy,
+    operand_a,
+    operand_b,
+    repeats,
+    shuffle_tile,
+    store_cluster,
+    store_width,
+)
+from tileconf._ops.grouped_gemm.rules.tiling import TILING_RULES
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
+
+RULES: RuleSet[GemmGroupedConfig] = RuleSet()
+
+_WIDTHS = (0, 1, 2, 4, 8, 16)
+_BANK_ROW_BYTES = 128
+_READING_GROUPS = 4  # along K; CK's swizzle counts 64 lanes
+
+
+@RULES.rule(
+    "vector-width",
+    Kind.UNSUPPORTED,
+    example={"vector": [3, 0, 0]},
+    repair={"vector": [4, 0, 0]},
+    evidence="The buffer loads and stores of utility/amd_buffer_addressing_builtins.hpp. Read from source.",
+)
+def vector_width(c: GemmGroupedConfig) -> Fault | None:
+    """A vector width must be a power of two, up to 16.
+
+    Those are the widths of CK's buffer accesses.
+    """
+    for width in (c.vector.a, c.vector.b, c.vector.c):
+        if width not in _WIDTHS:
+            return Fault("vector", f"a width of {width}; use 1, 2, 4, 8 or 16, or 0 for the native one")
+    return None
+
+
+def _cluster_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
+    if is_wave_copy(c, x):
+        return None
+    cluster = load_cluster(c, x)
+    k0 = c.tile.k // x.k1
+    field = f"cluster_{name}"
+    if k0 % cluster.k0 != 0 or x.extent % cluster.mn != 0 or x.k1 % cluster.k1 != 0:
+        tile = GemmGroupedCluster(k0, x.extent, x.k1)
+        return Fault(f"{field} tile k1", f"{field} {cluster} does not divide {name.upper()}'s tile of {tile}")
+    threads = cluster.k0 * cluster.mn * cluster.k1
+    if threads > block_size(c):
+        return Fault(
+            f"{field} warps", f"{field} {cluster} has {threads} threads; the block has {block_size(c)}"
+        )
+    return None
+
+
+@RULES.rule(
+    "load-cluster",
+    Kind.COMPILE,
+    example={"cluster_a": "16x16x1"},
+    repair={"cluster_a": "8x32x1"},
+    evidence="The assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp. Confirmed by compiler.",
+    after=TILING_RULES,
+)
+def load_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
+    """An operand's cluster must divide its tile, with no more threads than the block has.
+
+    The tile's axes are K / `k1`, then M or N, then `k1`. Fewer threads are legal; the others wait.
+    """
+    return _cluster_fault(c, operand_a(c), "a") or _cluster_fault(c, operand_b(c), "b")
+
+
+def _width_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
+    cluster = load_cluster(c, x)
+    run = x.k1 // cluster.k1 if x.along_k else x.extent // cluster.mn
+    if is_wave_copy(c, x) or run % load_width(c, x) == 0:
+        return None
+    return Fault(
+        f"vector cluster_{name} {'k1' if x.along_k else 'tile'}",
+        f"{name.upper()} is loaded {load_width(c, x)} at a time, but a thread's run of it is {run} long",
+    )
+
+
+@RULES.rule(
+    "load-width",
+    Kind.COMPILE,
+    example={"vector": [8, 8, 0], "k1": 4},
+    repair={"vector": [4, 4, 0]},
+    evidence="The assertion in RunRead of thread/threadwise_tensor_slice_transfer_v3r1.hpp. Confirmed by "
+    "compiler.",
+    after=("vector-width", "load-cluster"),
+)
+def load_width_fits(c: GemmGroupedConfig) -> Fault | None:
+    """A thread's share of an operand must be whole vectors.
+
+    Vectors lie along the contiguous dimension. Along K a thread has `k1` elements in a row, and along M or N
+    the tile's size, each divided by the cluster's.
+    """
+    return _width_fault(c, operand_a(c), "a") or _width_fault(c, operand_b(c), "b")
+
+
+def _wave_copy_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
+    if not may_be_wave_copy(c, x):
+        return None
+    waves = c.warps.m * c.warps.n
+    lines = max((x.extent if x.along_k else c.tile.k) // WMMA_SIZE, 1)
+    along = c.tile.k if x.along_k else x.extent
+    across = min(lines, waves)
+    if lines % across != 0:
+        across = 2 if lines % 2 == 0 else 1
+    if waves % across == 0 and along % (waves // across * WMMA_SIZE) == 0:
+        return None
+    return Fault(
+        "tile warps k1",
+        f"CK deals {name}'s {x.extent}x{c.tile.k} tile out to {waves} waves in 16x16 pieces, "
+        f"{across} of them across its lines, and that is not even; change the tile, or use k1: 4",
+    )
+
+
+@RULES.rule(
+    "wave-copy",
+    Kind.WRONG_RESULT,
+    example={**ON_RDNA4, "tile": "32x128x48", "pad": False},
+    repair={"tile": "32x128x64"},
+    evidence="grid/gridwise_ab_transfer_wave_tiles.hpp rounds its repeats down. Confirmed by compiler on the "
+    "stand-in: the kernel's LDS is smaller than its tiles. The padded case is read from upstream's source.",
+    after=(*TILING_RULES, "vector-width"),
+)
+def wave_copy(c: GemmGroupedConfig) -> Fault | None:
+    """An operand that whole waves copy must divide evenly among them.
+
+    On RDNA4, pipeline v1 with a `k1` of 8 copies 16x16 pieces wave by wave. CK puts as many waves as divide
+    evenly across the operand's lines (or else two, or one), and the rest along them. What remains is never
+    loaded.
+    """
+    return _wave_copy_fault(c, operand_a(c), "A") or _wave_copy_fault(c, operand_b(c), "B")
+
+
+def _swizzle_fits(c: GemmGroupedConfig, x: Operand) -> bool:
+    size = ELEMENT_BYTES[x.dtype]
+    k0 = c.tile.k // x.k1
+    if x.along_k:
+        layers = max(_BANK_ROW_BYTES // c.tile.k // size, 1)
+        return x.extent % layers == 0 and is_power_of_two(k0 * layers)
+    cluster = load_cluster(c, x)
+    if k0 < _READING_GROUPS:
+        return False
+    folds = max(_BANK_ROW_BYTES // (x.k1 * cluster.mn * size), 1)
+    permuted = _READING_GROUPS // max(folds * (k0 // cluster.k0) // (k0 // _READING_GROUPS), 1)
+    pairs = min(max(_BANK_ROW_BYTES // (x.k1 * WMMA_SIZE * size), 1), cluster.mn)
+    if permuted == 0 or cluster.k0 % (folds * permuted) != 0 or cluster.mn % pairs != 0:
+        return False
+    return is_power_of_two(folds * cluster.mn // pairs)
+
+
+def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
+    if not is_wmma(c) or x.lds_pad or is_wave_copy(c, x) or _swizzle_fits(c, x):
+        return None
+    return Fault("lds_pad tile", f"CK cannot swizzle {name}'s {x.extent}x{c.tile.k} tile; keep its lds_pad")
+
+
+@RULES.rule(
+    "lds-swizzle",
+    Kind.WRONG_RESULT,
+    example={**ON_RDNA4, "tile": "128x128x48", "lds_pad": False},
+    repair={"lds_pad": True},
+    evidence="GetBlockDescriptor in grid/gridwise_ab_transfer_thread_tiles.hpp. Confirmed by compiler on the "
+    "stand-in, by evaluating that descriptor: elements fall outside the tile, or it divides by zero.",
+    after=("load-cluster",),
+)
+def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
+    """Without `lds_pad`, the WMMA op's tile must suit its XOR swizzle.
+
+    The XOR stays inside a line of LDS only if that has a power of two of vectors. For an operand that lies
+    along M or N, the cluster must also fold evenly into rows of 128 bytes.
+    """
+    return _swizzle_fault(c, operand_a(c), "A") or _swizzle_fault(c, operand_b(c), "B")
+
+
+@RULES.rule(
+    "shuffle",
+    Kind.COMPILE,
+    example={"shuffle": "4x1"},
+    repair={"shuffle": "2x1"},
+    evidence="The assertions of both CShuffle epilogues. Confirmed by compiler.",
+    after=TILING_RULES,
+)
+def shuffle_divides(c: GemmGroupedConfig) -> Fault | None:
+    """`shuffle` must divide a wave's warp tiles.
+
+    C leaves through LDS in equal rounds, each with that many warp tiles of every wave.
+    """
+    each = repeats(c)
+    if each.m % c.shuffle.m == 0 and each.n % c.shuffle.n == 0:
+        return None
+    return Fault("shuffle tile", f"shuffle {c.shuffle} does not divide a wave's {each} warp tiles")
+
+
+@RULES.rule(
+    "store-cluster",
+    Kind.COMPILE,
+    example={"cluster_c": "16x16", "vector": [0, 0, 8]},
+    repair={"cluster_c": "32x8"},
+    evidence="The assertions of block/thread_group_tensor_slice_transfer_v7.hpp and _v7r3.hpp. Confirmed by "
+    "compiler.",
+    after=("vector-width", "shuffle"),
+)
+def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
+    """C's cluster must divide each round of the shuffle into whole vectors, with threads that the block has.
+
+    A round is `shuffle` times `warps` times `warp_tile` elements along M and N.
+    """
+    part = shuffle_tile(c)
+    cluster = store_cluster(c)
+    if part.m % cluster.m != 0 or part.n % (cluster.n * store_width(c)) != 0:
+        stores = f"{cluster} threads that store {store_width(c)} at a time"
+        return Fault("cluster_c vector shuffle warps", f"{stores} do not divide the {part} of C in one round")
+    if cluster.m * cluster.n > block_size(c):
+        threads = f"{cluster.m * cluster.n} threads; the block has {block_size(c)}"
+        return Fault("cluster_c warps", f"cluster_c {cluster} has {threads}")
+    return None
+
+
+@RULES.rule(
+    "store-direction",
+    Kind.WRONG_RESULT,
+    example={"layout": "rcc", "vector": [0, 0, 8]},
+    repair={"vector": None},
+    evidence="Both epilogues fix the vector dimension of their store to N. Read from source.",
+    after=("vector-width",),
+)
+def store_direction(c: GemmGroupedConfig) -> Fault | None:
+    """A column-major C must be stored one element at a time.
+
+    CK gathers a vector along N and writes it to consecutive addresses, which in such a C run along M.
+    """
+    if c_is_row_major(c.layout) or store_width(c) == 1:
+        return None
+    return Fault(
+        "vector layout", f"{c.layout} has a column-major C, which takes a width of 1, not {c.vector.c}"
+    )
+
+
+@RULES.rule(
+    "lds-capacity",
+    Kind.COMPILE,
+    example={"tile": "128x128x128"},
+    repair={"tile": "128x128x64"},
+    evidence="GetSharedMemoryNumberOfByte of both gridwise GEMMs. Confirmed by compiler, to the byte.",
+    after=(*TILING_RULES, "shuffle"),
+)
+def lds_capacity(c: GemmGroupedConfig) -> Fault | None:
+    """The kernel must fit in the target's LDS.
+
+    It holds one tile of A and one of B, each with its pad, and later one round of the shuffle in their place.
+    The XDL op holds B in A's type.
+    """
+    room = HARDWARE[c.target].lds_bytes
+    if lds_bytes(c) <= room:
+        return None
+    return Fault("tile shuffle lds_pad", f"needs {lds_bytes(c)} bytes of LDS; {c.target} has {room}")
