@@ -36,6 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--ck", required=True, metavar="DIR", help="the Composable Kernel to compile against")
     add("--compiler", metavar="CXX", help="a HIP compiler (default: ROCm's)")
     add("--refused", action="store_true", help="also compile the kernels that `check` refuses")
+    add("--run", action="store_true", help="also execute the kernels on the CPU, and check their results")
+    add("--run-only", action="store_true", help="execute them without compiling them for the GPU")
     add("--sample", type=_count, metavar="N", help="only N kernels, drawn at random")
     add("--seed", type=int, metavar="S", help="for --sample (default: 0)")
     add("--jobs", type=_count, metavar="N", help="at most N compiles at a time (default: one a core)")
@@ -46,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=_seconds,
         default=_DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help="for one compile (default: %(default)s)",
+        help="for one compile or run (default: %(default)s)",
     )
     add("--format", choices=("text", "json"), default="text")
 
@@ -68,9 +70,7 @@ def run(arguments: Namespace) -> int:
         cache = Cache(arguments.cache or default_folder())
         with closing(_pool(arguments, toolchain, progress)) as pool:
             try:
-                results = verify_kernels(
-                    kernels, skipped, Runner(toolchain, pool, cache, progress), refused_too=arguments.refused
-                )
+                results = _results(kernels, skipped, Runner(toolchain, pool, cache, progress), arguments)
             except KeyboardInterrupt:
                 progress.note("tileconf: interrupted; what finished is in the cache")
                 raise
@@ -86,6 +86,22 @@ def run(arguments: Namespace) -> int:
     if malformed or Status.DISAGREE in statuses:
         return common.EXIT_FAULT
     return EXIT_USAGE if Status.NO_VERDICT in statuses else 0
+
+
+def _results(
+    kernels: Sequence[Kernel], skipped: dict[Kernel, str], runner: Runner, arguments: Namespace
+) -> list[Result]:
+    if not (arguments.run or arguments.run_only):
+        return verify_kernels(kernels, skipped, runner, refused_too=arguments.refused)
+    from tileconf._run import running
+
+    if arguments.scheduler is None:
+        running.require_host()
+    if arguments.run_only:
+        results = running.uncompiled(kernels, skipped, runner)
+    else:
+        results = verify_kernels(kernels, skipped, runner, refused_too=arguments.refused)
+    return running.run_kernels(results, runner, arguments.cache if arguments.scheduler is None else None)
 
 
 def _inspect_ck(folder: str, progress: Progress) -> CkTree:

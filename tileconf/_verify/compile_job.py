@@ -15,7 +15,9 @@ from tileconf._verify.toolchain import CK_FOLDERS, Toolchain
 Headers = tuple[tuple[str, str], ...]  # each one's name and text
 
 _CODE_FLAGS = ("-std=c++20", "-O3", "--cuda-device-only", "-S")
-_MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
+MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
+# Only our own relative paths: hipcc hands its arguments to a shell.
+SEARCH_FLAGS = ("-Iinclude", "-idirafterfallback")
 
 
 class CompileJob(NamedTuple):
@@ -28,10 +30,10 @@ class CompileJob(NamedTuple):
         return digest_of_texts([self.source, _digest_of_headers(self.headers), *_CODE_FLAGS, *self.flags])
 
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
-        self._lay_out(toolchain, folder)
-        # Only our own relative paths: hipcc hands its arguments to a shell.
-        files = ["-Iinclude", "kernel.hip", "-o", "kernel.s"]
-        command = [toolchain.compiler, *_CODE_FLAGS, *_MESSAGE_FLAGS, *self.flags, *files]
+        lay_out_headers(self.headers, toolchain, folder)
+        (folder / "kernel.hip").write_text(self.source, encoding="utf-8")
+        files = [*SEARCH_FLAGS, "kernel.hip", "-o", "kernel.s"]
+        command = [toolchain.compiler, *_CODE_FLAGS, *MESSAGE_FLAGS, *self.flags, *files]
         try:
             finished = run_program(command, str(folder), watch)
         except TimedOut:
@@ -47,15 +49,19 @@ class CompileJob(NamedTuple):
             return NoVerdict(f"cannot read the compiler's assembly: {error}")
         return {"kernels": {symbol: resources._asdict() for symbol, resources in kernels.items()}}
 
-    def _lay_out(self, toolchain: Toolchain, folder: Path) -> None:
-        include = folder / "include"
-        include.mkdir()
-        (folder / "kernel.hip").write_text(self.source, encoding="utf-8")
-        for name, text in self.headers:
-            (include / name).parent.mkdir(parents=True, exist_ok=True)
-            (include / name).write_text(text, encoding="utf-8")
-        for name in CK_FOLDERS:
-            (include / name).symlink_to(Path(toolchain.ck_include, name))
+
+def lay_out_headers(headers: Headers, toolchain: Toolchain, folder: Path) -> None:
+    """For a compiler that runs in `folder` with SEARCH_FLAGS."""
+    include = folder / "include"
+    include.mkdir()
+    for name, text in headers:
+        (include / name).parent.mkdir(parents=True, exist_ok=True)
+        (include / name).write_text(text, encoding="utf-8")
+    for name in CK_FOLDERS:
+        (include / name).symlink_to(Path(toolchain.ck_include, name))
+    # CK's CMake generates this header, so a plain checkout lacks it.
+    (folder / "fallback" / "ck").mkdir(parents=True)
+    (folder / "fallback" / "ck" / "config.h").touch()
 
 
 def read_record(record: Record) -> Failure | dict[str, Resources]:

@@ -9,17 +9,20 @@ from tileconf._emit.table_files import kernel_source
 from tileconf._verify.compile_job import CompileJob, Headers
 
 # The same for every table, so that tables which hold one kernel share its compile.
-_NAMESPACE = "tileconf::verified"
+NAMESPACE = "tileconf::verified"
 _INCLUDE = re.compile(r"^\s*#\s*include\s*<(tileconf/[^>]+)>", re.M)
 
 
 def kernel_job(kernel: Kernel) -> CompileJob:
-    source = kernel_source(kernel, _NAMESPACE)
+    source = kernel_source(kernel, NAMESPACE)
     flags = [f"--offload-arch={kernel.target}"]
     if not kernel.legal:
         flags.append("-DTILECONF_SKIP_VALIDATION")
-    headers = _with_their_includes(tuple(_INCLUDE.findall(source)))
-    return CompileJob(f"{kernel.target} {kernel.name}", source, headers, tuple(flags))
+    return CompileJob(f"{kernel.target} {kernel.name}", source, headers_of(source), tuple(flags))
+
+
+def headers_of(source: str) -> Headers:
+    return _with_their_includes(tuple(_INCLUDE.findall(source)))
 
 
 @cache

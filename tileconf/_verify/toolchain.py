@@ -70,9 +70,7 @@ def inspect_toolchain(compiler: str, ck_include: str, timeout: float) -> Toolcha
                 f"{os.path.relpath(path, ck_include)} {digest_of_file(path)}"
                 for path in _ck_files(ck_include)
             ),
-            tileconf=digest_of_texts(
-                digest_of_file(str(module)) for module in sorted(Path(__file__).parent.glob("*.py"))
-            ),
+            tileconf=digest_of_texts(digest_of_file(str(module)) for module in _own_modules()),
         )
     except OSError as error:
         raise UsageError(f"cannot use {error.filename or compiler}: {error.strerror}") from None
@@ -90,6 +88,12 @@ def _version_lines(compiler: str, timeout: float) -> list[str]:
     if finished.exit_code != 0:
         raise UsageError(f"`{compiler} --version` failed: {lines[0] if lines else 'it printed nothing'}")
     return [line for line in lines if not line.startswith(_VERSION_LINES_WITH_FOLDERS)]
+
+
+def _own_modules() -> list[Path]:
+    """The code that a job runs. A run's job carries its C++, or hashes it."""
+    here = Path(__file__).parent
+    return sorted([*here.glob("*.py"), *(here.parent / "_run").glob("*.py")])
 
 
 def _ck_files(ck_include: str) -> Iterator[str]:

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tileconf/types.hpp>
+
+#include "device.hpp"
+
+namespace tileconf::run {
+
+inline Format format_of(DataType type)
+{
+    const bool ocp = tileconf_run_module.ocp_fp8;
+    switch (type) {
+    case DataType::FP32: return Format::f32;
+    case DataType::FP16: return Format::f16;
+    case DataType::BF16: return Format::bf16;
+    case DataType::FP8: return ocp ? Format::fp8_ocp : Format::fp8_fnuz;
+    case DataType::BF8: return ocp ? Format::bf8_ocp : Format::bf8_fnuz;
+    case DataType::I8: return Format::i8;
+    case DataType::I32: return Format::i32;
+    default: stop(Outcome::no_model, "data type %d", static_cast<int>(type));
+    }
+}
+
+} // namespace tileconf::run

@@ -1,0 +1,34 @@
+// The driver for GEMM.
+#include <tileconf/gemm/args.hpp>
+
+#include "data_types.hpp"
+#include "driver.hpp"
+
+namespace tileconf::run {
+
+extern const GemmConfig config;
+hipError_t launch(const GemmArgs& args);
+
+bool solve(const Problem& problem)
+{
+    const Index m = problem["m"], n = problem["n"], k = problem["k"], gap = problem["stride_gap"];
+    constexpr const char* layouts[] = {"rcr", "rrr", "crr", "ccr", "rcc", "rrc", "crc", "ccc"};
+    const char* layout = layouts[static_cast<int>(config.layout)];
+    Matrix a("A", format_of(config.dtype.a), m, k, layout[0] == 'r', gap);
+    Matrix b("B", format_of(config.dtype.b), k, n, layout[1] == 'r', gap);
+    Matrix c("C", format_of(config.dtype.c), m, n, layout[2] == 'r', gap);
+    Random random(problem);
+    fill_factors(a, b, c.format, random);
+
+    GemmArgs args{.dtype = config.dtype, .layout = config.layout, .m = m, .n = n, .k = k,
+                  .a = a.data, .b = b.data, .c = c.data,
+                  .stride_a = a.stride, .stride_b = b.stride, .stride_c = c.stride};
+    if (problem["split_k"] > 0) args.split_k = problem["split_k"];
+    args.cu_count = device.compute_units;
+    args.workspace_bytes = workspaceBytes(config, args.problem());
+    args.workspace = allocate("the workspace", args.workspace_bytes, -1);
+    require_launched(launch(args));
+    return is_product(a, b, c);
+}
+
+} // namespace tileconf::run

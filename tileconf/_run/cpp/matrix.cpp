@@ -1,0 +1,130 @@
+// MFMA and WMMA. The lane layouts are those of AMD's Matrix Instruction Calculator, which has them from the ISA
+// manuals. A and B spread K over lanes and registers alike, so the order within K cannot change a product.
+#include "device.hpp"
+
+namespace tileconf::run {
+namespace {
+
+constexpr int most_operand_elements = 32 * 64;
+
+enum class Family { mfma, gfx11, gfx12 }; // as in intrinsics.py
+
+// `blocks` products of a size x depth and a depth x size matrix.
+struct Product {
+    Family family;
+    int size, depth, blocks;
+    Format a, b, c;
+    int a_slot = 1, b_slot = 2, c_slot = 3;
+
+    explicit Product(const int* constants)
+        : family(Family(constants[0])), size(constants[1]), depth(constants[2]), blocks(constants[3]),
+          a(Format(constants[4])), b(Format(constants[5])), c(Format(constants[6]))
+    {
+    }
+
+    // On gfx11 each half of the wave holds all of an operand.
+    int operand_lanes() const { return family == Family::mfma ? 64 : family == Family::gfx11 ? 16 : 32; }
+    int elements_per_lane() const { return size * depth * blocks / operand_lanes(); }
+};
+
+struct Place {
+    int lane, element;
+};
+
+Place place_in_c(const Product& p, int block, int row, int column)
+{
+    if (p.family == Family::gfx11) return {row % 2 * 16 + column, row / 2};
+    if (p.family == Family::gfx12) return {row / 8 * 16 + column, row % 8};
+    // Strips of four rows, block after block, fill the lanes and then the next four registers.
+    const int strip = (block * p.size + row) / 4;
+    const int strips_abreast = 64 / p.size;
+    return {strip % strips_abreast * p.size + column, strip / strips_abreast * 4 + row % 4};
+}
+
+// Gives [k][block][row of A, or column of B].
+void gather(const Product& p, Slot* const* lanes, int slot, Format format, double* operand)
+{
+    const int width = p.size * p.blocks, count = p.elements_per_lane();
+    for (int lane = 0; lane < p.operand_lanes(); lane++) {
+        const char* bytes = lanes[lane][slot].bytes;
+        double* first = operand + lane / width * count * width + lane % width;
+        for (int i = 0; i < count; i++) first[i * width] = decode(format, bytes, i);
+        if (p.family == Family::gfx11 && std::memcmp(bytes, lanes[lane + 16][slot].bytes, count * bytes_of(format))) {
+            stop(Outcome::fault, "gives WMMA an operand whose lanes 16 to 31 do not repeat lanes 0 to 15");
+        }
+    }
+}
+
+void multiply(const Product& p, Slot* const* lanes)
+{
+    static double a[most_operand_elements], b[most_operand_elements];
+    gather(p, lanes, p.a_slot, p.a, a);
+    gather(p, lanes, p.b_slot, p.b, b);
+    const int width = p.size * p.blocks;
+    for (int line = 0; line < width; line++) {
+        const int block = line / p.size;
+        double sums[32] = {};
+        for (int k = 0; k < p.depth; k++) {
+            const double factor = a[k * width + line], *others = b + k * width + block * p.size;
+            for (int column = 0; column < p.size; column++) sums[column] += factor * others[column];
+        }
+        const auto [first_lane, element] = place_in_c(p, block, line % p.size, 0);
+        for (int column = 0; column < p.size; column++) {
+            Slot* slots = lanes[first_lane + column];
+            const Slot& c = slots[p.c_slot];
+            if (p.c == Format::f32) slots[0].set<float>(c.as<float>(element) + sums[column], element);
+            else slots[0].set<unsigned>(c.as<unsigned>(element) + static_cast<int>(sums[column]), element);
+        }
+    }
+}
+
+void multiply_plain(Slot* const* lanes, const int* constants) { multiply(Product(constants), lanes); }
+
+void multiply_f8f6f4(Slot* const* lanes, const int* constants)
+{
+    Product p(constants);
+    p.a = lanes[0][4].as<int>() == 0 ? Format::fp8_ocp : Format::bf8_ocp;
+    p.b = lanes[0][5].as<int>() == 0 ? Format::fp8_ocp : Format::bf8_ocp;
+    multiply(p, lanes);
+}
+
+void multiply_iu8(Slot* const* lanes, const int* constants)
+{
+    Product p(constants);
+    p.a = lanes[0][1].as<char>() & 1 ? Format::i8 : Format::u8;
+    p.b = lanes[0][3].as<char>() & 1 ? Format::i8 : Format::u8;
+    p.a_slot = 2, p.b_slot = 4, p.c_slot = 5;
+    multiply(p, lanes);
+}
+
+} // namespace
+
+// A, B, C, cbsz, abid, blgp
+TILECONF_MODEL(mfma)
+{
+    if (slots[4].as<int>() || slots[5].as<int>() || slots[6].as<int>()) {
+        stop(Outcome::no_model, "llvm.amdgcn.mfma with cbsz, abid or blgp");
+    }
+    meet_wave(Meeting::whole_wave, multiply_plain, slots, constants);
+}
+
+// A, B, C, A's format, B's format, then a byte selector and a scale for each. LLVM takes two scales of zero for none.
+TILECONF_MODEL(mfma_f8f6f4)
+{
+    if (slots[4].as<int>() > 1 || slots[5].as<int>() > 1 || slots[7].as<int>() || slots[9].as<int>()) {
+        stop(Outcome::no_model, "llvm.amdgcn.mfma.scale with scales, or with elements of 4 or 6 bits");
+    }
+    meet_wave(Meeting::whole_wave, multiply_f8f6f4, slots, constants);
+}
+
+// A, B, C
+TILECONF_MODEL(wmma) { meet_wave(Meeting::whole_wave, multiply_plain, slots, constants); }
+
+// Whether A is signed, A, the same for B, C, whether to saturate
+TILECONF_MODEL(wmma_iu8)
+{
+    if (slots[6].as<char>() & 1) stop(Outcome::no_model, "llvm.amdgcn.wmma with clamp");
+    meet_wave(Meeting::whole_wave, multiply_iu8, slots, constants);
+}
+
+} // namespace tileconf::run
