@@ -1,12 +1,16 @@
 """Draw GEMM configs on both sides of the rules' edges, as a candidates table for `tileconf verify --refused`.
 
 usage: python tools/draw_gemm.py --seed 1 --count 40 > edges.yaml
+
+With --accepted it draws small, unusual configs that `check` accepts, for `tileconf verify --run`.
 """
 
 import argparse
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+
+from covering import covering
 
 from tileconf._hardware import GpuTarget
 from tileconf._ops.gemm.config import (
@@ -20,10 +24,17 @@ from tileconf._ops.gemm.config import (
     block_size,
     usual_c_type,
 )
-from tileconf._ops.gemm.resources import accumulator_registers, operand_registers, vector_a, vector_b
+from tileconf._ops.gemm.resources import (
+    accumulator_registers,
+    m_repeat,
+    n_repeat,
+    operand_registers,
+    vector_a,
+    vector_b,
+)
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.warp_tiles import ALL_TILES, legal_warp_tiles
-from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, Mnk
+from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, Mnk, is_power_of_two, volume
 
 WARP_TILES = sorted(set(ALL_TILES))
 
@@ -109,6 +120,47 @@ def draw_edges(rng: random.Random) -> Iterator[GemmConfig]:
             yield drawn
 
 
+def draw_accepted(rng: random.Random) -> Iterator[GemmConfig]:
+    while True:
+        c = draw_any(rng)
+        c = neighbour(rng, c) if rng.random() < 0.3 else c
+        small = volume(c.warps) <= 6 and has_few_k_loops(c)
+        if small and not any(RULES.faults(c)) and compiles_quickly(c):
+            yield c
+
+
+def has_few_k_loops(c: GemmConfig) -> bool:
+    """mem prefetches 8 KiB for each wave, up to four, and has two K loops for each tile of that."""
+    tile_bytes = (c.tile.m + c.tile.n) * c.tile.k * ELEMENT_BYTES[c.dtype.a]
+    return c.pipeline != Pipeline.mem or 3 * tile_bytes >= 32768 // max(1, 4 // volume(c.warps))
+
+
+def traits(c: GemmConfig) -> dict[str, Hashable]:
+    """What CK's index arithmetic tells apart."""
+    size = ELEMENT_BYTES[c.dtype.a]
+
+    def kind(count: int) -> str:
+        return "one" if count == 1 else "power" if is_power_of_two(count) else "odd" if count % 2 else "even"
+
+    return {
+        "target": c.target.replace("908", "90a"),
+        "operands": size,
+        "c": ELEMENT_BYTES[c.dtype.c],
+        "warp tile": (c.warp_tile.m, c.warp_tile.n, c.warp_tile.k * size),
+        "pipeline": (c.pipeline, c.scheduler),
+        "epilogue": (c.epilogue, c.layout[2]),
+        "loads of A": (c.layout[0], vector_a(c) * size),
+        "loads of B": (c.layout[1], vector_b(c) * size),
+        "m repeat": kind(m_repeat(c)),
+        "n repeat": kind(n_repeat(c)),
+        "k repeat": kind(c.tile.k // c.warp_tile.k),
+        "m waves": kind(c.warps.m),
+        "n waves": kind(c.warps.n),
+        "row bytes": c.tile.k * size,
+        "pad": any(c.pad),
+    }
+
+
 def as_row(c: GemmConfig) -> str:
     usual = c.dtype == (c.dtype.a, c.dtype.a, usual_c_type(c.dtype.a))
     dtype = c.dtype.a if usual else f"{{a: {c.dtype.a}, b: {c.dtype.b}, c: {c.dtype.c}}}"
@@ -123,8 +175,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--accepted", action="store_true")
     args = parser.parse_args()
-    edges = draw_edges(random.Random(args.seed))
+    rng = random.Random(args.seed)
+    edges = covering(draw_accepted(rng), traits) if args.accepted else draw_edges(rng)
     rows: dict[str, None] = {}
     while len(rows) < args.count:
         rows[as_row(next(edges))] = None

@@ -20,6 +20,11 @@ _ASSEMBLY = re.compile(
 _POLL = re.compile(r"\n(?=  %\S+ = (?:load atomic|load volatile|cmpxchg|atomicrmw) )")
 _BY_REFERENCE = re.compile(r'byref\((?:"[^"]*"|[^)"])*\) ')
 _ONLY_ON_A_GPU = re.compile(r"llvm\.(amdgcn|r600|read_register|write_register|read_volatile_register)\b")
+# Unoptimised IR does not say which loads and stores reach LDS, but in CK all pass through its buffer classes.
+_LDS_ACCESSOR = re.compile(
+    r"_ZNK?(?:7ck_tile11buffer_viewILNS_18address_space_enumE2E|2ck13DynamicBufferILNS_16AddressSpaceEnumE2E)"
+    r".*?E(?:3[gG]et|(?P<write>3[sS]et|6[uU]pdate))I"
+)
 # Its definition would bring in all of the GPU's printf.
 _REPLACED = "__assert_fail"
 
@@ -59,12 +64,14 @@ class _Rewriter:
                 self._place_in_lds(name, symbol)
         texts = [self._declared(name, each) for name, each in reached.items() if each.is_declaration]
         texts += [
-            self._defined(each) for each in reached.values() if not each.is_declaration and not each.is_lds
+            self._defined(name, each)
+            for name, each in reached.items()
+            if not each.is_declaration and not each.is_lds
         ]
         entries = [self._entry(number, name) for number, name in enumerate(kernels)]
         hardware = HARDWARE[self._target]
         tail = [
-            "declare void @tileconf_run_poll()",
+            *(f"declare void @tileconf_run_{hook}()" for hook in ("poll", "read_lds", "write_lds")),
             f"@kernels = internal constant [{len(entries)} x {{ptr, ptr, ptr, i64}}] [{', '.join(entries)}]",
             "@tileconf_run_module = constant {ptr, i32, i32, i32} {ptr @kernels, "
             f"i32 {len(entries)}, i32 {hardware.wave_size}, i32 {int(hardware.ocp_fp8)}}}",
@@ -97,10 +104,13 @@ class _Rewriter:
         body.append("ret void" if result == "void" else f"ret {result} %result")
         return define(f"model.{name}", result, given, body)
 
-    def _defined(self, symbol: Symbol) -> str:
+    def _defined(self, name: str, symbol: Symbol) -> str:
         text = as_internal(symbol.text)
-        renamed = {name: f"@model.{name}" for name in symbol.uses & self._modelled}
-        renamed |= {name: self._lds[name][0] for name in symbol.uses & self._lds.keys()}
+        if accessor := _LDS_ACCESSOR.match(self._module.original_name(name)):
+            hook = "write_lds" if accessor["write"] else "read_lds"
+            text = text.replace(" {\n", f" {{\n  call void @tileconf_run_{hook}()\n", 1)
+        renamed = {used: f"@model.{used}" for used in symbol.uses & self._modelled}
+        renamed |= {used: self._lds[used][0] for used in symbol.uses & self._lds.keys()}
         if renamed:
             text = re.sub(r"@([\w.$]+)", lambda use: renamed.get(use[1], use[0]), text)
         if " asm " in text:

@@ -31,11 +31,14 @@ constexpr int idle_rounds_of_a_deadlock = 256;
 
 enum class State { ready, meeting, at_barrier, polling, ended };
 
+enum class LdsAccess { none, read, write };
+
 struct Lane {
     char* stack_top;
     void* stack;
     State state = State::ready;
     int polls = 0;
+    LdsAccess last_access = LdsAccess::none; // since it last met its wave
     Meeting meeting{};
     WaveAction action = nullptr;
     Slot* slots = nullptr;
@@ -60,7 +63,7 @@ std::vector<char*> spare_stacks;
 void pause(State state)
 {
     running->state = state;
-    if (state != State::polling) progressed = true;
+    if (state != State::polling) progressed = true, running->last_access = LdsAccess::none;
     running->polls = 0;
     tileconf_run_switch(&running->stack, scheduler_stack);
 }
@@ -236,6 +239,16 @@ Extent workgroup_at(std::size_t turn, Extent grid)
          resident.size(), unstarted);
 }
 
+// A wave's lanes move in step, so with no barrier each sees what the others wrote, and overwrites nothing that
+// they have yet to read.
+void before_lds_access(LdsAccess access)
+{
+    if (running->last_access != LdsAccess::none && running->last_access != access) {
+        meet_wave(Meeting::wait, nullptr, nullptr, nullptr);
+    }
+    running->last_access = access;
+}
+
 } // namespace
 
 void run_grid(const KernelEntry& entry, Extent grid, Extent block, void** arguments)
@@ -272,6 +285,9 @@ void meet_wave(Meeting meeting, WaveAction action, Slot* slots, const int* const
 }
 
 TILECONF_MODEL(barrier) { pause(State::at_barrier); }
+
+extern "C" void tileconf_run_read_lds() { before_lds_access(LdsAccess::read); }
+extern "C" void tileconf_run_write_lds() { before_lds_access(LdsAccess::write); }
 
 // Comes before each atomic or volatile read.
 extern "C" void tileconf_run_poll()
