@@ -65,6 +65,7 @@ def run(arguments: Namespace) -> int:
         sys.stdout.write(text)
     formats.print_diagnostics(report, sys.stderr)
     stream = sys.stdout if out else sys.stderr
+    formats.print_sweeps(report, stream)
     print(ledger.summary(), file=stream)
     print(f"wrote {out}: " * bool(out) + formats.summary(report), file=stream)
     return 0

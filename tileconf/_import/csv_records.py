@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,15 +23,20 @@ class Header(NamedTuple):
 
 
 def find_header(source: Source) -> Header | None:
+    """The first line with a column of names and another known one; else the first with the names alone."""
+    headers = []
     for number, line in enumerate(source.text.split("\n", _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]):
         columns = {each: _columns(next(_reader(line[:10_000], each), [])) for each in _DELIMITERS}
         delimiter = max(columns, key=lambda each: len(set(columns[each]) - {None}))
         if _is_header(columns[delimiter]):
-            return Header(number, delimiter)
-    return None
+            headers.append((len(columns[delimiter]) == 1, Header(number, delimiter)))
+    return min(headers)[1] if headers else None
 
 
 def records_in(source: Source, header: Header, ledger: Ledger) -> Iterator[Record]:
+    for number, title in enumerate(source.text.split("\n", header.line)[:-1], 1):
+        if re.match(r"[^#]*[0-9]x[0-9]+_", title, re.IGNORECASE):
+            ledger.record(Place(source.path, number), Fate.UNREADABLE, "a kernel stands above the header")
     columns: list[str | None] = []
     for place, cells in _rows(source, header):
         if not any(cells) or cells[0].startswith("#"):
@@ -76,7 +82,7 @@ def _columns(cells: list[str]) -> list[str | None]:
 
 
 def _is_header(columns: list[str | None]) -> bool:
-    """A lone `Name` may be a title's word, and a list of names needs no header."""
+    """`Name` among unknown words may be part of a title."""
     known = set(columns) - {None}
     return bool(known & {"name", "aiter_id"}) and (len(known) > 1 or len(columns) == 1)
 

@@ -30,9 +30,9 @@ class Options(NamedTuple):
     def complete(self, place: Place, ledger: Ledger, **said: tuple[Any, ...]) -> dict[str, tuple[Any, ...]]:
         """What the file says, and the flags for the rest. A flag can also choose among the file's values."""
         if missing := [key for key, values in said.items() if not values and not getattr(self, key)]:
-            flags = listing((f"--{key} {_EXAMPLES[key]}" for key in missing), "and")
+            flags = " ".join(f"--{key} {_EXAMPLES[key]}" for key in missing)
             raise UsageError(
-                f"{place.file} does not say its {listing(missing, 'and')}; give them, as in {flags}"
+                f"{place.file} does not say its {listing(missing, 'and')}; add {flags}, for example"
             )
         chosen = {}
         for key, values in said.items():

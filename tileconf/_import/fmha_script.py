@@ -58,6 +58,7 @@ class _Script:
         self.module = module
         self.ledger = ledger
         self.python = Evaluator(ast.parse(_PRELUDE), module)
+        self.arch: Any = None  # of the factory that is being asked
         self.unseen = {
             self.place(node)
             for node in ast.walk(module)
@@ -68,18 +69,18 @@ class _Script:
         return Place(self.path, getattr(node, "lineno", 1), getattr(node, "col_offset", 0) + 1)
 
     def entries(self, options: Options) -> list[Entry]:
+        for name, value in self.python.names.items():
+            if isinstance(value, NotFollowed) and re.search("Factory|TileSize|ApiTrait", name):
+                raise value
         families = dict(self._families())
         if not families and not any(name in self.python.names for name in _GETTERS):
-            for name, value in self.python.names.items():
-                if isinstance(value, NotFollowed) and "Factory" in name:
-                    raise value
             raise BadSource(Place(self.path), f"found no function {_GETTERS[0]}, which gives the tiles")
         named = {target for family in families for target in targets_of_family(family)}
         targets = options.targets or tuple(target for target in GpuTarget if target in named)
         options.complete(Place(self.path), self.ledger, targets=targets)
         entries: list[Entry] = []
         for target in targets:
-            getter = self._getter(target, families)
+            getter, self.arch = self._getter_and_arch(target, families)
             before = len(entries)
             for dtype in options.dtype or _DTYPES:
                 entries += self._entries(getter, target, dtype) if getter else []
@@ -97,18 +98,25 @@ class _Script:
                 if isinstance(family, str) and (found := re.search("gfx[0-9a-f]+", family.lower())):
                     yield found[0], value
 
-    def _getter(self, target: GpuTarget, families: dict[str, Class]) -> Any:
+    def _getter_and_arch(self, target: GpuTarget, families: dict[str, Class]) -> tuple[Any, Any]:
         names = self.python.names
         if not families:
-            return next(names[name] for name in _GETTERS if name in names)
+            return next(names[name] for name in _GETTERS if name in names), None
         if isinstance(chooser := names.get("get_factory"), Function):
             try:
                 factory = self.python.call(chooser, chooser.node, [str(target)], {})
             except Raised:
-                return None
+                factory = None
         else:
             factory = families.get(max(filter(target.startswith, families), key=len, default=""))
-        return factory and self.python.attribute(factory, _GETTERS[0], self.module)
+        if not factory:
+            return None, None
+        arch = (
+            factory.member("arch", self.module)
+            if isinstance(factory, Class) and factory.has("arch")
+            else None
+        )
+        return self.python.attribute(factory, _GETTERS[0], self.module), arch
 
     def _entries(self, getter: Any, target: GpuTarget, dtype: str) -> Iterator[Entry]:
         if not isinstance(getter, Function):
@@ -166,7 +174,9 @@ class _Script:
         if not trait.has("extra_cond"):
             return
         fields = {"tile": tile, "tr_load": trload, "dtype": dtype, "hdim": numbers["bhdq"], "mode": "batch"}
-        text = self.python.attribute(Instance(trait, tile.node, fields), "extra_cond", trait.node)
+        text = self.python.attribute(
+            Instance(trait, tile.node, fields | {"arch": self.arch}), "extra_cond", trait.node
+        )
         if not isinstance(text, str) or _CONDITION.sub("", text).strip():
             shown = quoted(text) if isinstance(text, str) else "of extra_cond"
             raise LeftOut(Fate.UNREADABLE, f"`when` cannot state the tile's condition {shown}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tileconf._check.tables import Report, check_files
 from tileconf._diagnostics import UsageError
-from tileconf._import.entry import Entry, Options, Row
+from tileconf._import.entry import Entry, Options, Row, Spelled
 from tileconf._import.judge import Judge
 from tileconf._import.ledger import Fate, Ledger
 from tileconf._import.pool import pool_rows
@@ -18,8 +18,12 @@ from tileconf._import.tiers import tier_rows
 from tileconf._import.winners import dispatch_rows
 from tileconf._input.table_file import TableFile
 from tileconf._ops.registry import find_op
+from tileconf._vocabulary import CkRevision
 
 OPS = ("gemm", "fmha_bwd")
+
+_POOL, _TIMED, _ORDERED = "sweeps or kernel names", "benchmark results", "tile tables"
+_ROW_MAKERS = {_POOL: pool_rows, _TIMED: dispatch_rows, _ORDERED: tier_rows}
 
 
 class Imported(NamedTuple):
@@ -40,6 +44,8 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
             errors.append(error)
     if errors:
         return Imported(ledger, errors)
+    if any(content.sweeps for content in contents.values()):
+        ledger.noun = "item" if any(content.entries for content in contents.values()) else "sweep"
     op = options.op or _most_common_op(contents.values())
     contents = {path: _of_op(content, op, options, ledger) for path, content in contents.items()}
     kind = _one_kind(contents)
@@ -59,10 +65,6 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
         if each.severity == "error"
     ]
     return Imported(ledger, errors, "" if errors else text, report)
-
-
-_POOL, _TIMED, _ORDERED = "sweeps or kernel names", "benchmark results", "tile tables"
-_ROW_MAKERS = {_POOL: pool_rows, _TIMED: dispatch_rows, _ORDERED: tier_rows}
 
 
 def _most_common_op(contents: Iterable[Content]) -> str:
@@ -111,13 +113,21 @@ def _with_survivors(sweeps: Iterable[Sweep], options: Options, ledger: Ledger) -
         if (first := seen.setdefault(repr(fields), place)) is not place:
             ledger.record(place, Fate.REPEAT, f"repeats {first.seen_from(place)}")
             continue
-        alone = table_text("gemm", [], [Row(fields)], options, usage="candidates", files=[place.file])
-        faults = [each for each in _check(place.file, alone).diagnostics if each.severity == "error"]
-        for fault in faults:
-            ledger.record(place, Fate.ILLEGAL, fault.message)
-        if not faults:
+        if fault := _sweep_fault(fields, options):
+            kinder = next(
+                (ck for ck in CkRevision if not _sweep_fault(fields, options._replace(ck=ck))), None
+            )
+            ledger.record(place, Fate.ILLEGAL, f"{fault} (--ck {kinder} keeps it)" if kinder else fault)
+        else:
             ledger.record(place, Fate.KEPT)
             yield Row(fields)
+
+
+def _sweep_fault(fields: Spelled, options: Options) -> str | None:
+    alone = table_text("gemm", [], [Row(fields)], options, usage="candidates", files=["sweep"])
+    return next(
+        (each.message for each in _check("sweep", alone).diagnostics if each.severity == "error"), None
+    )
 
 
 def _check(path: str, text: str) -> Report:

@@ -22,7 +22,7 @@ def cells_of(item: Object) -> dict[str, str]:
 
 
 def records_in(value: Any, key: str = "", inherited: Mapping[str, str] = {}) -> Iterator[Record]:
-    """A kernel inherits the target and the problem of the objects around it."""
+    """A kernel inherits what the objects around it say, such as the target."""
     if isinstance(value, Array):
         for place, item in zip(value.places, value, strict=True):
             found = list(records_in(item, "item", inherited))
@@ -30,20 +30,22 @@ def records_in(value: Any, key: str = "", inherited: Mapping[str, str] = {}) -> 
             if not found and key in _LISTS and not _holds_list(item):
                 yield Record(place, {**inherited, "name": item if isinstance(item, str) else ""})
     elif isinstance(value, Object):
-        cells = {**inherited, **cells_of(value)}
-        if "name" in cells_of(value) and not _holds_list(value) and "metadata" not in key:
+        own = cells_of(value)
+        cells = {**inherited, **own}
+        if (
+            "name" in cells
+            and own.keys() & {"name", "m"}
+            and not _holds_list(value)
+            and "metadata" not in key
+        ):
             yield Record(value.place, cells)
             return
-        if not _holds_list(value):
-            cells.pop("name", None)
         for name, member in value.items():
             if "metadata" in name and isinstance(member, Object) and "target" in (about := cells_of(member)):
                 cells["target"] = about["target"]
         for name, member in value.items():
             if not value.get(_SUMMARIES.get(name, "")):
                 yield from records_in(member, name, cells)
-        if key == "item" and "name" in inherited and "m" in cells:
-            yield Record(value.place, {**inherited, **cells})
 
 
 def _holds_list(value: Any) -> bool:

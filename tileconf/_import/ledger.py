@@ -23,6 +23,10 @@ class Fate(Enum):
     OTHER_LAUNCH = "other-launch", "timed with other launch settings"
     UNREADABLE = "unreadable", "unreadable"
 
+    def __init__(self, code: str, words: str) -> None:
+        self.code = code
+        self.words = words
+
 
 # What importing is for, and so no cause for a warning.
 _EXPECTED = (Fate.KEPT, Fate.SLOWER)
@@ -39,13 +43,14 @@ class LeftOut(Exception):
 
 class Ledger:
     def __init__(self) -> None:
+        self.noun = "row"
         self._fates: dict[Place, Fate] = {}
         self._notes: dict[tuple[str, str, str], dict[Place, None]] = {}
 
     def record(self, place: Place, fate: Fate, message: str = "") -> None:
         self._fates[place] = min(fate, self._fates.get(place, fate), key=_RANK.__getitem__)
         if fate not in _EXPECTED:
-            self.warn(place, fate.value[0], message)
+            self.warn(place, fate.code, message)
 
     def warn(self, place: Place, code: str, message: str) -> None:
         """For what is lost of a row that may still be kept."""
@@ -53,7 +58,7 @@ class Ledger:
 
     @property
     def has_losses(self) -> bool:
-        harmless = (Fate.REPEAT.value[0], Fate.NOT_ASKED.value[0], "unused-flag")
+        harmless = (Fate.REPEAT.code, Fate.NOT_ASKED.code, "unused-flag", "vector-pads")
         return any(code not in harmless for _, code, _ in self._notes)
 
     def counts(self) -> Counter[Fate]:
@@ -61,15 +66,18 @@ class Ledger:
 
     def summary(self) -> str:
         counts = self.counts()
-        parts = [f"{counts[fate]} {fate.value[1]}" for fate in Fate if counts[fate]]
-        return f"{counted(len(self._fates), 'row')} read: {', '.join(parts) or 'none kept'}"
+        parts = [f"{counts[fate]} {fate.words}" for fate in Fate if counts[fate]]
+        return f"{counted(len(self._fates), self.noun)} read: {', '.join(parts) or 'none kept'}"
+
+    def first_warning(self) -> tuple[Place, str] | None:
+        return min(((min(places), message) for (*_, message), places in self._notes.items()), default=None)
 
     def warnings(self) -> Iterator[str]:
         """One for each cause in each file, with all of its lines."""
         for (_, code, message), places in sorted(self._notes.items(), key=lambda note: min(note[1])):
             lines = sorted({place.line for place in places})
             where = f"lines {_ranges(lines)}" if len(lines) > 1 else f"line {lines[0]}"
-            others = f" ({len(places)} rows: {where})" if len(places) > 1 else ""
+            others = f" ({len(places)} {self.noun}s: {where})" if len(places) > 1 else ""
             yield f"{min(places)}: warning[{code}]: {message}{others}"
 
 

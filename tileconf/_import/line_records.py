@@ -13,7 +13,7 @@ _BEST = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"\s*(?:[-*\u2022]|\d+[.):])?\s+")
-_WORD = re.compile(r"[^\s,;\"'`\u201c\u201d\u2018\u2019\u200b]+")
+_WORD = re.compile(r"[^\s,;\"'`\u201c\u201d\u2018\u2019]+")
 _TRAIT_LINE = re.compile(r"([^|]+)\|([^|]+)\|([^|]+)")
 
 

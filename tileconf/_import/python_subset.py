@@ -8,6 +8,7 @@ import ast
 import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tileconf._diagnostics import quoted
@@ -43,7 +44,8 @@ class Raised(NotFollowed):
     """The file's own `raise`."""
 
 
-class Function(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Function:
     node: ast.FunctionDef
     scope: Scope
     bound: tuple[Any, ...] = ()
@@ -104,8 +106,8 @@ class Evaluator:
         if not isinstance(member, Function) or member.is_marked("staticmethod"):
             return member
         if member.is_marked("classmethod"):
-            return member._replace(bound=(receiver.of if isinstance(receiver, Instance) else receiver,))
-        method = member._replace(bound=(receiver,) if isinstance(receiver, Instance) else ())
+            return replace(member, bound=(receiver.of if isinstance(receiver, Instance) else receiver,))
+        method = replace(member, bound=(receiver,) if isinstance(receiver, Instance) else ())
         return self.call(method, node, [], {}) if member.is_marked("property") else method
 
     def _define(self, body: list[ast.stmt], scope: Scope) -> None:

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Callable, Sequence, Sized
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from tileconf._diagnostics import listing
 
@@ -51,7 +52,8 @@ class Class:
         raise NotFollowed(node, f"{self.node.name} is given {fault}")
 
 
-class Instance(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Instance:
     of: Class
     node: ast.AST  # the call that made it
     fields: dict[str, Any]

@@ -71,7 +71,6 @@ def _lines(source: Source, ledger: Ledger) -> list[Record]:
     trial = Ledger()
     records = list(line_records.records_in(source, trial))
     if not next(entries_of(records, trial), None) and trial.counts().keys() <= {Fate.UNREADABLE}:
-        first = next(trial.warnings(), "").partition("]: ")[2].partition(" (")[0]
-        message = f"not {_KNOWN}" + (f". As a list: {first}" if first else "")
-        raise BadSource(records[0].place if records else Place(source.path), message, "unknown-format")
+        place, message = trial.first_warning() or (Place(source.path), "it has only comments")
+        raise BadSource(place, f"not {_KNOWN}. As a list: {message}", "unknown-format")
     return list(line_records.records_in(source, ledger))

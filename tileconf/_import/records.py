@@ -48,13 +48,18 @@ class Record(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def column_of(heading: str) -> str | None:
-    return _COLUMNS.get(re.sub("[^a-z0-9]", "", re.sub("[\u00b5\u03bc]", "u", heading.lower())))
+    return _COLUMNS.get(re.sub("[^a-z0-9]", "", heading.lower().replace("\u03bc", "u")))
 
 
 def entries_of(records: list[Record], ledger: Ledger, usual_mark: str = ".") -> Iterator[Entry]:
     times = (record.cells[column] for record in records for column in _TIMES if column in record.cells)
     mark = numerals.decimal_mark(times, usual_mark)
     timed = any(column in record.cells for record in records for column in _TIMES)
+    if not timed and (shaped := next((record for record in records if "m" in record.cells), None)):
+        message = (
+            "the rows have shapes but no column tflops, latency_ms or us, so only the names are imported"
+        )
+        ledger.warn(shaped.place, "no-timings", message)
     for record in records:
         try:
             yield _entry(record, mark, timed=timed)
@@ -75,7 +80,7 @@ def _entry(record: Record, mark: str, *, timed: bool) -> Entry:
                 f"AITER's {_LIBRARIES.get(library, quoted(library)[1:-1])} kernels"
             ) from None
         raise
-    if "target" in cells:
+    if "gfx" in cells.get("target", "").lower():  # A product's name leaves the target to --targets.
         entry = entry._replace(targets=TARGETS.read(cells["target"]))
     if entry.op != "gemm":
         if timed:
@@ -120,7 +125,8 @@ def _timing(cells: Mapping[str, str], mark: str) -> Timing:
     }
     values = {}
     for column in _TIMES:
-        if (value := numerals.number(cells.get(column, "0"), mark)) is None:
+        text = cells.get(column, "0").lower().replace("\u03bc", "u").removesuffix(column).strip()
+        if (value := numerals.number(text, mark)) is None:
             raise Invalid(f"the timing {quoted(cells[column])} is no number with the decimal mark '{mark}'")
         values[column] = value
     milliseconds = values["ms"] or values["us"] / 1000
@@ -144,7 +150,7 @@ def _failure(cells: Mapping[str, str]) -> str:
         return "the benchmark marks the result as wrong"
     if numerals.number(cells.get("non_zero", "1"), ".") == 0:
         return "the kernel wrote only zeros"
-    if re.search("fail|error|mismatch|zero|timeout|crash", cells.get("status", "").lower()):
+    if re.match("fail|error|mismatch|zero|timeout|crash", cells.get("status", "").lower()):
         return f"the status is {quoted(cells['status'])}"
     if (
         "error" in cells

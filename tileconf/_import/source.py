@@ -5,12 +5,16 @@ import sys
 from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tileconf._diagnostics import UsageError
 from tileconf._input.document import decode
 
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 STANDARD_INPUT = "-"
+
+# What joining, logging and pasting leave behind: byte-order marks, terminal colours and Markdown fences.
+_DEBRIS = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[0-9;]*m|^```\w*$", re.MULTILINE)
 
 
 class Place(NamedTuple):
@@ -47,7 +51,7 @@ class Source:
                 Place(path), "a workbook or an archive; save the sheet as CSV, or unpack the file"
             )
         # All that is read is ASCII, so a title or comment in a legacy encoding does no harm.
-        self.text = decode(data, "replace").replace("\ufeff", "").replace("\x00", "\ufffd").rstrip("\x1a")
+        self.text = _DEBRIS.sub("", normalize("NFKC", decode(data, "replace"))).replace("\x00", " ")
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)

@@ -23,8 +23,9 @@ SHAPES = {"tile": "tile", "warps": "warp", "warp_tile": "warp_tile"}  # a row's 
 _TILE_KEYS = [f"{stem}_{axis}" for stem in SHAPES.values() for axis in "mnk"]
 _BLOCKS = ("tile_config", "trait_config", "streamk_config", "vector_config", "occupancy_config", "problem")
 _SYNONYMS = {
-    **dict.fromkeys(("gpu_target", "gpu_targets", "gfx_arch", "arch"), "targets"),
+    **dict.fromkeys(("gpu_target", "gpu_targets", "gfx_arch", "arch", "architecture"), "targets"),
     **dict.fromkeys(("datatype", "data_type", "datatypes"), "dtype"),
+    **{f"kpad{axis}": f"pad_{axis}" for axis in "mnk"},
     "block_per_cu": "k_block_per_cu",
 }
 _KEYS = (
@@ -59,7 +60,9 @@ class _Setting(NamedTuple):
 
 
 def is_sweep(document: Any) -> bool:
-    return isinstance(document, Object) and ("tile_config" in document or "trait_config" in document)
+    return isinstance(document, Object) and not document.keys().isdisjoint(
+        ("tile_config", "trait_config", "tile_m")
+    )
 
 
 def sweeps_in(document: Object, options: Options, ledger: Ledger) -> Iterator[Sweep]:
@@ -86,14 +89,11 @@ class _Reader:
                 raise BadSource(
                     document.places[key], f"{key}: {readers.unexpected(document[key], 'a mapping')}"
                 )
-        for block in (document, *(document[key] for key in _BLOCKS if key in document)):
-            for key, value in block.items():
-                if key in _BLOCKS or re.fullmatch(_REMARKS, key, re.DOTALL):
-                    continue
-                setting = _Setting(block.places[key], value)
-                if (first := self.settings.setdefault(_SYNONYMS.get(key, key), setting)).value != value:
-                    message = f"{quoted(key)} contradicts line {first.place.line}"
-                    raise BadSource(setting.place, message, "duplicate-key")
+        for key, setting in _settings(document):
+            if (first := self.settings.setdefault(key, setting)).value != setting.value:
+                raise BadSource(
+                    setting.place, f"{quoted(key)} contradicts line {first.place.line}", "duplicate-key"
+                )
 
     def refuse_other_families(self, *, by_folder: bool) -> None:
         for key, (place, value) in self.settings.items():
@@ -129,6 +129,11 @@ class _Reader:
             fields[field] = "x".join(map(str, axes.values())) if is_point else axes
         pads = {axis: self._one_or_list(f"pad_{axis}", BOOLEAN.read, False) for axis in "mnk"}
         widths = {operand: self._one_or_list(f"vector_size_{operand}", _width, "0") for operand in "abc"}
+        if any(width != "0" for width in widths.values()) and any(pad is not True for pad in pads.values()):
+            message = (
+                "the dispatcher pads every kernel with a fixed width; the table keeps the pads as written"
+            )
+            self.ledger.warn(self.document.place, "vector-pads", message)
         variant = "".join(self._values("variant", str))
         is_stream_k = "streamk_config" in self.document or re.search("stream_?k", variant + self.op_folder)
         return fields | {
@@ -140,7 +145,7 @@ class _Reader:
                 "reduction_strategy", _STRATEGY.read, "atomic" if is_stream_k else "none"
             ),
             "vector": "native" if all(width == "0" for width in widths.values()) else widths,
-            "blocks_per_cu": self._one_or_list("k_block_per_cu", lambda value: str(SIZE.read(value)), "1"),
+            "blocks_per_cu": self._one_or_list("k_block_per_cu", SIZE.read, 1),
         }
 
     def keys(self) -> dict[str, tuple[Any, ...]]:
@@ -165,7 +170,7 @@ class _Reader:
                 continue
             if family := families.family_of(key.removesuffix("_config")):
                 message = f"{quoted(key)} is for {family}; only the plain GEMM sweep is imported"
-                self.ledger.record(place, Fate.OTHER_FAMILY, message)
+                self.ledger.warn(place, Fate.OTHER_FAMILY.code, message)
             elif guess := nearest(key, (*_KEYS, *_BLOCKS), cutoff=0.85):
                 raise BadSource(place, f"unknown key {quoted(key)}; did you mean '{guess}'?", "unknown-key")
             else:
@@ -188,7 +193,7 @@ class _Reader:
             except Invalid as error:
                 refused.append((place, LeftOut(Fate.UNREADABLE, str(error))))
         for place, reason in refused:
-            self.ledger.record(place, reason.fate, str(reason))
+            self.ledger.warn(place, reason.fate.code, str(reason))
         if not words:
             self.giveaway, reason = refused[0]
             raise reason
@@ -246,6 +251,18 @@ class _Reader:
             return read(re.sub(r"^([0-9]+)\.0+$", r"\1", value) if isinstance(value, str) else value)
         except Invalid as error:
             raise BadSource(place, f"{key}: {error}", error.code) from None
+
+
+def _settings(document: Object) -> Iterator[tuple[str, _Setting]]:
+    """Which block holds a key differs between upstream's tools, and changes nothing."""
+    for block in (document, *(document[key] for key in _BLOCKS if key in document)):
+        for written, value in block.items():
+            key = _SYNONYMS.get(written, written)
+            if key == "dtype" and isinstance(value, Object) and "a" in value:
+                for operand in filter(value.__contains__, "abc"):
+                    yield f"datatype_{operand}", _Setting(value.places[operand], value[operand])
+            elif key not in _BLOCKS and not re.fullmatch(_REMARKS, key, re.DOTALL):
+                yield key, _Setting(block.places[written], value)
 
 
 def _items(place: Place, value: Any) -> list[tuple[Place, Any]]:
