@@ -6,7 +6,7 @@ import resource
 import pytest
 from helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, run_cli, table_text
 
-from tileconf._input import document
+from tileconf._input import limits
 
 CLEAN = """\
 tileconf: 1
@@ -202,7 +202,7 @@ def doubling_aliases(first, use):
 EVERY_FEATURE = {"mask": ["none", "causal", "generic"], "dbias": [False, True], "pad": list(range(64))}
 EVERY_FEATURE |= {"mode": ["batch", "group"], "bias": ["none", "alibi", "elementwise"]}
 PAST_A_LIMIT = {
-    "size": CLEAN + "#" * document.MAX_FILE_BYTES,
+    "size": CLEAN + "#" * limits.MAX_FILE_BYTES,
     "flow nesting": "rows: " + "[" * 500_000,
     "block nesting": "rows:\n" + "- " * 500_000,
     "nesting through aliases": "\n".join(
@@ -211,6 +211,9 @@ PAST_A_LIMIT = {
     "aliases": doubling_aliases("[x, x]", "[@, @, @, @]"),
     "merges": doubling_aliases("{x: 1}", "{<<: [@, @, @]}"),
     "values": "rows: [" + "x," * 1_000_000 + "]",
+    "rows": "rows: [" + "{}," * 1_000_000 + "]",
+    "values in a row": "rows: [[" + "[x, x, x, x]," * 100_000 + "]]",
+    "duplicate keys": "rows: [" + "{a: 1, a: 1, a: 1}," * 100_000 + "]",
     "kernels": table_text("fmha_bwd", [{**FMHA_ROW, "features": [EVERY_FEATURE] * 2}] * 9, targets="gfx11"),
     "alternatives": CLEAN.replace("[rcr]", f"[{'rcr, ' * 65}]"),
 }
@@ -232,7 +235,7 @@ def test_an_endless_file_is_refused():
 
 
 def test_the_number_of_kernels_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr("tileconf._check.tables.MAX_KERNELS_PER_FILE", 3)
+    monkeypatch.setattr("tileconf._check.tables.MAX_KERNELS", 3)
     rows = [{**GEMM_ROW, "layout": layout} for layout in ("rcr", "rrr")]
     (found,) = check_rows(tmp_path, "gemm", rows, targets="gfx9").diagnostics
     assert (found.code, found.row) == ("limit", 1)

@@ -108,7 +108,7 @@ def assert_equals_filtering(folder, op, draw, example):
     assert sweep.size == len(expected) == sweep.survivors + sum(sweep.dropped.values())
     tolerated = Counter(code for _, broken in legal for code in broken)
     assert {code: sweep.count(points) for code, points in sweep.tolerated.items()} == tolerated
-    assert list(survivor_names(sweep)) == [kernel.name for kernel in sweep.kernels]
+    assert survivor_names(sweep).split() == list(dict.fromkeys(kernel.name for kernel in sweep.kernels))
     assert report._tables[0].kernel_count == len({op.canonical(config) for config, _ in legal})
     first_axis = operator.attrgetter(sweep.tile_axes[0])
     assert Counter((c.target, first_axis(c), refusing) for c, refusing, _ in expected) == {
@@ -126,8 +126,8 @@ def test_sweeps_around_every_rules_example_equal_filtering(tmp_path_factory, op_
     for example in examples(op)[draw.choice([0, 1]) :: 2]:
         with pytest.MonkeyPatch.context() as patch:
             # So that small sweeps take the paths of large ones too.
-            patch.setattr(space, "_MOST_JOINED", draw.choice([1, 48]))
-            patch.setattr(space, "_MOST_BITS", draw.choice([4, 65536]))
+            patch.setattr(space, "MOST_JOINED", draw.choice([1, 48]))
+            patch.setattr(space, "MOST_BITS", draw.choice([4, 65536]))
             assert_equals_filtering(folder, op, draw, example)
 
 

@@ -14,6 +14,8 @@ from tileconf._vocabulary import round_up
 T = TypeVar("T")
 Box = tuple[Extent, ...]
 
+_FEW = 1024
+
 
 def is_empty(box: Box) -> bool:
     return any(extent.first > extent.high for extent in box)
@@ -29,6 +31,22 @@ def overlap(one: Box, other: Box) -> bool:
         if a.low > b.high or b.low > a.high:
             return False
     return not is_empty(intersection(one, other))
+
+
+def contains(outer: Box, inner: Box) -> bool:
+    """`inner` must not be empty."""
+    for a, b in zip(outer, inner, strict=True):
+        first, last = b.first, b.high - b.high % b.step
+        if first < a.low or last > a.high or first % a.step or (first != last and b.step % a.step):
+            return False
+    return True
+
+
+def clipped(box: Box, axis: int, low: int, high: int) -> Box:
+    extent = box[axis]
+    if low <= extent.low and extent.high <= high:
+        return box
+    return (*box[:axis], Extent(max(extent.low, low), min(extent.high, high), extent.step), *box[axis + 1 :])
 
 
 class BoxIndex(Generic[T]):
@@ -59,6 +77,34 @@ def uncovered_point(box: Box, *covers: Box) -> tuple[int, ...] | None:
     """A point of `box` that is in none of `covers`."""
     if is_empty(box):
         return None
+    if len(covers) > _FEW:
+        return _uncovered_by_halves(box, covers)
+    return _uncovered_among_few(box, covers)
+
+
+def _uncovered_by_halves(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
+    """Masks as long as many covers would take quadratic time, so the box is cut until few touch each part."""
+    if is_empty(box) or any(contains(cover, box) for cover in reversed(covers)):
+        return None
+    edges = [
+        sorted(
+            {edge for low, high, _ in set(extents) for edge in (low, high + 1) if own.low < edge <= own.high}
+        )
+        for own, *extents in zip(box, *covers, strict=True)
+    ]
+    cuts = max(edges, key=len)
+    if len(covers) <= _FEW or not cuts:
+        return _uncovered_among_few(box, covers)
+    axis, cut = edges.index(cuts), cuts[len(cuts) // 2]
+    for low, high in ((box[axis].low, cut - 1), (cut, box[axis].high)):
+        near = (cover for cover in covers if cover[axis].low <= high and low <= cover[axis].high)
+        distinct = dict.fromkeys(clipped(cover, axis, low, high) for cover in near)
+        if (point := _uncovered_by_halves(clipped(box, axis, low, high), list(distinct))) is not None:
+            return point
+    return None
+
+
+def _uncovered_among_few(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
     # Along an axis, all that matters is which covers admit a value: a bit mask, with one value to show it.
     axes = [_classes(extent, [cover[axis] for cover in covers]) for axis, extent in enumerate(box)]
     # For each axis, the covers that admit every value of it and of the axes after it.

@@ -5,9 +5,10 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from tileconf._check import coverage
-from tileconf._check.coverage import Box, BoxIndex
+from tileconf._check.coverage import Box
 from tileconf._check.judge import STAND_INS
 from tileconf._check.kernel import Kernel
+from tileconf._check.losers import find_losers
 from tileconf._diagnostics import Diagnostic, listing
 from tileconf._input.fields import Bounds
 from tileconf._input.table_file import Row
@@ -15,6 +16,7 @@ from tileconf._ops.op import Op
 from tileconf._rules.rule import Kind
 
 _MOST_NAMED = 4
+_UNBOUNDED = Bounds()
 
 
 class _Clash(NamedTuple):
@@ -36,7 +38,7 @@ def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
 
 
 def identity(entry: Kernel) -> Hashable:
-    bounds = frozenset(pair for pair in entry._when.items() if pair[1] != Bounds())
+    bounds = frozenset([pair for pair in entry._when.items() if pair[1] != _UNBOUNDED])
     return entry._op.canonical(entry._config), bounds
 
 
@@ -86,11 +88,29 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
         )
 
 
+def reaches(entries: Iterable[Kernel]) -> Iterator[Box]:
+    """`reach` of each. Where many rows share a kernel, its revisions are compared only once."""
+    deciding: dict[Hashable, list[Any] | None] = {}
+    for entry in entries:
+        op, kernel = entry._op, (entry._config, entry._ck)
+        configs = deciding.get(kernel)
+        if configs is None and kernel in deciding:
+            configs = deciding[kernel] = list(
+                {op.reach(each, {}): each for each in entry._revisions}.values()
+            )
+        if configs is not None and len(configs) == 1:
+            yield op.reach(configs[0], entry._when)
+        else:
+            deciding[kernel] = configs
+            yield reach(entry)
+
+
 def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
     """The faults among the entries of one key."""
     home = entries[0]._row
     seen: dict[Hashable, Row] = {}
-    winners: BoxIndex[Row] = BoxIndex()
+    contenders: list[int] = []
+    is_whole = True
     for index, entry in enumerate(entries):
         row = entry._row
         if not is_pool and row.file is not home.file:
@@ -98,42 +118,39 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
                 f"the rows of one key must stand in one file, and this key has a row at {_place(home, row)}"
             )
             yield _Clash("split-key", index, message)
-            return
+            is_whole = False
+            break
         twin = seen.setdefault(identity(entry), row)
         if twin is not row:
             yield _Clash(
                 "duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them"
             )
         elif not is_pool and entry.legal:
-            box = reach(entry)
-            if fault := _never_wins(row, box, winners):
-                yield _Clash(fault[0], index, fault[1])
-            else:
-                winners.add(row, box)
+            contenders.append(index)
+    boxes = list(reaches(entries[index] for index in contenders))
+    losers = find_losers(boxes)
+    for loser, rivals in losers.items():
+        row = entries[contenders[loser]]._row
+        places = [_place(entries[contenders[rival]]._row, row) for rival in rivals]
+        yield _never_wins(contenders[loser], places)
+    winners = [box for place, box in enumerate(boxes) if place not in losers]
     # A row that was refused, or could not be read, may be the one that fills a hole.
-    if winners.entries and not home.file.diagnostics and all(entry.legal for entry in entries):
-        problem = coverage.uncovered_point(
-            op.must_cover(entries[0]._config), *(box for _, box in winners.entries)
-        )
+    if winners and is_whole and not home.file.diagnostics and all(entry.legal for entry in entries):
+        problem = coverage.uncovered_point(op.must_cover(entries[0]._config), *winners)
         if problem is not None:
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
 
 
-def _never_wins(row: Row, box: Box, winners: BoxIndex[Row]) -> tuple[str, str] | None:
-    if coverage.is_empty(box):
-        return (
-            "unreachable-row",
-            "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads",
+def _never_wins(index: int, rivals: list[str]) -> _Clash:
+    if not rivals:
+        message = (
+            "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
         )
-    rivals = winners.overlapping(box)
-    if not rivals or coverage.uncovered_point(box, *(other for _, other in rivals)) is not None:
-        return None
-    alone = [rival for rival in rivals if coverage.uncovered_point(box, rival[1]) is None]
-    places = _some([_place(earlier, row) for earlier, _ in alone[:1] or rivals])
-    return (
-        "shadowed-row",
-        f"never chosen: every problem that it can run goes to {places}; move it up, or add `when`",
+        return _Clash("unreachable-row", index, message)
+    message = (
+        f"never chosen: every problem that it can run goes to {_some(rivals)}; move it up, or add `when`"
     )
+    return _Clash("shadowed-row", index, message)
 
 
 def _place(row: Row, seen_from: Row) -> str:

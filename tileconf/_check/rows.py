@@ -1,7 +1,7 @@
 """Judges a row's kernels, and words what they break as one diagnostic per mistake."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from itertools import chain
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from tileconf._check import judge
@@ -13,6 +13,8 @@ from tileconf._input.table_file import Row
 from tileconf._ops.op import Op, Values
 from tileconf._rules.rule import Kind
 from tileconf._vocabulary import CkRevision
+
+_MANY = 1000  # configs, from which on it pays to judge them together
 
 
 class _Case(NamedTuple):
@@ -31,6 +33,25 @@ class RowJudge:
 
     def targets_of(self, values: Values) -> list[GpuTarget]:
         return [target for target in values["targets"] if self.targets is None or target in self.targets]
+
+    def prepare(self, op: Op[Any], rows: Sequence[Row]) -> None:
+        """Finds at one go those of many rows' configs that break nothing."""
+        if len(rows) < _MANY:
+            return
+        ck = self.ck or rows[0].file.header.ck
+        spellings = {
+            tuple([id(row.values[name]) for name in row.values if name != "when"]): row for row in rows
+        }
+        if len(spellings) >= _MANY:
+            from tileconf._sweep.screen import clean_configs
+
+            configs = {
+                config: None
+                for row in spellings.values()
+                for target in self.targets_of(row.values)
+                for config in op.configs(row.values, target)
+            }
+            self._clean.update(zip(clean_configs(op, list(configs), ck), repeat(ck)))
 
     def kernels(self, op: Op[Any], row: Row) -> Iterator[Kernel]:
         ck = self.ck or row.file.header.ck

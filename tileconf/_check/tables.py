@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from tileconf._check.dispatch import dispatch_diagnostics, identity
@@ -12,6 +13,7 @@ from tileconf._check.winners import drop_idle_warnings, needed_fallbacks
 from tileconf._diagnostics import Diagnostic
 from tileconf._hardware import GpuTarget
 from tileconf._input.cpp_names import is_table_member
+from tileconf._input.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
 from tileconf._input.table_file import Row, TableFile
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Kind
@@ -20,8 +22,7 @@ from tileconf._vocabulary import CkRevision
 if TYPE_CHECKING:
     from tileconf._sweep.pruned import PrunedSweep
 
-MAX_KERNELS_PER_FILE = 100_000
-
+_FINDINGS = attrgetter("_findings")
 _Judged = list[tuple[Row, list[Kernel]]]
 
 
@@ -127,6 +128,7 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
         if excess := _too_many_kernels(op, file):
             yield excess
             continue
+        judge.prepare(op, file.rows)
         judged = [(row, list(judge.kernels(op, row))) for row in file.rows]
         table.listed += (kernel for row, kernels in judged if row.well_formed for kernel in kernels)
         files.append((judged, []))
@@ -145,16 +147,18 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
     drop_idle_warnings(op, table.listed, is_pool=is_pool)
     for judged, swept in files:
         for row, kernels in judged:
-            yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
+            if any(map(_FINDINGS, kernels)):
+                yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         yield from waiver_diagnostics(op, judged + swept)
     yield from dispatch_diagnostics(op, table.listed, is_pool=is_pool)
 
 
 def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:
     sizes = (len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows)
+    limit = min(FREE_KERNELS + KERNELS_PER_ROW * len(file.rows), MAX_KERNELS)
     for row, total in zip(file.rows, accumulate(sizes), strict=True):
-        if total > MAX_KERNELS_PER_FILE:
-            message = f"the file stands for more than the limit of {MAX_KERNELS_PER_FILE} kernels; split it"
+        if total > limit:
+            message = f"the file stands for more than the limit of {limit} kernels; split it"
             return Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
     return None
 

@@ -26,7 +26,8 @@ def run(arguments: Namespace) -> int:
     if common.fails(report, strict=arguments.strict):
         print(f"{formats.summary(report)}; {out} is unchanged", file=sys.stderr)
         return common.EXIT_FAULT
-    result = write_outputs(report, out, check_only=arguments.check)
+    with common.lasting_objects():
+        result = write_outputs(report, out, check_only=arguments.check)
     drift = [
         ("stale" if os.path.exists(os.path.join(out, path)) else "missing", path) for path in result.written
     ]

@@ -1,7 +1,10 @@
 """What the commands that read tables share."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tileconf._api import Tables, check
 from tileconf._check.tables import Report
@@ -37,8 +40,20 @@ def load_tables(arguments: Namespace) -> Tables:
     return Tables(load_files(paths, only_tables=arguments.only_tables, whole_tables=arguments.whole_tables))
 
 
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For work that makes millions of objects and keeps them, so that looking for garbage is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def check_tables(arguments: Namespace) -> Report:
-    report = check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+    with lasting_objects():
+        report = check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
     if arguments.targets and report.ok:
         present = {kernel.target for table in report._tables for kernel in table.listed}
         present.update(target for sweep in report._sweeps for target in sweep.targets_in(sweep.alive))

@@ -71,9 +71,7 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         return
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sources = {file.path: split_lines(file.text) for file in report._files if file.text}
-    row_lines = {
-        (file.path, row.number): row.span.line for file in report._files for row in file.rows + file.sweeps
-    }
+    rows = {file.path: {row.number: row for row in file.rows + file.sweeps} for file in report._files}
     for group in _mistakes(report):
         first = group[0]
         label = f"{first.severity}[{first.code}]"
@@ -85,7 +83,8 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         if targets := dict.fromkeys(target for each in group for target in each.targets):
             lines.append(f"      = on {', '.join(targets)}")
         for each in group:
-            row_line = row_lines.get((each.file, each.row)) if each.row is not None else None
+            row = rows[each.file].get(each.row) if each.row is not None else None
+            row_line = row.span.line if row else None
             elsewhere = row_line is not None and (len(group) > 1 or row_line > each.line)
             if each.fix:
                 lines.append(

@@ -1,7 +1,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterator
 
 from tileconf._check.tables import Report
 from tileconf._cli import common, formats
@@ -14,26 +13,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
-    if names := dict.fromkeys(_names(report)):
-        print("\n".join(names))
+    with common.lasting_objects():
+        parts = list(filter(None, _names(report)))
+        lines = parts if len(parts) == 1 else dict.fromkeys("".join(parts).splitlines(keepends=True))
+        sys.stdout.write("".join(lines))
     return 0 if report.ok else common.EXIT_FAULT
 
 
-def _names(report: Report) -> Iterable[str]:
-    """A name may tell of `when`. Rows that differ only in that share a kernel, and the first names it."""
-    rows = [row for file in report._files for row in file.rows + file.sweeps]
-    if report._sweeps and not any("when" in row.values for row in rows):
-        from tileconf._sweep.names import survivor_names
+def _names(report: Report) -> Iterator[str]:
+    """Some lines at a time."""
+    # A name may tell of `when`. Rows that differ only in that share a kernel, and the first names it.
+    has_when = any("when" in row.values for file in report._files for row in file.rows + file.sweeps)
+    firsts: dict[str, object] = {}
+    for table in report._tables:
+        for kernel in table.kernels if has_when else table.listed:
+            if kernel.legal and (not has_when or firsts.setdefault(kernel.id, kernel) is kernel):
+                yield f"{kernel.name}\n"
+        if table.unlisted and not has_when:
+            from tileconf._sweep.names import survivor_names
 
-        parts: list[Iterable[str]] = []
-        for table in report._tables:
-            parts += [
-                (kernel.name for kernel in table.listed if kernel.legal),
-                *map(survivor_names, table.unlisted),
-            ]
-        return chain.from_iterable(parts)
-    names_by_id: dict[str, str] = {}
-    for kernel in report.kernels:
-        if kernel.legal:
-            names_by_id.setdefault(kernel.id, kernel.name)
-    return names_by_id.values()
+            yield from map(survivor_names, table.unlisted)

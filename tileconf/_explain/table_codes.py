@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._check.tables import MAX_KERNELS_PER_FILE
+from tileconf._input import limits
 from tileconf._input.cpp_names import LONGEST_NAME
-from tileconf._input.document import MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES
-from tileconf._input.limits import MAX_POINTS, MAX_SURVIVORS, MAX_SWEEPS
 from tileconf._input.readers import MAX_ALTERNATIVES
 from tileconf._rules.rule import Kind
 
@@ -86,10 +84,13 @@ TABLE_CODES = {
     "encoding": TableCode(Kind.INPUT, "The file is not valid UTF-8, UTF-16 or UTF-32. Save it as UTF-8."),
     "limit": TableCode(
         Kind.INPUT,
-        f"A file may have {MAX_FILE_BYTES // 2**20} MiB, {MAX_DEPTH} levels of nesting and {MAX_NODES:,} "
-        "keys and values, with every alias expanded and each list or mapping counted twice. It may stand for "
-        f"{MAX_KERNELS_PER_FILE:,} kernels, and a field may list {MAX_ALTERNATIVES} alternatives. "
-        f"It may have {MAX_SWEEPS:,} sweeps, with {MAX_POINTS:,} points, {MAX_SURVIVORS:,} of them legal. "
-        "Split a larger table into files by key.",
+        f"A file may have {limits.MAX_FILE_BYTES // 2**20} MiB, {limits.MAX_DEPTH} levels of nesting, "
+        f"{limits.MAX_ITEMS:,} rows, and {limits.MAX_VALUES:,} keys and values, {limits.MAX_ROW_VALUES:,} "
+        "of them in one row, with every alias expanded and each list or mapping counted twice. Aliases may "
+        f"add {limits.MAX_ROW_VALUES:,}, and {limits.MAX_ALIAS_GROWTH} for each one written before them. "
+        f"The rows may stand for {limits.FREE_KERNELS:,} kernels and {limits.KERNELS_PER_ROW} more each, up "
+        f"to {limits.MAX_KERNELS:,}, and a row's field may list {MAX_ALTERNATIVES} alternatives. There may "
+        f"be {limits.MAX_SWEEPS:,} sweeps, with {limits.MAX_POINTS:,} points, {limits.MAX_SURVIVORS:,} of "
+        f"them legal. Reading stops after {limits.MAX_FAULTS:,} faults. Split a larger table by key.",
     ),
 }

@@ -11,7 +11,7 @@ from typing import Any
 
 from tileconf._diagnostics import quoted
 from tileconf._import.source import BadSource, Place, Source
-from tileconf._input.document import MAX_DEPTH
+from tileconf._input.limits import MAX_DEPTH
 
 _SPACE = re.compile(r"(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*", re.DOTALL)
 _SCALAR = re.compile(r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|[-+.\w]+""")

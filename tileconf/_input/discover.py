@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tileconf._diagnostics import UsageError
-from tileconf._input.document import MAX_FILE_BYTES, decode
+from tileconf._input.document import decode
+from tileconf._input.limits import MAX_FILE_BYTES
 from tileconf._input.table_file import TableFile
 from tileconf._ops.registry import OP_NAMES
 

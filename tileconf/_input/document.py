@@ -5,23 +5,32 @@ into eight or `2025.10` into a float.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 from json import detect_encoding
 from typing import Any
 
 import yaml
 
 from tileconf._diagnostics import Span, quoted
-
-MAX_FILE_BYTES = 2 * 1024 * 1024
-MAX_DEPTH = 32
-MAX_NODES = 160_000  # with aliases expanded; a list or mapping costs twice a scalar, and counts so
+from tileconf._input.limits import (
+    MAX_ALIAS_GROWTH,
+    MAX_DEPTH,
+    MAX_FAULTS,
+    MAX_ITEMS,
+    MAX_ROW_VALUES,
+    MAX_VALUES,
+)
+from tileconf._input.nodes import LINE, REST_OF_LINE, Node, node_of
 
 # Not compiled until needed: classes of wide characters are slow to compile.
 _LINE_BREAK = "[\n\x85\u2028\u2029]"
 _UNPRINTABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?= |$)", re.MULTILINE)
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_BATCH = 2000  # events between looks at the limits
+_SCALAR = yaml.ScalarEvent
+_COLLECTION_STARTS = (yaml.MappingStartEvent, yaml.SequenceStartEvent)
 _COLLECTION_ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -31,44 +40,6 @@ class DocumentError(Exception):
         super().__init__(message)
         self.code = code
         self.span = span
-
-
-class Node:
-    """`value` is text, None, a list of nodes or a dict of nodes; `keys` locates a dict's keys."""
-
-    __slots__ = ("depth", "end", "keys", "size", "start", "value")
-
-    def __init__(self, value: Any, start: Any, end: Any) -> None:
-        self.value = value
-        self.start = start
-        self.end = end
-        self.keys: dict[str, Node] | None = None
-        self.size = 1
-        self.depth = 0
-
-    @property
-    def span(self) -> Span:
-        on_one_line = self.end.line == self.start.line
-        width = self.end.column - self.start.column if on_one_line else MAX_FILE_BYTES
-        return Span(self.start.line + 1, self.start.column + 1, max(width, 1))
-
-    def plain(self) -> Any:
-        if isinstance(self.value, dict):
-            return {key: node.plain() for key, node in self.value.items()}
-        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
-
-    def locate(self, path: Sequence[str | int], *, key: bool = False) -> Span:
-        """Where the value at `path`, or its key, stands; or the nearest thing around it."""
-        node = self
-        for count, step in enumerate(path, 1):
-            if node.keys is not None and isinstance(step, str) and step in node.keys:
-                child = node.value[step]
-                if count == len(path) and (key or child.value is None):
-                    return node.keys[step].span
-                node = child
-            elif isinstance(node.value, list) and isinstance(step, int):
-                node = node.value[step]
-        return node.span
 
 
 def split_lines(text: str) -> list[str]:
@@ -95,8 +66,8 @@ def parse(text: str) -> tuple[Node, list[DocumentError]]:
     if not text.replace("\n", "").isprintable() and (found := re.search(_UNPRINTABLE, text)):
         message = f"control character U+{ord(found[0]):04X} is not allowed in YAML"
         raise DocumentError("syntax", message, _span_at(text, found.start(), 1))
-    builder = _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
     try:
+        builder = _Builder(iter(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event, None))
         return builder.document(), builder.faults
     except yaml.YAMLError as error:
         raise _syntax_error(error, split_lines(text)) from None
@@ -136,97 +107,158 @@ class _Builder:
     def __init__(self, events: Iterator[Any]) -> None:
         self.events = events
         self.anchors: dict[str, Node] = {}
-        self.nodes = 0
         self.faults: list[DocumentError] = []
+        self.words: dict[str, str] = {}  # so that equal scalars are one object
+        # Each open collection's start event, with its parent's children. The outermost holds the documents.
+        self.open: list[tuple[Any, list[Any], list[Node | int]]] = []
+        self.items: list[Any] = []
+        self.parts: list[Node | int] = []
+        self.written = self.aliased = 0
+        self.row: object = None
+        self.before_row = 0
 
     def document(self) -> Node:
-        found = None
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent):
-                node = self.node(event, 0)
-                if node.value is None:
-                    continue
-                if found is not None:
-                    message = "a second YAML document; put each table in a file of its own"
-                    raise DocumentError("syntax", message, node.span)
-                found = node
-        if found is None:
+        while (last := self.read_batch()) is not None:
+            self.written += _BATCH
+            self.hold_to_limits(_node_at(last))
+            self.only_document()
+        if (found := self.only_document()) is None:
             raise DocumentError("empty-file", "the file is empty; a table starts with `tileconf: 1`", Span())
         return found
 
-    def node(self, event: Any, depth: int) -> Node:
-        node = Node(None, event.start_mark, event.end_mark)
-        kind = type(event)
-        if kind is yaml.AliasEvent:
-            return self.alias(event.anchor, node, depth)
-        self.count(1, depth, node)
-        if event.tag is not None and not event.tag.startswith("tag:yaml.org,2002:"):
-            raise DocumentError("syntax", f"tables take no YAML tags, such as {quoted(event.tag)}", node.span)
-        if kind is yaml.ScalarEvent:
-            if event.style or event.value not in _NULLS:
-                node.value = event.value
-        else:
-            self.collection(node, depth, kind is yaml.MappingStartEvent)
+    def only_document(self) -> Node | None:
+        items, parts = self.open[0][1:] if self.open else (self.items, self.parts)
+        found = [node_of(item, part) for item, part in zip(items, parts, strict=True) if item is not None]
+        if len(found) > 1:
+            message = "a second YAML document; put each table in a file of its own"
+            raise DocumentError("syntax", message, found[1].span)
+        items[:], parts[:] = [node.plain for node in found], found
+        return found[0] if found else None
+
+    def read_batch(self) -> Any:
+        """Returns the last event, or None at the end. Nearly all of the time of reading is spent here."""
+        items, parts, known, stack = self.items, self.parts, self.words.get, self.open
+        event = None
+        for event in islice(self.events, _BATCH):
+            kind = type(event)
+            if kind is _SCALAR:
+                word = known(event.value)
+                if word is not None and event.anchor is event.tag:  # Both are None.
+                    mark = event.start_mark
+                    items.append(word)
+                    parts.append(mark.line * LINE + 2 * mark.column + (1 if event.style else 0))
+                    continue
+                node = self.scalar(event)
+            elif kind in _COLLECTION_STARTS:
+                if len(stack) > MAX_DEPTH:
+                    raise DocumentError("limit", _TOO_DEEP, _node_at(event).span)
+                if event.tag is not None:
+                    _refuse_foreign_tag(event)
+                stack.append((event, items, parts))
+                items, parts = self.items, self.parts = [], []
+                continue
+            elif kind in _COLLECTION_ENDS:
+                node = self.collection(stack[-1][0], event, items, parts)
+                _, items, parts = stack.pop()
+                self.items, self.parts = items, parts
+            elif kind is yaml.AliasEvent:
+                node = self.alias(event)
+            else:
+                continue
+            items.append(node.plain)
+            parts.append(node)
+        return event if type(event) is not yaml.StreamEndEvent else None
+
+    def scalar(self, event: Any) -> Node:
+        _refuse_foreign_tag(event)
+        node = _node_at(event)
+        if event.value not in _NULLS:
+            node.plain = self.words.setdefault(event.value, event.value)
+        elif event.style:
+            node.plain = event.value
         if event.anchor is not None:
             self.anchors[event.anchor] = node
         return node
 
-    def alias(self, name: str, where: Node, depth: int) -> Node:
-        if name not in self.anchors:
-            message = f"no finished anchor called {quoted(name)} comes before this alias"
+    def collection(self, start: Any, end: Any, items: list[Any], parts: list[Node | int]) -> Node:
+        node = _node_at(start, end)
+        node.plain, node.parts = items, parts
+        if type(start) is yaml.MappingStartEvent:
+            try:
+                node.plain = plain = dict(zip(items[::2], items[1::2]))  # noqa: B905
+            except TypeError:  # A key is a collection.
+                plain = {}
+            if 2 * len(plain) != len(items) or "<<" in plain or None in plain:
+                node.extent()  # What is merged in counts in full.
+                self.pair_up(node, list(map(node_of, items, parts)))
+        if start.anchor is not None:
+            self.anchors[start.anchor] = node
+        return node
+
+    def alias(self, event: Any) -> Node:
+        where = _node_at(event)
+        if event.anchor not in self.anchors:
+            message = f"no finished anchor called {quoted(event.anchor)} comes before this alias"
             raise DocumentError("syntax", message, where.span)
-        node = self.anchors[name]
-        self.count(node.size, depth + node.depth, where)
-        if node.keys is None:
+        node = self.anchors[event.anchor]
+        size, depth = node.extent()
+        self.aliased += size
+        if len(self.open) + depth > MAX_DEPTH:
+            raise DocumentError("limit", _TOO_DEEP, where.span)
+        self.hold_to_limits(where)
+        if not isinstance(node.plain, dict):
             return node
         # A row that is an alias stands where the alias does; its values stay at the anchor.
-        where.value, where.keys, where.size, where.depth = node.value, node.keys, node.size, node.depth
-        return where
+        return node.seen_at(where)
 
-    def count(self, nodes: int, depth: int, where: Node) -> None:
-        self.nodes += nodes
-        if depth > MAX_DEPTH:
-            raise DocumentError("limit", _TOO_DEEP, where.span)
-        if self.nodes > MAX_NODES:
-            message = f"more than the limit of {MAX_NODES} values, with every alias expanded"
-            raise DocumentError("limit", message, where.span)
+    def hold_to_limits(self, where: Node) -> None:
+        total = self.written + self.aliased
+        if (row := self.open[2][0] if len(self.open) > 2 else None) is None or row is not self.row:
+            self.row, self.before_row = row, total
+        if self.aliased > (allowed := MAX_ROW_VALUES + MAX_ALIAS_GROWTH * self.written):
+            excess = f"aliases add more than the limit of {allowed} values"
+        elif total - self.before_row > MAX_ROW_VALUES:
+            excess = f"more than the limit of {MAX_ROW_VALUES} values in one row, with every alias expanded"
+        elif total > MAX_VALUES:
+            excess = f"more than the limit of {MAX_VALUES} values, with every alias expanded"
+        elif max(len(self.items), len(self.open[2][1]) if row else 0) > MAX_ITEMS:
+            excess = f"more than the limit of {MAX_ITEMS} items in one list or mapping"
+        elif len(self.faults) > MAX_FAULTS:
+            excess = f"more than the limit of {MAX_FAULTS} duplicate keys"
+        else:
+            return
+        raise DocumentError("limit", excess, where.span)
 
-    def collection(self, node: Node, depth: int, is_mapping: bool) -> None:
-        before = self.nodes
-        self.nodes += 1
-        children: list[Node] = []
-        node.value = children
-        deepest = 0
-        for event in self.events:
-            if type(event) in _COLLECTION_ENDS:
-                node.end = event.end_mark
-                break
-            children.append(child := self.node(event, depth + 1))
-            if child.depth > deepest:
-                deepest = child.depth
-        node.size += self.nodes - before
-        node.depth = deepest + 1
-        if is_mapping:
-            node.value, node.keys = {}, {}
-            if children:
-                self.pair_up(node, node.keys, children)
-
-    def pair_up(self, node: Node, keys: dict[str, Node], children: list[Node]) -> None:
+    def pair_up(self, node: Node, children: list[Node]) -> None:
+        """For a mapping with merges or faulty keys."""
+        pairs: dict[str, tuple[Node, Node]] = {}
         merged: list[Node] = []
         for key, value in zip(children[::2], children[1::2], strict=True):
-            if not isinstance(key.value, str):
+            if not isinstance(key.plain, str):
                 raise DocumentError("syntax", "a key must be a plain name", key.span)
-            if key.value == "<<":
-                merged += value.value if isinstance(value.value, list) else [value]
-            elif key.value in keys:
-                message = f"duplicate key {quoted(key.value)}, first on line {keys[key.value].span.line}"
+            if key.plain == "<<":
+                merged += value.value if isinstance(value.plain, list) else [value]
+            elif key.plain in pairs:
+                message = f"duplicate key {quoted(key.plain)}, first on line {pairs[key.plain][0].span.line}"
                 self.faults.append(DocumentError("duplicate-key", message, key.span))
             else:
-                node.value[key.value] = value
-                keys[key.value] = key
+                pairs[key.plain] = key, value
         for source in merged:
             if source.keys is None:
                 raise DocumentError("syntax", "`<<` merges a mapping or a list of mappings", source.span)
             for name, key in source.keys.items():
-                node.value.setdefault(name, source.value[name])
-                keys.setdefault(name, key)
+                pairs.setdefault(name, (key, source.value[name]))
+        node.plain = {name: value.plain for name, (_, value) in pairs.items()}
+        node.parts = [part for pair in pairs.values() for part in pair]
+
+
+def _node_at(event: Any, last_event: Any = None) -> Node:
+    start, end = event.start_mark, (last_event or event).end_mark
+    width = end.column - start.column if end.line == start.line else REST_OF_LINE
+    return Node(None, start.line * LINE + 2 * start.column, width)
+
+
+def _refuse_foreign_tag(event: Any) -> None:
+    if event.tag is not None and not event.tag.startswith("tag:yaml.org,2002:"):
+        message = f"tables take no YAML tags, such as {quoted(event.tag)}"
+        raise DocumentError("syntax", message, _node_at(event).span)

@@ -26,12 +26,16 @@ class Model(BaseModel):
         return model
 
 
+def _with_default(reader: Reader[Any], default: object) -> core_schema.CoreSchema:
+    if default == {}:  # As a plain default, pydantic would deep-copy it for every row.
+        return core_schema.with_default_schema(reader.core_schema(), default_factory=dict)
+    return core_schema.with_default_schema(reader.core_schema(), default=default)
+
+
 @cache
 def _validator(model: type[Model]) -> SchemaValidator:
     fields = {
-        name: core_schema.model_field(
-            core_schema.with_default_schema(reader.core_schema(), default=model.model_fields[name].default)
-        )
+        name: core_schema.model_field(_with_default(reader, model.model_fields[name].default))
         for name, reader in model.readers().items()
     }
     schema = core_schema.model_fields_schema(fields, extra_behavior="forbid")

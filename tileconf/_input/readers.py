@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from pydantic_core.core_schema import CoreSchema, no_info_plain_validator_function
@@ -115,6 +116,14 @@ def integer(low: int, high: int, expected: str = "") -> Reader[int]:
     expected = expected or f"a whole number from {low} to {high}"
 
     def read(value: object) -> int:
+        if (
+            type(value) is str
+            and len(value) < 20
+            and value.isdecimal()
+            and value.isascii()
+            and low <= int(value) <= high
+        ):
+            return int(value)
         word = as_text(value, expected)
         if word.lower() in _BOOLEANS:
             raise Invalid(f"expected {expected}, found the boolean {quoted(word)}")
@@ -174,19 +183,21 @@ def one_or_more(item: Reader[T]) -> Reader[tuple[T, ...]]:
 
 
 def mapping(fields: Mapping[str, Reader[Any]], required: Sequence[str] = ()) -> Reader[dict[str, Any]]:
-    def reader_of(key: str) -> Callable[[Any], Any]:
+    reads = {key: reader.read for key, reader in fields.items()}
+
+    def refuser(key: str) -> Callable[[Any], Any]:
         def refuse(_: object) -> None:
             raise unknown_key(key, fields)
 
-        return fields[key].read if key in fields else refuse
+        return refuse
 
     def read(value: object) -> dict[str, Any]:
         if not isinstance(value, dict):
             raise unexpected(value, f"a mapping with {listing(fields, 'and/or' if not required else 'and')}")
-        values = read_all((key, reader_of(key), item) for key, item in value.items())
-        if missing := [key for key in required if key not in value]:
+        values = read_all([(key, reads.get(key) or refuser(key), item) for key, item in value.items()])
+        if required and (missing := [key for key in required if key not in value]):
             raise Invalid(f"missing {listing(missing, 'and')}", "missing-field")
-        return dict(zip(value, values, strict=True))
+        return dict(zip(value, values))  # noqa: B905
 
     def schema() -> Schema:
         properties = {key: reader.schema() for key, reader in fields.items()}
@@ -198,10 +209,14 @@ def mapping(fields: Mapping[str, Reader[Any]], required: Sequence[str] = ()) -> 
 
 def either(simple: Reader[Any], shape: type, compound: Reader[Any], make: Callable[[Any], T]) -> Reader[T]:
     """`compound` for a value of type `shape`, else `simple`; `make` unifies the two results."""
-    return Reader(
-        lambda value: make((compound if isinstance(value, shape) else simple).read(value)),
-        lambda: {"anyOf": [simple.schema(), compound.schema()]},
-    )
+    read_text = lru_cache(maxsize=4096)(lambda text: make(simple.read(text)))  # Large tables repeat bounds.
+
+    def read(value: object) -> T:
+        if type(value) is str:
+            return read_text(value)
+        return make((compound if isinstance(value, shape) else simple).read(value))
+
+    return Reader(read, lambda: {"anyOf": [simple.schema(), compound.schema()]})
 
 
 def three(item: Reader[T], expected: str) -> Reader[list[T]]:

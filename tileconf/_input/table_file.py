@@ -1,21 +1,25 @@
 """One file to rows, with every input fault located."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from tileconf._diagnostics import Diagnostic, Span, listing, nearest, quoted
 from tileconf._input import document, readers
-from tileconf._input.document import DocumentError, Node
+from tileconf._input.document import DocumentError
 from tileconf._input.fields import Fields
 from tileconf._input.header import Header
-from tileconf._input.limits import MAX_SWEEPS
+from tileconf._input.limits import MAX_FAULTS, MAX_FILE_BYTES, MAX_SWEEPS
 from tileconf._input.model import M, Model
+from tileconf._input.nodes import Node
 from tileconf._input.readers import Invalid
 from tileconf._ops.op import Op, Values
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Kind
+
+_NOTHING: frozenset[str] = frozenset()
 
 
 class Layer(NamedTuple):
@@ -24,6 +28,11 @@ class Layer(NamedTuple):
     node: Node
     values: dict[str, Any]
     broken: frozenset[str]  # keys that were meant to be set, but could not be read
+
+
+def _over(lower: Layer, upper: Layer) -> Layer:
+    broken = lower.broken.difference(upper.values) | upper.broken if lower.broken else upper.broken
+    return Layer(upper.node, lower.values | upper.values, broken)
 
 
 class Row(NamedTuple):
@@ -46,7 +55,7 @@ class Row(NamedTuple):
                 spellings = [field, *shorthands.get(field, ())]
                 spellings += [short for short, meant in shorthands.items() if field in meant]
                 for spelling in spellings:
-                    if spelling in layer.node.value:
+                    if spelling in layer.node.plain:
                         return layer.node.locate((spelling, *path), key=bool(path))
         return self.span
 
@@ -62,10 +71,12 @@ class TableFile:
         self.rows: list[Row] = []
         self.sweeps: list[Row] = []  # their values are Choices
         self.diagnostics: list[Diagnostic] = []
+        self._known: dict[tuple[str, Hashable], Any] = {}  # what a row's field made of a text
         try:
             self._read(data)
         except DocumentError as error:
             self._report(error.code, str(error), error.span)
+        self._known.clear()
 
     @property
     def name(self) -> str:
@@ -82,11 +93,15 @@ class TableFile:
         self.diagnostics.append(Diagnostic(code, Kind.INPUT, message, self.path, span, row=row))
 
     def _read(self, data: bytes) -> None:
-        if len(data) > document.MAX_FILE_BYTES:
-            message = f"the file is larger than the limit of {document.MAX_FILE_BYTES} bytes; split the table"
+        if len(data) > MAX_FILE_BYTES:
+            message = f"the file is larger than the limit of {MAX_FILE_BYTES} bytes; split the table"
             raise DocumentError("limit", message, Span())
-        self.text = document.decode(data, "replace")
-        self._root, self._duplicate_keys = document.parse(document.decode(data))
+        try:
+            self.text = document.decode(data)
+        except DocumentError:
+            self.text = document.decode(data, "replace")
+            raise
+        self._root, self._duplicate_keys = document.parse(self.text)
         top = self._read_header()
         if top is not None:
             self.op = find_op(self.header.op)
@@ -98,7 +113,8 @@ class TableFile:
         root = self._root
         if root.keys is None or not root.keys.keys() & {"tileconf", "op", "rows", "sweeps"}:
             raise DocumentError("not-a-table", "not a tile table: those start with `tileconf: 1`", root.span)
-        self.header, broken = self._validate(Header, root, None, unread=("defaults", "rows", "sweeps"))
+        unread = dict.fromkeys(root.plain.keys() & {"defaults", "rows", "sweeps"})
+        self.header, broken = self._validate(Header, root, root.plain | unread, None)
         if newer := [each for each in self.diagnostics if each.code == "format-version"]:
             self.diagnostics = newer  # What the other keys mean in that version is not known.
             return None
@@ -155,18 +171,23 @@ class TableFile:
     ) -> list[Row]:
         rows = []
         lacking: dict[tuple[str, ...], list[tuple[int, Node]]] = {}
+        base = reduce(_over, inherited[::-1])
+        required = set(op.required)
         for number, node in nodes.items():
             faults_before = len(self.diagnostics)
+            if faults_before > MAX_FAULTS:
+                message = f"more than the limit of {MAX_FAULTS} faults; the file is not read past this row"
+                raise DocumentError("limit", message, node.span)
             layers = (self._layer(op, model, node, number), *inherited)
-            values: dict[str, Any] = {}
-            broken: set[str] = set()
-            for layer in reversed(layers):
-                values.update(layer.values)
-                broken = broken - layer.values.keys() | layer.broken
-            if "*" not in broken and (
-                missing := tuple(key for key in op.required if key not in {*values, *broken})
+            _, values, broken = _over(base, layers[0])
+            if (
+                not values.keys() >= required
+                and "*" not in broken
+                and (missing := required - {*values, *broken})
             ):
-                lacking.setdefault(missing, []).append((number, node))
+                lacking.setdefault(tuple(key for key in op.required if key in missing), []).append(
+                    (number, node)
+                )
             elif broken <= {"when"}:
                 well_formed = not broken and len(self.diagnostics) == faults_before
                 rows.append(Row(self, number, values, layers, well_formed))
@@ -195,24 +216,51 @@ class TableFile:
                     self._report("missing-field", f"the {noun} is missing {fields}", node.span, number)
 
     def _layer(self, op: Op[Any], model: type[Fields], node: Node, number: int | None) -> Layer:
-        if node.keys is None:
+        if not isinstance(node.plain, dict):
             self._report(
-                "bad-value", str(readers.unexpected(node.value, "a mapping of row fields")), node.span, number
+                "bad-value", str(readers.unexpected(node.plain, "a mapping of row fields")), node.span, number
             )
             return Layer(node, {}, frozenset("*"))
-        fields, broken = self._validate(model, node, number)
-        meant = op.expand_shorthands(dict.fromkeys(broken))
-        return Layer(node, op.expand_shorthands(fields.written()), frozenset(meant))
+        values, broken = self._read_fields(model, node, number, self._known if model is op.fields else {})
+        if op.shorthands:
+            values, broken = (
+                op.expand_shorthands(values),
+                frozenset(op.expand_shorthands(dict.fromkeys(broken))),
+            )
+        return Layer(node, values, broken)
+
+    def _read_fields(
+        self, model: type[Fields], node: Node, row: int | None, known: dict[tuple[str, Hashable], Any]
+    ) -> tuple[dict[str, Any], frozenset[str]]:
+        """Rows repeat each other's values, so the model sees each only once."""
+        values = {}
+        unseen = {}
+        for key, value in node.plain.items():
+            spelling = key, value if type(value) is str else (repr(value),)
+            if spelling in known:
+                values[key] = known[spelling]
+            else:
+                unseen[key] = spelling
+        if not unseen:
+            return values, _NOTHING
+        faults_before = len(self.diagnostics)
+        fields, broken = self._validate(model, node, {key: node.plain[key] for key in unseen}, row)
+        values |= fields.written()
+        if len(self.diagnostics) == faults_before:
+            for key, spelling in unseen.items():
+                known[spelling] = values[key]
+        return values, broken
 
     def _validate(
-        self, model: type[M], node: Node, row: int | None, unread: Sequence[str] = ()
+        self, model: type[M], node: Node, data: dict[str, Any], row: int | None
     ) -> tuple[M, frozenset[str]]:
         """The model of the fields that are valid, and the names of the others."""
-        data = {key: None if key in unread else child.plain() for key, child in node.value.items()}
         try:
-            return model.read(data), frozenset()
+            return model.read(data), _NOTHING
         except ValidationError as error:
             details = error.errors(include_url=False)
+        if len(details) > MAX_FAULTS:
+            raise DocumentError("limit", f"more than the limit of {MAX_FAULTS} unknown keys", node.span)
         broken = set()
         for detail in details:
             key = str(detail["loc"][0])

@@ -5,20 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property, reduce
 from itertools import compress, product
+from math import prod
 from typing import Any
 
 from tileconf._check import judge
-from tileconf._check.judge import DEFAULT_REVISIONS, Finding
+from tileconf._check.judge import Finding
 from tileconf._check.kernel import Kernel
 from tileconf._hardware import GpuTarget
 from tileconf._input.table_file import Row
 from tileconf._ops.op import Op
 from tileconf._sweep.diagram import Budget, Diagram, Fork, Packer, rebuilt
-from tileconf._sweep.evaluate import Evaluator
-from tileconf._sweep.space import REVISION, Space
+from tileconf._sweep.space import Space
+from tileconf._sweep.verdicts import REVISION, Points, Verdicts, revision_count
 from tileconf._vocabulary import CkRevision
-
-Points = Diagram  # a set: its lowest axes are packed into bits
 
 _SELECTORS = bytes.maketrans(b"01", b"\0\1")
 
@@ -41,7 +40,7 @@ class PrunedSweep:
         self.row = row
         self.ck = ck
         self.waived = frozenset(row.values.get("allow", ())) - {op.rules.precondition.code}
-        self.space = Space(op, row.values, 1 if ck else len(DEFAULT_REVISIONS), budget)
+        self.space = Space(op, row.values, revision_count(ck), budget)
         self.diagrams = self.space.diagrams
         self.refused: dict[str, Points] = {}
         self.tolerated: dict[str, Points] = {}  # the survivors that break a warning or a waived rule
@@ -52,21 +51,16 @@ class PrunedSweep:
 
     def _prune(self) -> Points:
         diagrams, op = self.diagrams, self.op
-        evaluator = Evaluator(diagrams)
-        pack = Packer(diagrams, self.space.first_bit).pack
         config, exists = self.space.configs()
-        config = config._replace(ck=self.ck or diagrams.fork(REVISION, DEFAULT_REVISIONS))
-        held = bool(self.ck) or evaluator.call(op.revision_has, config)
-        alive = pack(exists)
+        verdicts = Verdicts(op, self.ck, diagrams, self.space.first_bit, config)
+        alive = verdicts.pack(exists)
         self.size = self.count(alive)
         narrower = _Narrower(self)
         # Those that drop nothing come last, when least is left.
         for rule in sorted(
             op.rules.rules.values(), key=lambda rule: rule.warning or rule.code in self.waived
         ):
-            verdicts = evaluator.both(held, evaluator.call(rule.test, config))
-            by_revision = map(pack, diagrams.children(verdicts, REVISION))
-            breaking = reduce(lambda one, other: diagrams.apply(operator.or_, one, other), by_revision)
+            breaking = verdicts.breaking(rule)
             if not (breaking and (breaking := diagrams.apply(operator.and_, alive, breaking))):
                 continue
             if rule.warning or rule.code in self.waived:
@@ -75,7 +69,7 @@ class PrunedSweep:
             self.refused[rule.code] = breaking
             if not (alive := diagrams.apply(operator.xor, alive, breaking)):
                 break
-            config = narrower.narrowed(config, alive)
+            verdicts.config = narrower.narrowed(verdicts.config, alive)
         return alive
 
     def count(self, points: Points) -> int:
@@ -197,10 +191,8 @@ class _Narrower:
             branches = [self.diagrams.children(each, level) for each in reached]
             live[level] = {at for children in branches for at in compress(range(sizes[level]), children)}
             reached = set(filter(None, set().union(*branches)))
-        bits = selectors(reduce(operator.or_, reached))
-        places = list(compress(range(len(bits)), bits))
-        for level in reversed(range(self.first_bit, len(sizes))):
-            size = sizes[level]
-            live[level] = {place % size for place in places}
-            places = list({place // size for place in places})
+        for level in range(self.first_bit, len(sizes)):
+            mask, width = reduce(operator.or_, reached), prod(sizes[level + 1 :])
+            blocks = [mask >> at * width & (1 << width) - 1 for at in range(sizes[level])]
+            live[level], reached = set(compress(range(sizes[level]), blocks)), set(blocks)
         return live

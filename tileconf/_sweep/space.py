@@ -11,10 +11,8 @@ from tileconf._input.readers import ALTERNATIVES
 from tileconf._ops.op import Op, Values
 from tileconf._sweep.diagram import Budget, Diagram, Diagrams
 
-REVISION = 0  # The top level is the CK revision. The sweep's axes follow, and last a row's variants.
-
-_MOST_JOINED = 48  # A field with few values is one axis, so that those which a rule refuses can be set aside.
-_MOST_BITS = 1 << 16
+MOST_JOINED = 48  # A field with few values is one axis, so that those which a rule refuses can be set aside.
+MOST_BITS = 1 << 16
 _CONFIG_COST = 400
 
 
@@ -73,6 +71,8 @@ def most_points(op: Op[Any], values: Values) -> int:
 
 
 class Space:
+    """The top level is the CK revision. The sweep's axes follow, and last come a row's variants."""
+
     def __init__(self, op: Op[Any], values: Values, revisions: int, budget: Budget) -> None:
         self.op = op
         self.first = first_point(values)
@@ -86,7 +86,7 @@ class Space:
         sizes = [revisions, *(len(axis.values) for axis in self.axes.values()), self.variants]
         self.first_bit = len(sizes) - 1
         for _ in numeric:
-            if prod(sizes[self.first_bit - 1 :]) <= _MOST_BITS:
+            if prod(sizes[self.first_bit - 1 :]) <= MOST_BITS:
                 self.first_bit -= 1
         self.diagrams = Diagrams(sizes, budget)
 
@@ -175,7 +175,7 @@ def _axes(choices: dict[str, Choices]) -> list[Axis]:
     axes = []
     for field in {id(each): each for each in choices.values()}.values():
         names = tuple(name for name, other in choices.items() if other is field)
-        if field.record and field.size > _MOST_JOINED:
+        if field.record and field.size > MOST_JOINED:
             axes += [Axis(names, values, field.record, part) for part, values in enumerate(field.parts)]
         else:
             axes.append(Axis(names, list(field.each())))

@@ -1,0 +1,100 @@
+"""The short cuts that large tables take give the results of the long way."""
+
+import json
+
+import pytest
+import yaml
+from helpers import GEMM_ROW, check_rows, check_text, codes
+from hypothesis import given, settings
+from strategies import GENERATORS, draw_configs
+
+from tileconf._check import coverage, judge, losers
+from tileconf._input import document
+from tileconf._ops.op import Extent
+from tileconf._ops.registry import OP_NAMES, find_op
+from tileconf._sweep import screen
+from tileconf._vocabulary import CkRevision
+
+
+def draw_boxes(draw, count):
+    def extent():
+        low = draw.choice([0, 0, 1, draw.randrange(9)])
+        return Extent(low, draw.choice([8, low, draw.randrange(9)]), draw.choice([1, 1, 2, 3]))
+
+    return [(extent(), extent(), extent()) for _ in range(count)]
+
+
+def points_of(box):
+    m, n, k = (range(extent.first, extent.high + 1, extent.step) for extent in box)
+    return {(a, b, c) for a in m for b in n for c in k}
+
+
+@settings(max_examples=40)
+@given(GENERATORS)
+def test_losers_and_holes_equal_trying_every_point(draw):
+    boxes = draw_boxes(draw, draw.choice([5, 60]))
+    points = list(map(points_of, boxes))
+    expected, taken = {}, set()
+    for at, own in enumerate(points):
+        if own <= taken:
+            rivals = [other for other in range(at) if other not in expected and own & points[other]]
+            expected[at] = [other for other in rivals if own <= points[other]][:1] or rivals
+        taken |= own
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(losers, "_MOST_POINTS", draw.choice([4, 100]))
+        patch.setattr(losers, "_MASK_BITS", draw.choice([7, 100]))
+        patch.setattr(coverage, "_FEW", 3)
+        assert losers.find_losers(boxes) == expected
+        for box in draw_boxes(draw, 5):
+            hole = coverage.uncovered_point(box, *boxes)
+            assert hole in (points_of(box) - taken or {None})
+
+
+@pytest.mark.parametrize("op_name", OP_NAMES)
+@settings(max_examples=4)
+@given(draw=GENERATORS)
+def test_screening_finds_just_the_configs_that_break_nothing(op_name, draw):
+    op, ck = find_op(op_name), draw.choice([None, *CkRevision])
+    configs = [each for each in draw_configs(op, draw, 3) if not op.rules.precondition.test(each)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screen, "_WORK_PER_CONFIG", 10**6)
+        assert screen.clean_configs(op, configs, ck) == [
+            each for each in configs if not judge.findings(op, judge.revisions_of(op, each, ck), frozenset())
+        ]
+
+
+def test_one_bad_row_among_many_is_found(tmp_path):
+    rows = [{**GEMM_ROW, "blocks_per_cu": count, "when": {"m": {"max": count}}} for count in range(1, 1201)]
+    rows[700]["tile"] = "256x256x128"
+    rows[900]["when"] = {"m": 5}
+    rows[1100]["warps"] = "2x2"
+    report = check_rows(tmp_path, "gemm", rows)
+    assert [(each.code, each.line) for each in report.diagnostics] == [
+        ("lds-capacity", 702),
+        ("shadowed-row", 902),
+        ("bad-value", 1102),
+    ]
+    assert "goes to line 6;" in report.diagnostics[1].message
+
+
+def test_a_value_seen_before_is_still_located_and_still_refused(tmp_path):
+    rows = [
+        {**GEMM_ROW, "layout": layout, "tile": "64x64", "dtype": ["fp16", "fp17"]}
+        for layout in ("rcr", "rrr")
+    ]
+    text = "tileconf: 1\nop: gemm\ntargets: gfx942\nrows:\n" + "".join(
+        f"- {json.dumps(row)}\n" for row in rows
+    )
+    found = check_text(tmp_path, text).diagnostics
+    underlined = [text.splitlines()[each.line - 1][each.column - 1 :][: each._width] for each in found]
+    assert underlined == ['"fp17"', '"64x64"'] * 2
+
+
+def test_a_long_document_reads_as_pyyaml_reads_it():
+    text = "base: &base {a: [x, 'y'], b: x}\nrows:\n" + "- {<<: *base, b: 'null', c: &c x, d: *c}\n" * 500
+    assert document.parse(text)[0].plain == yaml.safe_load(text.replace("&c ", "").replace("*c", "x"))
+
+
+def test_reading_stops_after_too_many_faults(tmp_path, monkeypatch):
+    monkeypatch.setattr("tileconf._input.table_file.MAX_FAULTS", 2)
+    assert codes(check_rows(tmp_path, "gemm", ["x"] * 9)) == ["bad-value"] * 3 + ["limit"]
