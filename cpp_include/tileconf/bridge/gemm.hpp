@@ -8,6 +8,7 @@
 
 #ifdef TILECONF_CK_USABLE
 #include <tileconf/bridge/gemm_launch.hpp>
+#include <tileconf/bridge/gemm_stream_k_launch.hpp>
 #endif
 
 namespace tileconf::detail {
@@ -21,7 +22,8 @@ hipError_t launch_gemm([[maybe_unused]] const GemmArgs& args, [[maybe_unused]] h
     } else if constexpr (std::is_base_of_v<bridge::Absent, bridge::EpilogueOf<Id::config.epilogue>>) {
         static_assert(false, "tileconf: this Composable Kernel has no such GEMM epilogue; use 2026.11 or later");
     } else if constexpr (bridge::is_buildable<Id, revision_has(bridge::config_of<Id>)>()) {
-        return bridge::GemmLaunch<Id>::run(args, stream);
+        if constexpr (Id::config.stream_k == GemmStreamK::none) return bridge::GemmLaunch<Id>::run(args, stream);
+        else return bridge::StreamKLaunch<Id>::run(args, stream);
     }
 #endif
     return hipErrorInvalidValue; // Only after a compile error.

@@ -21,12 +21,6 @@ template <bool row_major>
 using CkLayout =
     std::conditional_t<row_major, ck_tile::tensor_layout::gemm::RowMajor, ck_tile::tensor_layout::gemm::ColumnMajor>;
 
-// The revisions differ in the trailing arguments. As packs, those are checked only where they are used.
-template <class A, class B, class Acc, class Shape, class Traits, auto... rest>
-struct PipelineProblemWith {
-    using type = ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, rest...>;
-};
-
 template <auto... rest>
 constexpr bool pipeline_problem_takes = requires {
     typename ck_tile::UniversalGemmPipelineProblem<float, float, float, void, void, rest...>;
@@ -42,6 +36,27 @@ constexpr bool epilogue_problem_takes = requires {
 constexpr bool ck_fixes_k_loop =
     pipeline_problem_takes<ck_tile::GemmPipelineScheduler::Intrawave, true, ck_tile::TailNumber::Full>;
 constexpr bool ck_fixes_store = epilogue_problem_takes<ck_tile::memory_operation_enum::set>;
+
+// The revisions differ in their templates' parameters. A list that ends in a pack is checked only where it is used.
+template <auto... values>
+struct Values {};
+
+template <class A, class B, class Acc, class Shape, class Traits, auto... rest>
+auto pipeline_problem(Values<rest...>) -> ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, rest...>;
+
+template <class A, class B, class Acc, class Shape, class Traits, class... Compute, auto... loop, auto... widths>
+auto pipeline_problem(Values<loop...>, Values<widths...>)
+    -> ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, loop..., Compute..., widths...>;
+
+// Later revisions have one for A and one for B.
+template <class Loop, class T>
+constexpr bool has_one_compute_type = requires {
+    typename std::type_identity<decltype(
+        pipeline_problem<T, T, T, void, void, void, void, T>(Loop{}, Values<true, 1, 1>{}))>;
+};
+
+template <Mnk tile, Mnk warps, Mnk warp_tile>
+using CkShape = ck_tile::TileGemmShape<CkSequence<tile>, CkSequence<warps>, CkSequence<warp_tile>>;
 
 constexpr ck_tile::GemmPipelineScheduler ck_scheduler(Scheduler scheduler)
 {
@@ -70,13 +85,17 @@ constexpr bool runs_persistent(const GemmConfig& config)
     return config.persistent && !(ignored && config.ck == CkRevision::v2025_11);
 }
 
+// The pipeline and the epilogue.
 template <class Id, KLoop loop, bool atomic>
-struct CkGemm {
+struct CkGemmParts {
     static constexpr GemmConfig config = config_of<Id>;
     static constexpr bool double_buffered = is_double_buffered(config.pipeline);
     static constexpr int wave_groups = config.pipeline == Pipeline::compv5 ? 2 : 1;
     // compv6's shortest tail takes two tiles. With K padded, the second is zeros.
     static constexpr bool pad_k = config.pad.k || (config.pipeline == Pipeline::compv6 && loop.tail == 1);
+    static constexpr bool fixed_widths = gemm_rules::has_fixed_widths(config);
+    static constexpr GemmVectors widths = config.vector_widths();
+    static constexpr int lds_access_bytes = static_cast<int>(gemm_rules::lds_access_bytes(config));
     static constexpr auto store =
         atomic ? ck_tile::memory_operation_enum::atomic_add : ck_tile::memory_operation_enum::set;
 
@@ -88,19 +107,37 @@ struct CkGemm {
     using None = ck_tile::tuple<>;
     using Unchanged = ck_tile::element_wise::PassThrough;
 
-    using Shape =
-        ck_tile::TileGemmShape<CkSequence<config.tile>, CkSequence<config.warps>, CkSequence<config.warp_tile>>;
-    using Partitioner = ck_tile::GemmSpatiallyLocalTilePartitioner<Shape, 8, 4>;
-    using Traits = ck_tile::TileGemmUniversalTraits<
-        config.pad.m, config.pad.n, pad_k, double_buffered,
-        CkLayout<is_a_row_major(config.layout)>, CkLayout<is_b_row_major(config.layout)>, CLayout,
-        /*TransposeC=*/false, /*UseStructuredSparsity=*/false, runs_persistent(config), wave_groups,
-        is_preshuffled(config)>;
+    using Shape = CkShape<config.tile, config.warps, config.warp_tile>;
 
     template <auto... rest>
-    using ProblemWith = PipelineProblemWith<A, B, Acc, Shape, Traits, ck_scheduler(config.scheduler), rest...>;
-    using Problem = typename std::conditional_t<
-        ck_fixes_k_loop, ProblemWith<loop.hot_loop, ck_tail(config, loop)>, ProblemWith<>>::type;
+    struct TraitsWith {
+        using type = ck_tile::TileGemmUniversalTraits<
+            config.pad.m, config.pad.n, pad_k, double_buffered,
+            CkLayout<is_a_row_major(config.layout)>, CkLayout<is_b_row_major(config.layout)>, CLayout,
+            /*TransposeC=*/false, /*UseStructuredSparsity=*/false, runs_persistent(config), wave_groups, rest...>;
+    };
+    using Traits = typename std::conditional_t<fixed_widths && ck_revision != CkRevision::v2025_11,
+                                               TraitsWith<is_preshuffled(config), lds_access_bytes>,
+                                               TraitsWith<is_preshuffled(config)>>::type;
+
+    static consteval auto problem()
+    {
+        constexpr auto scheduler = ck_scheduler(config.scheduler);
+        using Loop = std::conditional_t<
+            ck_fixes_k_loop, Values<scheduler, loop.hot_loop, ck_tail(config, loop)>, Values<scheduler>>;
+        using Widths = Values</*FixedVectorSize=*/true, widths.a, widths.b>;
+        if constexpr (!fixed_widths) {
+            return std::type_identity<decltype(pipeline_problem<A, B, Acc, Shape, Traits>(Loop{}))>{};
+        } else if constexpr (has_one_compute_type<Loop, A>) {
+            return std::type_identity<decltype(
+                pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A>(Loop{}, Widths{}))>{};
+        } else {
+            return std::type_identity<decltype(
+                pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A, B>(Loop{}, Widths{}))>{};
+        }
+    }
+
+    using Problem = typename decltype(problem())::type;
     using CkPipeline = typename PipelineOf<config.pipeline>::template type<Problem, config.ring>;
 
     template <auto... rest>
@@ -119,10 +156,10 @@ struct CkGemm {
 
     static consteval auto shuffle_problem()
     {
-        if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups>{};
-        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<wave_groups>{};
-        else return ShuffleProblemWith<wave_groups, /*FixedVectorSize=*/false, /*VectorSizeC=*/1,
-                                       /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
+        constexpr int width = fixed_widths ? widths.c : 1;
+        if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups, fixed_widths, width>{};
+        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<wave_groups, fixed_widths, width>{};
+        else return ShuffleProblemWith<wave_groups, fixed_widths, width, /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
     }
 
     static consteval auto epilogue_problem()
@@ -135,9 +172,9 @@ struct CkGemm {
 
     using CkEpilogue =
         typename EpilogueOf<config.epilogue>::template type<typename decltype(epilogue_problem())::type, CkPipeline>;
-    using Kernel = ck_tile::GemmKernel<Partitioner, CkPipeline, CkEpilogue>;
 
     // The host sizes the launch and picks the variant without CK, so hold its assumptions against CK here.
+    template <class Kernel>
     static consteval bool agrees_with_host()
     {
         static_assert(Kernel::kBlockSize == config.block_size(), "tileconf: CK expects another workgroup size");
@@ -149,13 +186,26 @@ struct CkGemm {
         }
         return true;
     }
+};
+
+template <class Kernel>
+__device__ __forceinline__ auto ck_arguments(const GemmOperands& operands)
+{
+    return typename Kernel::UniversalGemmKernel::KernelArgs{
+        {operands.a}, {operands.b}, {}, operands.c, operands.m, operands.n, operands.k,
+        {operands.stride_a}, {operands.stride_b}, {}, operands.stride_c, operands.split_k};
+}
+
+template <class Id, KLoop loop, bool atomic>
+struct CkGemm {
+    using Parts = CkGemmParts<Id, loop, atomic>;
+    using Kernel = ck_tile::GemmKernel<ck_tile::GemmSpatiallyLocalTilePartitioner<typename Parts::Shape, 8, 4>,
+                                       typename Parts::CkPipeline, typename Parts::CkEpilogue>;
 
     static __device__ __forceinline__ void run(const GemmOperands& operands)
     {
-        if constexpr (validating) static_assert(agrees_with_host());
-        Kernel{}(typename Kernel::UniversalGemmKernel::KernelArgs{
-            {operands.a}, {operands.b}, {}, operands.c, operands.m, operands.n, operands.k,
-            {operands.stride_a}, {operands.stride_b}, {}, operands.stride_c, operands.split_k});
+        if constexpr (validating) static_assert(Parts::template agrees_with_host<Kernel>());
+        Kernel{}(ck_arguments<Kernel>(operands));
     }
 };
 

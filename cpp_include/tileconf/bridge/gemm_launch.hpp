@@ -62,18 +62,12 @@ private:
         return gemm_kernel<Id, own.hot_loop, own.tail, atomic && ck_fixes_store>;
     }
 
-    // Only buffer atomics drop the rows of a tile that lie beyond C; elsewhere CK uses plain pointers.
-    // Pairs of 16-bit elements must also be aligned.
     static bool atomics_stay_inside_c(const GemmOperands& operands)
     {
-        if (bytes_of(config.dtype.c) == 2 && (operands.stride_c % 2 != 0 || !is_aligned(operands.c, 4))) return false;
+        if (!are_atomics_aligned(config, operands)) return false;
         const bool ragged =
             is_c_row_major(config.layout) ? operands.m % config.tile.m != 0 : operands.n % config.tile.n != 0;
-#ifdef TILECONF_KERNEL_ISA_gfx11
-        return !ragged || config.dtype.c == DataType::I32;
-#else
-        return !ragged || config.dtype.c != DataType::BF16 || config.target == GpuTarget::gfx950;
-#endif
+        return !ragged || gemm_rules::atomics_drop_overhang(config);
     }
 
     static hipError_t run_split(const GemmOperands& operands, KSplit split, std::int64_t cu_count, hipStream_t stream)
@@ -97,23 +91,13 @@ private:
         const std::int64_t tiles = divide_up(operands.m, config.tile.m) * divide_up(operands.n, config.tile.n);
         dim3 grid = grid_of(tiles, 1, operands.split_k);
         if constexpr (runs_persistent(config)) {
-            std::int64_t resident = 0;
-            if (const hipError_t error = count_resident(kernel, cu_count, resident); error != hipSuccess) return error;
-            grid = grid_of(std::min(resident, tiles * operands.split_k));
+            Residency room;
+            if (const hipError_t error = room.find(kernel, config.block_size(), cu_count); error != hipSuccess) {
+                return error;
+            }
+            grid = grid_of(std::min(room.compute_units * room.per_unit, tiles * operands.split_k));
         }
         return start(kernel, grid, config.block_size(), operands, stream);
-    }
-
-    // How many workgroups of this kernel can run at once.
-    static hipError_t count_resident(Kernel kernel, std::int64_t cu_count, std::int64_t& resident)
-    {
-        int per_cu = 0;
-        int cus = static_cast<int>(std::min(cu_count, max_index));
-        hipError_t error = hipOccupancyMaxActiveBlocksPerMultiprocessor(
-            &per_cu, reinterpret_cast<const void*>(kernel), config.block_size(), 0);
-        if (error == hipSuccess && cus == 0) error = count_compute_units(cus);
-        resident = std::int64_t{std::max(per_cu, 1)} * std::max(cus, 1);
-        return error;
     }
 };
 

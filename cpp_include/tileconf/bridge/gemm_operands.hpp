@@ -88,6 +88,12 @@ inline GemmOperands slice_k(
     return operands;
 }
 
+// Narrow elements are added a 4-byte word at a time.
+inline bool are_atomics_aligned(const GemmConfig& config, const GemmOperands& operands)
+{
+    return operands.stride_c * bytes_of(config.dtype.c) % 4 == 0 && is_aligned(operands.c, 4);
+}
+
 inline hipError_t zero_c(const GemmConfig& config, const GemmOperands& operands, hipStream_t stream)
 {
     const bool row_major = is_c_row_major(config.layout);

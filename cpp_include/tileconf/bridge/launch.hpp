@@ -4,6 +4,7 @@
 
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -31,6 +32,26 @@ inline hipError_t count_compute_units(int& count)
     const hipError_t error = hipGetDevice(&device);
     return error != hipSuccess ? error : hipDeviceGetAttribute(&count, hipDeviceAttributeMultiprocessorCount, device);
 }
+
+// How many workgroups of a kernel can run at once.
+struct Residency {
+    std::int64_t compute_units = 1;
+    std::int64_t per_unit = 1;
+
+    // A cu_count of 0 asks the device.
+    template <class Args>
+    hipError_t find(void (*kernel)(Args), int threads, std::int64_t cu_count)
+    {
+        int workgroups = 0;
+        int units = static_cast<int>(std::min(cu_count, max_index));
+        hipError_t error = hipOccupancyMaxActiveBlocksPerMultiprocessor(
+            &workgroups, reinterpret_cast<const void*>(kernel), threads, 0);
+        if (error == hipSuccess && units == 0) error = count_compute_units(units);
+        compute_units = std::max(units, 1);
+        per_unit = std::max(workgroups, 1);
+        return error;
+    }
+};
 
 template <class Args>
 hipError_t start(void (*kernel)(Args), dim3 grid, int threads, std::type_identity_t<Args> args, hipStream_t stream)

@@ -42,12 +42,17 @@ template <class Shape, int, int> struct GemmSpatiallyLocalTilePartitioner;
 
 template <bool, bool, bool, bool double_lds, class, class, class, bool = false, bool = false, bool persistent = false,
           int = 1, bool = false, int vector_bytes = 16>
-struct TileGemmUniversalTraits { static constexpr bool DoubleSmemBuffer = double_lds, Persistent = persistent; };
+struct TileGemmUniversalTraits {
+    static constexpr bool DoubleSmemBuffer = double_lds, Persistent = persistent;
+    static constexpr int lds_access = vector_bytes;
+};
 
 template <class A, class B, class Acc, class Shape, class Traits, GemmPipelineScheduler = GemmPipelineScheduler::Intrawave,
-          class = element_wise::PassThrough, class = element_wise::PassThrough, class = A, class = B, bool = false,
-          int = 1, int = 1>
-struct UniversalGemmPipelineProblem : Shape, Traits {};
+          class = element_wise::PassThrough, class = element_wise::PassThrough, class = A, class = B, bool fixed = false,
+          int a = 1, int b = 1>
+struct UniversalGemmPipelineProblem : Shape, Traits {
+    static constexpr int width_a = fixed ? a : 0, width_b = fixed ? b : 0;
+};
 
 template <class Problem, bool needs_double_lds, int loader_waves = 0, int ring_slots = 0, int ring_lag = 0>
 struct MockPipeline : Problem {
@@ -70,15 +75,17 @@ template <class P, class Policy = GemmPipelineAgBgCrCompTDMProducerConsumerPolic
 struct GemmPipelineAgBgCrCompTDMProducerConsumer : MockPipeline<P, true, 2, Policy::slots, Policy::lag> {};
 
 template <class, class, class, class Acc, class C, class, class, class, int, int, int, int, int, int, int, bool,
-          int wave_groups = 1, bool fixed_width = false, int = 1, int = 1, bool double_lds = false, class = void,
+          int wave_groups = 1, bool fixed = false, int c = 1, int = 1, bool double_lds = false, class = void,
           class = void, bool = false, class = Acc, class = C, bool = false>
 struct CShuffleEpilogueProblem {
-    static_assert(wave_groups == 1 && !fixed_width);
+    static_assert(wave_groups == 1);
+    static constexpr int width = fixed ? c : 0;
     static constexpr bool suits(bool pipeline_double_lds) { return double_lds == pipeline_double_lds; }
 };
 
 template <class, class, class, class, class, class, class, class, int, int, bool, bool, int, int, int, bool, bool = true>
 struct DefaultGemm2DEpilogueProblem {
+    static constexpr int width = 0;
     static constexpr bool suits(bool) { return true; }
 };
 
@@ -110,6 +117,38 @@ struct GemmKernel {
     __device__ void operator()(typename UniversalGemmKernel::KernelArgs) const
     {
         asm volatile("; mock ring %0 %1" : : "n"(Pipeline::slots), "n"(Pipeline::lag));
+        asm volatile("; mock widths %0 %1 %2 %3"
+                     :
+                     : "n"(Pipeline::width_a), "n"(Pipeline::width_b), "n"(Epilogue::width), "n"(Pipeline::lds_access));
+    }
+};
+
+enum StreamKReductionStrategy : std::uint32_t { Atomic, Linear, Tree };
+
+template <class Shape, StreamKReductionStrategy reduction, bool persistent>
+struct StreamKTilePartitioner {
+    static constexpr bool PERSISTENT = persistent;
+    static constexpr int strategy = reduction;
+    int workgroups;
+
+    StreamKTilePartitioner(int, int, int, int most_workgroups, int = 1) : workgroups(most_workgroups) {}
+    dim3 grid_size() const { return dim3(workgroups); }
+};
+
+template <class Partitioner, class Pipeline, class Epilogue>
+struct StreamKKernel : GemmKernel<Partitioner, Pipeline, Epilogue> {
+    static_assert(Partitioner::PERSISTENT == Pipeline::Persistent);
+
+    struct KernelArgs : StreamKKernel::UniversalGemmKernel::KernelArgs {
+        KernelArgs(const KernelArgs&) = default;
+        void* workspace_ptr;
+        Partitioner tile_partitioner;
+        int num_xccs;
+    };
+
+    __device__ void operator()(KernelArgs) const
+    {
+        asm volatile("; mock reduction %0" : : "n"(Partitioner::strategy));
     }
 };
 

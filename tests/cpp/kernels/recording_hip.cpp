@@ -1,4 +1,5 @@
 // A stand-in for the HIP runtime that runs nothing and prints each launch and memset as a line of JSON.
+// The variable STAND_IN_GPU names its device.
 #include <cxxabi.h>
 
 #include <cstdio>
@@ -72,6 +73,16 @@ hipError_t hipMemsetAsync(void* data, int value, size_t bytes, hipStream_t strea
 hipError_t hipGetDevice(int* device)
 {
     *device = 0;
+    return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int)
+{
+    const char* name = std::getenv("STAND_IN_GPU");
+    if (name == nullptr) return hipErrorNoDevice;
+    *properties = {};
+    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", name);
+    properties->multiProcessorCount = compute_units;
     return hipSuccess;
 }
 

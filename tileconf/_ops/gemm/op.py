@@ -1,6 +1,7 @@
 """GEMM, as the rest of the package sees it."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from typing import ClassVar
 
 from tileconf._hardware import GpuTarget
 from tileconf._input.fields import When
@@ -8,6 +9,7 @@ from tileconf._ops.gemm import config as types
 from tileconf._ops.gemm import resources, row, shapes, support, vectors, workspace
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmTypes, GemmVectors, Ring
 from tileconf._ops.gemm.rules import RULES
+from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
 from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
 from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
 
@@ -22,6 +24,15 @@ class Gemm(Op[GemmConfig]):
     required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
     conditions = tuple(row.CONDITIONS)
     axes = (*conditions, "split_k")
+    warned_problems: ClassVar = {
+        "stream-k-precision": (
+            ANY_SIZE,
+            ANY_SIZE,
+            ANY_SIZE._replace(low=VERY_LARGE_K + 1),
+            _ANY_CU_COUNT,
+            Extent(0, 1),
+        )
+    }
     example_row = types.EXAMPLE_ROW
     cpp = CppNames(
         config="GemmConfig",
@@ -32,7 +43,10 @@ class Gemm(Op[GemmConfig]):
             *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue, GemmStreamK),
             *(GemmTypes, types.Pad, Ring, GemmVectors, GemmConfig, shapes.GemmProblem),
         ),
-        helpers=(types.usual_c_type, types.block_size, resources.vector_widths, workspace.workspace_bytes),
+        helpers=(
+            *(types.usual_c_type, types.block_size, shapes.atomics_drop_overhang),
+            *(resources.vector_widths, resources.has_fixed_widths, workspace.workspace_bytes),
+        ),
     )
 
     def __init__(self) -> None:

@@ -115,6 +115,16 @@ def has_fixed_widths(c: GemmConfig) -> bool:
     )
 
 
+def lds_access_bytes(c: GemmConfig) -> int:
+    """CK 2026.11 sizes its LDS accesses by the narrower operand, but for gfx1250's transposed reads."""
+    if not has_fixed_widths(c):
+        return WIDEST_ACCESS_BYTES
+    transposes = not a_is_row_major(c.layout) or b_is_row_major(c.layout)
+    if isa(c.target) == Isa.gfx1250 and transposes and ELEMENT_BYTES[c.dtype.a] <= 2:
+        return WIDEST_ACCESS_BYTES
+    return min(vector_a(c) * ELEMENT_BYTES[c.dtype.a], vector_b(c) * ELEMENT_BYTES[c.dtype.b])
+
+
 def m_repeat(c: GemmConfig) -> int:
     """How many warp tiles each wave computes along M."""
     return c.tile.m // (c.warps.m * c.warp_tile.m)

@@ -129,6 +129,11 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
     if not is_addressable(c, p):
         return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
+    if (
+        is_stream_k(c)
+        and ceil_div(p.m, c.tile.m) * ceil_div(p.n, c.tile.n) * ceil_div(p.k, c.tile.k) > LARGEST_EXTENT
+    ):
+        return Fault("m n k", "Stream-K counts the K tiles of the whole problem in 32 bits")
     return None
 
 

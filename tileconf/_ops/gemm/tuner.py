@@ -4,10 +4,24 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import product
+from math import log2
 from typing import Any
 
 from tileconf._hardware import HARDWARE
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, Ring, Scheduler, c_is_row_major
+from tileconf._ops.gemm.config import (
+    NATIVE,
+    Epilogue,
+    GemmConfig,
+    GemmStreamK,
+    GemmVectors,
+    Pad,
+    Pipeline,
+    Ring,
+    Scheduler,
+    c_is_row_major,
+    is_stream_k,
+)
+from tileconf._ops.gemm.resources import vector_widths
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
 from tileconf._ops.op import Values
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
@@ -21,6 +35,9 @@ _SWITCHES: dict[str, list[Option]] = {
     "persistent": by_preference([False], 0.5),
     "pad": by_preference([Pad(True, True, True), Pad(False, False, False)], 0.5),
     "epilogue": by_preference([Epilogue.cshuffle, Epilogue.default_, Epilogue.tdm], 1.5),
+    # Last, as each changes what the row is for.
+    "stream_k": by_preference([GemmStreamK.linear, GemmStreamK.tree], 2.5)
+    + by_preference([GemmStreamK.none], 9),
 }
 
 
@@ -30,7 +47,7 @@ class GemmTuner(Tuner[GemmConfig]):
 
     def tuning(self, config: GemmConfig) -> dict[str, Any]:
         fields = {name: getattr(config, name) for name in ("tile", "warps", "warp_tile", *_SWITCHES)}
-        return {"pipeline": (config.pipeline, config.ring), **fields}
+        return {"pipeline": (config.pipeline, config.ring), "vector": config.vector, **fields}
 
     def options(self, field: str, config: GemmConfig, original: GemmConfig) -> Iterable[Option]:
         match field:
@@ -44,6 +61,10 @@ class GemmTuner(Tuner[GemmConfig]):
                 # A ring that is out of range is mended before another pipeline is tried.
                 pipelines = sorted(_PIPELINES, key=lambda pipeline: pipeline != original.pipeline)
                 return by_preference([(pipeline, Ring()) for pipeline in pipelines], 2)
+            case "vector":
+                return _widths(original) if original.vector != NATIVE else ()
+            case "stream_k" if not is_stream_k(original):
+                return ()
         return _SWITCHES[field]
 
     def plain_tunings(self, values: Values, config: GemmConfig) -> Iterator[dict[str, Any]]:
@@ -56,6 +77,12 @@ class GemmTuner(Tuner[GemmConfig]):
                 else Epilogue.default_,
                 "warps": Mnk(2, 2, 1),
             }
+            if config.vector != NATIVE:
+                plain["vector"] = NATIVE
+            if is_stream_k(config):
+                plain["stream_k"] = (
+                    GemmStreamK.linear if plain["epilogue"] == Epilogue.cshuffle else GemmStreamK.none
+                )
             warp_tiles = _warp_tiles(config._replace(pipeline=pipeline))
             for _, warp_tile in by_shape(warp_tiles, config.warp_tile):
                 for tile in (Mnk(128, 128, max(warp_tile.k, 32)), Mnk(64, 64, max(warp_tile.k, 64))):
@@ -66,6 +93,8 @@ class GemmTuner(Tuner[GemmConfig]):
             return str(value[0])
         if field == "pad":
             return value.m if len(set(value)) == 1 else list(value)
+        if field == "vector":
+            return "native" if value == NATIVE else list(value)
         return list(value) if isinstance(value, Mnk) else value if isinstance(value, bool) else str(value)
 
 
@@ -75,6 +104,20 @@ def _warp_tiles(config: GemmConfig) -> list[Mnk]:
 
 
 _known_warp_tiles = lru_cache(maxsize=None)(legal_warp_tiles)
+
+
+def _widths(original: GemmConfig) -> list[Option]:
+    """Narrower ones first, as a wider one gives up problems that the row was written for."""
+    axes = []
+    for written, width in zip(original.vector, vector_widths(original), strict=True):
+        others = [
+            (3 * log2(size / width) if size > width else log2(width / size), size)
+            for size in (1, 2, 4, 8, 16)
+        ]
+        axes.append([(0.0, written), *(option for option in others if option[1] != width and written)])
+    choices = (zip(*choice, strict=True) for choice in product(*axes))
+    nearest = sorted((1 + sum(distances), GemmVectors(*widths)) for distances, widths in choices)
+    return [*nearest[:12], (nearest[-1][0] + 1, NATIVE)]
 
 
 @lru_cache(maxsize=256)

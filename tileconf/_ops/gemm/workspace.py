@@ -1,18 +1,20 @@
 """The workspace in which linear and tree Stream-K kernels pass on partial sums. Translated to C++."""
 
 from tileconf._hardware import HARDWARE
-from tileconf._ops.gemm.config import GemmConfig, GemmStreamK
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Pipeline
 from tileconf._ops.gemm.resources import lds_buffer_bytes, lds_buffers
 from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._vocabulary import ceil_div, round_up, volume
 
 ASSUMED_CU_COUNT = 512  # where it is not known; more than any of the targets has
 _WAVES_PER_CU = 32
-_FLAG_ALIGNMENT = 128  # CK 2026.11 keeps the flags and the sums on different cache lines.
+_FLAG_ALIGNMENT = 256  # keeps the flags and the sums on different cache lines
 
 
 def most_workgroups_per_cu(c: GemmConfig) -> int:
     """A launch uses no more, so that the workspace can be sized without asking the device."""
+    if c.pipeline == Pipeline.comp_tdm_pc:
+        return 1  # Its named barriers limit it too, and HIP's occupancy query leaves those out.
     by_lds = HARDWARE[c.target].lds_bytes // (lds_buffers(c) * lds_buffer_bytes(c))
     return max(1, min(by_lds, _WAVES_PER_CU // volume(c.warps)))
 

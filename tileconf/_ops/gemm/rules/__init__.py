@@ -10,8 +10,10 @@ from tileconf._ops.gemm.rules import (
     pipelines,
     registers,
     staging,
+    stream_k,
     tdm,
     tiling,
+    vectors,
 )
 from tileconf._rules.rule import RuleSet
 
@@ -19,6 +21,8 @@ RULES: RuleSet[GemmConfig] = RuleSet(
     basics.RULES,
     instructions.RULES,
     pipelines.RULES,
+    stream_k.RULES,
+    vectors.RULES,
     tiling.RULES,
     compv5.RULES,
     staging.RULES,

@@ -2,7 +2,7 @@
 
 from tileconf._hardware import Isa, isa
 from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
-from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
+from tileconf._ops.gemm.resources import Operand, load_width, native_load_width, operand_a, operand_b
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, Kind, RuleSet
@@ -30,6 +30,9 @@ def can_copy(c: GemmConfig, operand: Operand) -> bool:
 
 def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:
     start = f"each thread would copy {name} {copy_bytes(c, operand)} bytes at a time"
+    if load_width(c, operand) < native_load_width(c, operand):
+        sizes = {Isa.gfx1250: "1, 4, 8 or 16", Isa.gfx950: "4 or 16"}.get(isa(c.target), "only 4")
+        return f"{start}, and {isa(c.target)} copies {sizes} straight into LDS; use another width, or compv4"
     if isa(c.target) in (Isa.gfx950, Isa.gfx1250):
         return f"{start}, which {isa(c.target)} cannot; give each thread a multiple of 16 bytes of the tile"
     return f"{start}, and {isa(c.target)} copies only 4 straight into LDS; use compv4"
@@ -47,15 +50,15 @@ def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:
 def async_width(c: GemmConfig) -> Fault | None:
     """comp_async needs loads of a width that the target can copy straight into LDS.
 
-    That is 4 bytes before gfx950, which rules out nearly every tile, and 4 or 16 bytes on gfx950. gfx1250
-    copies 1, 4, 8 or 16.
+    That is 4 bytes before gfx950, which nearly every tile must ask for with `vector`, and 4 or 16 bytes on
+    gfx950. gfx1250 copies 1, 4, 8 or 16.
     """
     if c.pipeline != Pipeline.comp_async:
         return None
     if not can_copy(c, operand_a(c)):
-        return Fault("pipeline tile", copy_problem(c, operand_a(c), "A"))
+        return Fault("vector pipeline tile", copy_problem(c, operand_a(c), "A"))
     if not can_copy(c, operand_b(c)):
-        return Fault("pipeline tile", copy_problem(c, operand_b(c), "B"))
+        return Fault("vector pipeline tile", copy_problem(c, operand_b(c), "B"))
     return None
 
 

@@ -1,7 +1,7 @@
 """What every other rule takes for granted."""
 
 from tileconf._hardware import HARDWARE, MAX_BLOCK_THREADS, wave_size
-from tileconf._ops.gemm.config import GemmConfig, block_size
+from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, block_size, is_tdm_epilogue
 from tileconf._ops.gemm.support import needs_tdm, revision_has
 from tileconf._rules.rule import Fault, Kind, RuleSet
 from tileconf._vocabulary import LARGEST_SIZE, Mnk, is_size
@@ -33,6 +33,8 @@ def size_range(c: GemmConfig) -> Fault | None:
         return Fault("warp_tile", f"warp tile {c.warp_tile} needs sizes from 1 to {LARGEST_SIZE}")
     if not is_size(c.blocks_per_cu):
         return Fault("blocks_per_cu", f"blocks_per_cu is {c.blocks_per_cu}; use 1 to {LARGEST_SIZE}")
+    if c.vector != NATIVE and min(c.vector.a, c.vector.b, c.vector.c) < 0:
+        return Fault("vector", f"vector {c.vector} needs widths from 1 up, or 0 for the native one")
     if abs(c.ring.slots) > LARGEST_SIZE or abs(c.ring.lag) > LARGEST_SIZE:
         return Fault("pipeline", f"a ring of {c.ring.slots} slots with lag {c.ring.lag} is out of range")
     return None
@@ -46,9 +48,10 @@ def size_range(c: GemmConfig) -> Fault | None:
     evidence="core/config.hpp and the list of headers in ops/gemm/pipeline/ and ops/epilogue/ of CK 2025.11.",
 )
 def ck_revision(c: GemmConfig) -> Fault | None:
-    """The CK revision must have the target, the pipeline and the epilogue.
+    """The CK revision must have the target, the pipeline, the epilogue and the reduction.
 
-    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipeline or epilogue.
+    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipeline or epilogue. Its Stream-K has no
+    tree, and cannot give compv4 a second LDS buffer.
     """
     if revision_has(c):
         return None
@@ -56,7 +59,11 @@ def ck_revision(c: GemmConfig) -> Fault | None:
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
     if needs_tdm(c.pipeline):
         return Fault("pipeline ck", f"CK {c.ck} has no {c.pipeline} pipeline; CK 2026.11 has, for gfx1250")
-    return Fault("epilogue ck", f"CK {c.ck} has no {c.epilogue} epilogue; use cshuffle or default")
+    if is_tdm_epilogue(c.epilogue):
+        return Fault("epilogue ck", f"CK {c.ck} has no {c.epilogue} epilogue; use cshuffle or default")
+    if c.stream_k == GemmStreamK.tree:
+        return Fault("stream_k ck", f"CK {c.ck} has no tree reduction; use linear")
+    return Fault("pipeline stream_k ck", f"CK {c.ck} has no Stream-K on {c.pipeline}; use compv3 or mem")
 
 
 @RULES.rule(

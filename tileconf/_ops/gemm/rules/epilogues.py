@@ -48,7 +48,7 @@ def shuffle_group_problem(c: GemmConfig, outcome: str) -> str:
     repair={"epilogue": "default"},
     evidence="ops/epilogue/cshuffle_epilogue.hpp and tdm_epilogue.hpp. Confirmed by compiler for cshuffle on "
     "CK 2025.11, and reported in ROCm/rocm-libraries#8261.",
-    after=("pipeline-epilogue",),
+    after=("stream-k-c-layout",),
 )
 def c_layout(c: GemmConfig) -> Fault | None:
     """The cshuffle and tdmstaged epilogues need a row-major C.

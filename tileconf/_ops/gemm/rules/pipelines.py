@@ -7,6 +7,7 @@ from tileconf._ops.gemm.config import (
     Pipeline,
     Scheduler,
     block_size,
+    is_stream_k,
     is_tdm_epilogue,
 )
 from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
@@ -104,8 +105,11 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     """The epilogue must be one that upstream pairs with the pipeline.
 
     comp_tdm and comp_tdm_v2 take tdm or tdmstaged, and comp_tdm_pc takes cshuffle as well. comp_tdm_v3,
-    preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take cshuffle or default.
+    preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take cshuffle or default. Under
+    Stream-K, `stream-k-epilogue` decides for the TDM pipelines.
     """
+    if is_stream_k(c) and (needs_tdm(c.pipeline) or c.epilogue != Epilogue.tdm):
+        return None
     if needs_tdm(c.pipeline) and c.pipeline not in (Pipeline.comp_tdm_v3, Pipeline.preshuffle_tdm):
         if is_tdm_epilogue(c.epilogue):
             return None

@@ -4,8 +4,8 @@ from tileconf._hardware import Isa, has_mfma, isa, wave_size
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import (
     PACKED_B_PIPELINES,
-    WIDEST_ACCESS_BYTES,
     Operand,
+    lds_access_bytes,
     m_repeat,
     operand_a,
     operand_b,
@@ -61,9 +61,9 @@ def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
         return False
     pack = k_per_lane(c)
     if not is_ck_2025(c):
-        pack = min(pack, WIDEST_ACCESS_BYTES // operand.element_bytes)
+        pack = min(pack, lds_access_bytes(c) // operand.element_bytes)
     rows = rows_per_lds_line(c, operand.k * operand.element_bytes)
-    slots = max(1, operand.k // pack * rows)
+    slots = max(1, operand.k // max(1, pack) * rows)
     safe_lines = 1
     while slots % (2 * safe_lines) == 0:
         safe_lines *= 2
@@ -131,7 +131,7 @@ def packed_b(c: GemmConfig) -> Fault | None:
     example={"tile": "128x128x96"},
     repair={"tile": "128x128x64"},
     evidence="core/algorithm/static_encoding_pattern.hpp. Confirmed by compiler on CK 2025.11.",
-    after=("packed-b", "compv5-waves", "async-target"),
+    after=("packed-b", "compv5-waves", "async-target", "vector-transpose"),
 )
 def load_distribution(c: GemmConfig) -> Fault | None:
     """The tiles of A and B must divide evenly among the threads that load them.
@@ -143,10 +143,10 @@ def load_distribution(c: GemmConfig) -> Fault | None:
     if needs_tdm(c.pipeline):
         return None
     if not can_load(c, operand_a(c)):
-        return Fault("tile warps", load_problem(c, operand_a(c), "A", "M"))
+        return Fault("tile warps vector", load_problem(c, operand_a(c), "A", "M"))
     if c.pipeline == Pipeline.preshufflev2 or can_load(c, operand_b(c)):
         return None
-    return Fault("tile warps", load_problem(c, operand_b(c), "B", "N"))
+    return Fault("tile warps vector", load_problem(c, operand_b(c), "B", "N"))
 
 
 @RULES.rule(

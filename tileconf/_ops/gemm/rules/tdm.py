@@ -1,6 +1,6 @@
 """The pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
 
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major
+from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major, is_stream_k
 from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW, TDM_ROW
 from tileconf._ops.gemm.support import needs_tdm
@@ -45,11 +45,11 @@ def tdm_pad(c: GemmConfig) -> Fault | None:
     after=("tdm-target",),
 )
 def tdm_persistent(c: GemmConfig) -> Fault | None:
-    """A TDM pipeline must not be persistent.
+    """A TDM pipeline must not be persistent, except under Stream-K.
 
-    Upstream builds and tests persistent TDM kernels only under Stream-K.
+    Upstream builds and tests no other persistent TDM kernel.
     """
-    if not c.persistent or not needs_tdm(c.pipeline):
+    if not c.persistent or not needs_tdm(c.pipeline) or is_stream_k(c):
         return None
     return Fault("persistent pipeline", f"{c.pipeline} is not supported as a persistent kernel; use false")
 
@@ -79,7 +79,7 @@ def tdm_fp32_layout(c: GemmConfig) -> Fault | None:
     repair={"layout": "rcr"},
     evidence="ops/epilogue/tdm_epilogue.hpp. Upstream saw wrong values, and its Stream-K generator refuses "
     "it since ROCm/rocm-libraries#15083. Not confirmed by a compiler.",
-    after=("pipeline-epilogue",),
+    after=("stream-k-c-layout",),
 )
 def tdm_c_layout(c: GemmConfig) -> Fault | None:
     """The tdm epilogue needs a row-major C.
@@ -99,7 +99,7 @@ def tdm_c_layout(c: GemmConfig) -> Fault | None:
     example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
     evidence=asserted_in("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
-    after=("tdm-target", "block-size"),
+    after=("stream-k-waves", "block-size"),
 )
 def tdm_waves(c: GemmConfig) -> Fault | None:
     """A TDM pipeline needs the number of waves that it was written for.

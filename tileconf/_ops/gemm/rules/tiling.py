@@ -140,7 +140,7 @@ def tile_remainder(c: GemmConfig) -> Fault | None:
     evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp. Confirmed by running CK 2025.11 on the CPU: "
     "with 64x64x64 on 1x2x2 waves and M = 128, 1979 of 8192 elements are wrong if the second workgroup runs "
     "first, and none if it runs last. Upstream's generators refuse it for preshuffled GEMM, for this cause.",
-    after=("tile-remainder",),
+    after=("tile-remainder", "stream-k-waves"),
 )
 def k_waves(c: GemmConfig) -> Fault | None:
     """Only compv5 may have more than one wave along K.

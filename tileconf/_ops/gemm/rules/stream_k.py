@@ -1,0 +1,175 @@
+"""Stream-K, which deals the K tiles of the whole problem out evenly among the workgroups."""
+
+from tileconf._ops.gemm.config import (
+    Epilogue,
+    GemmConfig,
+    GemmStreamK,
+    Pipeline,
+    c_is_row_major,
+    is_stream_k,
+    is_tdm_epilogue,
+    is_tdm_pipeline,
+)
+from tileconf._ops.gemm.resources import vector_c
+from tileconf._ops.gemm.rules.pipelines import TDM_ROW
+from tileconf._ops.gemm.support import is_ck_2025
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import ELEMENT_BYTES, DataType
+
+RULES: RuleSet[GemmConfig] = RuleSet()
+
+STREAM_K_PIPELINES = (
+    *(Pipeline.mem, Pipeline.compv3, Pipeline.compv4),
+    *(Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_pc),
+)
+ATOMIC_BYTES = 4
+VERY_LARGE_K = 131072  # a third of the K at which upstream's bf16 results left their tolerance
+
+_KERNEL = "ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp of CK 2026.11"
+
+
+@RULES.rule(
+    "stream-k-pipeline",
+    Kind.COMPILE,
+    example={"stream_k": "linear", "pipeline": "compv6"},
+    repair={"pipeline": "compv3"},
+    evidence="RunGemm in the Stream-K kernel, and the pipelines' call operators. Confirmed by compiler on CK "
+    "2025.11. For comp_tdm_v3, an assertion since ROCm/rocm-libraries#15083.",
+    after=("pipeline-epilogue", "async-target"),
+)
+def stream_k_pipeline(c: GemmConfig) -> Fault | None:
+    """Stream-K needs mem, compv3, compv4, comp_tdm, comp_tdm_v2 or comp_tdm_pc.
+
+    Each workgroup has a K range of its own, so the pipeline must pick its loop and tail at run time. The
+    others cannot, or are refused by an assertion.
+    """
+    if not is_stream_k(c) or c.pipeline in STREAM_K_PIPELINES:
+        return None
+    instead = "comp_tdm or comp_tdm_v2" if is_tdm_pipeline(c.pipeline) else "compv3 or mem"
+    return Fault("pipeline stream_k", f"{c.pipeline} has no Stream-K form; use {instead}")
+
+
+@RULES.rule(
+    "stream-k-c-layout",
+    Kind.COMPILE,
+    example={**TDM_ROW, "stream_k": "tree", "layout": "rcc"},
+    repair={"layout": "rcr"},
+    evidence=f"An assertion in {_KERNEL}, which upstream's own gate missed in ROCm/rocm-libraries#15083. "
+    "Not confirmed by a compiler.",
+    after=("stream-k-pipeline",),
+)
+def stream_k_c_layout(c: GemmConfig) -> Fault | None:
+    """In CK 2026.11, Stream-K needs a row-major C.
+
+    Neither of its epilogues stores any other, and the kernel asserts it.
+    """
+    if not is_stream_k(c) or c_is_row_major(c.layout) or is_ck_2025(c):
+        return None
+    return Fault(
+        "layout stream_k", f"Stream-K cannot store the column-major C of {c.layout}; use {c.layout[:2]}r"
+    )
+
+
+@RULES.rule(
+    "stream-k-atomic",
+    Kind.COMPILE,
+    example={**TDM_ROW, "stream_k": "atomic"},
+    repair={"epilogue": "cshuffle"},
+    evidence=f"An assertion in {_KERNEL}, and atomic_add in core/tensor/buffer_view.hpp. Confirmed by "
+    "compiler on CK 2025.11 for stores of less than 4 bytes.",
+    after=("stream-k-c-layout",),
+)
+def stream_k_atomic(c: GemmConfig) -> Fault | None:
+    """Atomic Stream-K needs an epilogue that can add to C, at least 4 bytes at a time.
+
+    A TDM store overwrites C, and no GPU has a narrower atomic add. The default epilogue stores single
+    elements.
+    """
+    if c.stream_k != GemmStreamK.atomic:
+        return None
+    if is_tdm_epilogue(c.epilogue):
+        return Fault(
+            "epilogue stream_k",
+            f"atomic adds each part to C, and {c.epilogue} overwrites C; use cshuffle, or linear or tree",
+        )
+    least = ATOMIC_BYTES // ELEMENT_BYTES[c.dtype.c]
+    if vector_c(c) >= least:
+        return None
+    if c.epilogue == Epilogue.default_:
+        return Fault(
+            "epilogue stream_k", f"the default epilogue cannot add {c.dtype.c} atomically; use cshuffle"
+        )
+    return Fault(
+        "vector stream_k",
+        f"atomic adds take {c.dtype.c} {least} at a time, and C's width is {vector_c(c)}; "
+        f"use {least} or more, or linear",
+    )
+
+
+@RULES.rule(
+    "stream-k-epilogue",
+    Kind.UNSUPPORTED,
+    example={**TDM_ROW, "stream_k": "tree", "epilogue": "tdmstaged"},
+    repair={"epilogue": "tdm"},
+    evidence="Upstream's dispatcher refuses the others (dispatcher/codegen/codegen_common.py). On CK 2025.11 "
+    "the compiler builds the default epilogue too, so that is accepted there.",
+    after=("stream-k-atomic",),
+)
+def stream_k_epilogue(c: GemmConfig) -> Fault | None:
+    """In CK 2026.11, Stream-K needs cshuffle, or tdm on a TDM pipeline.
+
+    Upstream builds and tests no other. Only these two wait for a TDM pipeline's last prefetch before they
+    reuse its LDS.
+    """
+    if not is_stream_k(c) or c.epilogue in (Epilogue.cshuffle, Epilogue.tdm) or is_ck_2025(c):
+        return None
+    takes_tdm = is_tdm_pipeline(c.pipeline) and c.stream_k != GemmStreamK.atomic
+    return Fault(
+        "epilogue stream_k",
+        f"{c.stream_k} Stream-K takes {'tdm or ' if takes_tdm else ''}cshuffle, not {c.epilogue}",
+    )
+
+
+@RULES.rule(
+    "stream-k-waves",
+    Kind.WRONG_RESULT,
+    example={**TDM_ROW, "stream_k": "tree", "warps": "1x2x2"},
+    repair={"warps": "2x2x1"},
+    evidence="Found in the review of ROCm/rocm-libraries#15083, and refused by upstream's dispatcher since. "
+    "Not confirmed by a compiler or a run.",
+    after=("stream-k-epilogue",),
+)
+def stream_k_waves(c: GemmConfig) -> Fault | None:
+    """Stream-K on a TDM pipeline needs one wave along K.
+
+    Nothing sums across those waves, and all of them store to the workgroup's one partial tile. On the other
+    pipelines `k-waves` says the same.
+    """
+    if c.warps.k == 1 or not is_stream_k(c) or not is_tdm_pipeline(c.pipeline):
+        return None
+    return Fault("warps stream_k", f"Stream-K does not sum across {c.warps.k} waves along K; use 1")
+
+
+@RULES.rule(
+    "stream-k-precision",
+    Kind.WRONG_RESULT,
+    example={"stream_k": "atomic", "dtype": "bf16"},
+    repair={"stream_k": "linear"},
+    evidence="ROCm/rocm-libraries#15083 measured an error of 0.0212, against a tolerance of 0.02, "
+    "at K = 393216.",
+    after=("stream-k-epilogue",),
+    warning=True,
+)
+def stream_k_precision(c: GemmConfig) -> Fault | None:
+    """Atomic Stream-K should not sum a very large K into a bf16 C.
+
+    Each workgroup's part is rounded to bf16's 8 bits as it is added, and a long K has many parts. Linear and
+    tree sum in fp32. In a table, only a row that can win a problem with K above 131072 is warned of.
+    """
+    if c.stream_k != GemmStreamK.atomic or c.dtype.c != DataType.BF16:
+        return None
+    return Fault(
+        "stream_k",
+        f"atomic rounds every partial sum to bf16, and loses accuracy at a K above {VERY_LARGE_K}; "
+        "use linear or tree, or bound k in `when`",
+    )
