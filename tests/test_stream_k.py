@@ -34,7 +34,10 @@ def upstream_takes(target, ck, pipeline, epilogue, stream_k, pad, persistent, wa
     if warps == "1x2x2":
         return False
     if ck == "2025.11":
-        stores = epilogue == "cshuffle" and layout[2] == "r" or epilogue == "default" and stream_k == "linear"  # noqa: RUF021
+        # The default epilogue stores a row-major C one element at a time, too little for an atomic add.
+        stores = {"cshuffle": layout[2] == "r", "default": stream_k == "linear" or layout[2] == "c"}.get(
+            epilogue, False
+        )
         return pipeline in ("mem", "compv3") and stream_k != "tree" and stores
     if layout[2] == "c":
         return False
@@ -47,7 +50,9 @@ def upstream_takes(target, ck, pipeline, epilogue, stream_k, pad, persistent, wa
     return epilogue == "cshuffle" or (epilogue == "tdm" and stream_k != "atomic")
 
 
-@pytest.mark.parametrize(("target", "ck"), [("gfx1250", "2026.11"), ("gfx942", "2026.11"), ("gfx942", "2025.11")])
+@pytest.mark.parametrize(
+    ("target", "ck"), [("gfx1250", "2026.11"), ("gfx942", "2026.11"), ("gfx942", "2025.11")]
+)
 def test_the_whole_matrix(target, ck, tmp_path):
     points = [dict(zip(MATRIX, values, strict=True)) for values in product(*MATRIX.values())]
     defaults = TDM | {"targets": target, "dtype": "fp16"}
@@ -96,12 +101,19 @@ def test_tdm_with_cshuffle_takes_misaligned_operands_but_no_c_tail(layout, tmp_p
 
 def test_stream_k_takes_no_split_k(tmp_path):
     row = GEMM_ROW | {"stream_k": "linear"}
-    assert runs(tmp_path, row, m=128, n=128, k=1024) and not runs(tmp_path, row, m=128, n=128, k=1024, split_k=2)
+    assert runs(tmp_path, row, m=128, n=128, k=1024) and not runs(
+        tmp_path, row, m=128, n=128, k=1024, split_k=2
+    )
 
 
 @pytest.mark.parametrize(
     ("target", "dtype", "takes"),
-    [("gfx942", "fp16", True), ("gfx942", "bf16", False), ("gfx950", "bf16", True), ("gfx1100", "fp16", False)],
+    [
+        ("gfx942", "fp16", True),
+        ("gfx942", "bf16", False),
+        ("gfx950", "bf16", True),
+        ("gfx1100", "fp16", False),
+    ],
 )
 def test_atomics_through_pointers_take_only_whole_tiles_of_m(target, dtype, takes, tmp_path):
     row = GEMM_ROW | {"targets": target, "dtype": dtype, "tile": "64x64x32", "warp_tile": "16x16x16"}

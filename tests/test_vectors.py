@@ -82,7 +82,9 @@ def winner(report, **problem):
     return answer(report._tables[0], config.target, asked).winner
 
 
-@pytest.mark.parametrize(("layout", "extents", "count"), [("rcr", "kkn", 17), ("rrr", "knn", 17), ("ccr", "mkn", 65)])
+@pytest.mark.parametrize(
+    ("layout", "extents", "count"), [("rcr", "kkn", 17), ("rrr", "knn", 17), ("ccr", "mkn", 65)]
+)
 def test_every_problem_gets_the_widest_kernel_that_can_run_it(layout, extents, count, tmp_path):
     report = check_rows(tmp_path, "gemm", [FALLING_BACK | {"layout": layout}], ck="2026.11")
     assert (codes(report), len(report.kernels)) == ([], count)

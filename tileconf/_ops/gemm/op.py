@@ -1,6 +1,7 @@
 """GEMM, as the rest of the package sees it."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._hardware import GpuTarget
@@ -16,6 +17,13 @@ from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
 _WIDEST_VECTOR_BYTES = 16
 _NO_SIZE = Extent(1, 0)
 _ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
+
+
+@lru_cache(maxsize=1024)  # A tuner's table has one kernel in many rows.
+def _sizes_that_run(config: GemmConfig) -> tuple[Extent, ...]:
+    steps = shapes.m_step(config), shapes.n_step(config), shapes.k_step(config, 1)
+    splits = Extent(0, int(shapes.can_split_k(config)))  # 1 stands for split-K
+    return (*(Extent(1, LARGEST_EXTENT, step) for step in steps), splits)
 
 
 class Gemm(Op[GemmConfig]):
@@ -94,16 +102,11 @@ class Gemm(Op[GemmConfig]):
         return f"{config.dtype} {config.layout}"
 
     def reach(self, config: GemmConfig, when: When) -> tuple[Extent, ...]:
-        m = Extent(1, LARGEST_EXTENT, shapes.m_step(config)).within(when.get("m"))
-        n = Extent(1, LARGEST_EXTENT, shapes.n_step(config)).within(when.get("n"))
-        k = Extent(1, LARGEST_EXTENT, shapes.k_step(config, 1)).within(when.get("k"))
+        m, n, k, splits = _sizes_that_run(config)
+        m, n, k = m.within(when.get("m")), n.within(when.get("n")), k.within(when.get("k"))
         if not shapes.is_addressable(config, shapes.GemmProblem(m.first, n.first, k.first)):
             m = _NO_SIZE
-        return (
-            *(m, n, k),
-            _ANY_CU_COUNT.within(when.get("cu_count")),
-            Extent(0, int(shapes.can_split_k(config))),  # 1 stands for split-K
-        )
+        return m, n, k, _ANY_CU_COUNT.within(when.get("cu_count")), splits
 
     def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
         a, b, c = (_WIDEST_VECTOR_BYTES // ELEMENT_BYTES[dtype] for dtype in config.dtype)

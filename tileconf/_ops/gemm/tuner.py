@@ -110,13 +110,15 @@ def _widths(original: GemmConfig) -> list[Option]:
     """Narrower ones first, as a wider one gives up problems that the row was written for."""
     axes = []
     for written, width in zip(original.vector, vector_widths(original), strict=True):
-        others = [
-            (3 * log2(size / width) if size > width else log2(width / size), size)
-            for size in (1, 2, 4, 8, 16)
-        ]
-        axes.append([(0.0, written), *(option for option in others if option[1] != width and written)])
+        sizes = [size for size in (1, 2, 4, 8, 16) if size != width and written]
+        axes.append(
+            [
+                (0.0, written),
+                *((abs(log2(size / width)) / (2 if size > width else 5), size) for size in sizes),
+            ]
+        )
     choices = (zip(*choice, strict=True) for choice in product(*axes))
-    nearest = sorted((1 + sum(distances), GemmVectors(*widths)) for distances, widths in choices)
+    nearest = sorted((0.5 + sum(distances), GemmVectors(*widths)) for distances, widths in choices)
     return [*nearest[:12], (nearest[-1][0] + 1, NATIVE)]
 
 
