@@ -1,4 +1,4 @@
-"""An op's problems in the words of its users. Only imported to compare two tables."""
+"""An op's problems in the words of its users. Only `diff` and `report` import it."""
 
 from collections.abc import Mapping
 from importlib import import_module
@@ -20,6 +20,8 @@ class Space(Generic[Config]):
     """
 
     cases: ClassVar[tuple[Case, ...]] = ({},)
+
+    key_field: ClassVar[str] = "layout"  # of a row and a config: what most tells keys apart, after the dtype
 
     # Sizes that end the dispatch key. The first key that is large enough decides, and no later one is tried.
     rounded_up: ClassVar[tuple[str, ...]] = ()

@@ -7,6 +7,7 @@ from tileconf._ops.space import Case, Space
 
 
 class FmhaBwdSpace(Space[FmhaConfig]):
+    key_field = "hdim_q"
     rounded_up = ("hdim_q", "hdim_v")
 
     def axes(self, config: FmhaConfig) -> dict[str, Extent]:

@@ -1,0 +1,46 @@
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tileconf._cli import common, formats
+from tileconf._cli.saving import refuse_existing, save
+from tileconf._diagnostics import UsageError
+from tileconf._input.discover import DEFAULT_FOLDER
+from tileconf._report.document import document
+from tileconf._report.verified import BadResultsError, read_results
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    common.add_table_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the page, such as report.html")
+    parser.add_argument(
+        "--verify",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="show these results of `verify --format json`; may be repeated",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    out = arguments.output
+    if not out:
+        raise UsageError("-o needs a file, and was given an empty name")
+    refuse_existing([Path(out)], force=True)
+    try:
+        results = [read_results(path) for path in arguments.verify]
+    except BadResultsError as error:
+        print(error, file=sys.stderr)
+        return common.EXIT_FAULT
+    report = common.check_tables(arguments)
+    inputs = [*arguments.verify, *(file.path for file in report._files)]
+    if os.path.realpath(out) in map(os.path.realpath, inputs) or out.lower().endswith((".yaml", ".yml")):
+        raise UsageError(f"-o {out}: that is the name of an input; name the page, such as report.html")
+    summary = formats.summary(report)
+    page = document(report, results, source=", ".join(arguments.paths or [DEFAULT_FOLDER]), summary=summary)
+    save({Path(out): page.html})
+    for note in page.notes:
+        print(f"tileconf: note: {note}", file=sys.stderr)
+    print(f"wrote {out}; {summary}")
+    return 0 if report.ok else common.EXIT_FAULT
