@@ -40,3 +40,10 @@ def shipped_output(tmp_path_factory):
     out = tmp_path_factory.mktemp("shipped")
     tileconf.build(ROOT / "configs", out)
     return out
+
+
+@pytest.fixture(scope="session")
+def run_cache(tmp_path_factory):
+    """One for all of pytest's workers, so that the runtime of `verify --run` is compiled once."""
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "run-cache"

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tileconf._hardware import MAX_BLOCK_THREADS
+
 _MANGLED = re.compile(r"@(?:__const\.)?_Z[\w.$]+")
 _SYMBOL = re.compile(r'@([\w.$]+|"[^"]*")')
 _ENTITY = re.compile(r"\n(define [^\n]*(?s:.*?)\n\}|declare .*|[@%].*)")
+_KERNEL = re.compile(r"\ndefine [\w ]*amdgpu_kernel void @([\w.$]+).* #(\d+)")
+_LAUNCH_BOUND = re.compile(r'\nattributes #(\d+) .*"amdgpu-flat-work-group-size"="\d+,(\d+)"')
 _LDS_MARK = "lds_global"
 _LINKAGE = (
     "private|internal|available_externally|linkonce|weak|linkonce_odr|weak_odr|hidden|protected|dso_local"
@@ -61,6 +65,11 @@ class Module:
         text = _MANGLED.sub(lambda name: short.setdefault(name[0], f"@z.{len(short)}"), text)
         self._mangled = {new[1:]: old[1:] for old, new in short.items()}
         self.has_narrow_pointers = _NARROW_POINTER_MEMBER.search(text) is not None
+        bounds = dict(_LAUNCH_BOUND.findall(text))
+        # Each kernel, with the most threads that it may be started with.
+        self.kernels = {
+            name: int(bounds.get(group, MAX_BLOCK_THREADS)) for name, group in _KERNEL.findall(text)
+        }
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
         self.types: list[str] = []
@@ -74,13 +83,6 @@ class Module:
 
     def original_name(self, name: str) -> str:
         return self._mangled.get(name, name)
-
-    def kernels(self) -> list[str]:
-        return [
-            name
-            for name, symbol in self.symbols.items()
-            if not symbol.is_declaration and " amdgpu_kernel " in symbol.head
-        ]
 
     def reached_from(self, roots: Iterable[str]) -> list[str]:
         reached = set(roots)

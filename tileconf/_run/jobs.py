@@ -6,12 +6,13 @@ from typing import Any
 
 from tileconf._check.kernel import Kernel
 from tileconf._run.job import Driver, RunJob, cpp_source
-from tileconf._run.problems import Problem, fmha_bwd, gemm
+from tileconf._run.problems import Problem, fmha_bwd, gemm, grouped_gemm
 from tileconf._verify.sources import NAMESPACE, headers_of, kernel_job
 
 _PROBLEMS: dict[str, Callable[[Any], Iterable[Problem]]] = {
     "gemm": gemm.problems,
     "fmha_bwd": fmha_bwd.problems,
+    "grouped_gemm": grouped_gemm.problems,
 }
 
 _FOR_THE_DRIVER = """

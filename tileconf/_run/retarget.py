@@ -25,6 +25,7 @@ _LDS_ACCESSOR = re.compile(
     r"_ZNK?(?:7ck_tile11buffer_viewILNS_18address_space_enumE2E|2ck13DynamicBufferILNS_16AddressSpaceEnumE2E)"
     r".*?E(?:3[gG]et|(?P<write>3[sS]et|6[uU]pdate))I"
 )
+_ENTRY = "{ptr, ptr, ptr, i64, i64}"  # KernelEntry
 # Its definition would bring in all of the GPU's printf.
 _REPLACED = "__assert_fail"
 
@@ -57,7 +58,7 @@ class _Rewriter:
             module.symbols[_REPLACED] = Symbol(
                 f"declare {type_in(before)} @{_REPLACED}({given})", frozenset()
             )
-        kernels = module.kernels()
+        kernels = module.kernels
         reached = {name: module.symbols[name] for name in module.reached_from(kernels)}
         for name, symbol in reached.items():
             if symbol.is_lds:
@@ -72,7 +73,7 @@ class _Rewriter:
         hardware = HARDWARE[self._target]
         tail = [
             *(f"declare void @tileconf_run_{hook}()" for hook in ("poll", "read_lds", "write_lds")),
-            f"@kernels = internal constant [{len(entries)} x {{ptr, ptr, ptr, i64}}] [{', '.join(entries)}]",
+            f"@kernels = internal constant [{len(entries)} x {_ENTRY}] [{', '.join(entries)}]",
             "@tileconf_run_module = constant {ptr, i32, i32, i32} {ptr @kernels, "
             f"i32 {len(entries)}, i32 {hardware.wave_size}, i32 {int(hardware.ocp_fp8)}}}",
         ]
@@ -150,8 +151,8 @@ class _Rewriter:
             f"@lds.{number} = internal constant [{len(used)} x {{ptr, i64}}] [{variables}]",
         ]
         return (
-            f"{{ptr, ptr, ptr, i64}} {{ptr @symbol.{number}, ptr @entry.{number}, ptr @lds.{number}, "
-            f"i64 {len(used)}}}"
+            f"{_ENTRY} {{ptr @symbol.{number}, ptr @entry.{number}, ptr @lds.{number}, "
+            f"i64 {len(used)}, i64 {self._module.kernels[name]}}}"
         )
 
 

@@ -15,6 +15,8 @@ from tileconf._verify.runner import Runner
 from tileconf._verify.selection import stand_in_for, what_ck_lacks
 
 _JOBS_THAT_REPAY_PRECOMPILING = 2
+# With xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
+_ON_CLASSIC_CK = ("grouped_gemm",)
 
 
 def require_host() -> None:
@@ -53,7 +55,9 @@ def run_kernels(results: Sequence[Result], runner: Runner, cache_folder: str | N
         else:
             jobs[place] = run_job(result.kernel)
 
-    sharing = Counter(map(_shared_part, jobs.values()))
+    sharing = Counter(
+        _shared_part(job) for place, job in jobs.items() if results[place].kernel.op not in _ON_CLASSIC_CK
+    )
     placed = [
         job._replace(
             cache_folder=cache_folder, precompile=sharing[_shared_part(job)] >= _JOBS_THAT_REPAY_PRECOMPILING

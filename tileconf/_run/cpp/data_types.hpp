@@ -21,4 +21,12 @@ inline Format format_of(DataType type)
     }
 }
 
+// `operand` is 0 for A, 1 for B and 2 for C.
+template <class Layout>
+bool is_row_major(Layout layout, int operand)
+{
+    constexpr const char* names[] = {"rcr", "rrr", "crr", "ccr", "rcc", "rrc", "crc", "ccc"};
+    return names[static_cast<int>(layout)][operand] == 'r';
+}
+
 } // namespace tileconf::run

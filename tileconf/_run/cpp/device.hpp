@@ -19,6 +19,7 @@ struct KernelEntry {
     void (*call)(void** arguments);
     const LdsVariable* lds;
     std::size_t lds_count;
+    std::size_t most_threads; // its launch bound
 };
 
 struct Module {

@@ -1,13 +1,15 @@
 // The part of the HIP runtime that a launch function uses. Every call finishes before it returns.
 #include <hip/hip_runtime_api.h>
 
+#include <algorithm>
+
 #include "device.hpp"
 
 namespace {
 
 using namespace tileconf::run;
 
-constexpr unsigned most_threads = 1024;
+constexpr std::size_t most_threads = 1024;
 
 struct Registration {
     const void* handle;
@@ -68,8 +70,9 @@ hipError_t hipLaunchKernel(const void* handle, dim3 grid_size, dim3 block_size, 
     const KernelEntry* kernel = find_kernel(handle);
     const Extent grid{grid_size.x, grid_size.y, grid_size.z}, block{block_size.x, block_size.y, block_size.z};
     if (kernel == nullptr) stop(Outcome::fault, "the host starts a kernel that the device code lacks");
-    if (grid.volume() == 0 || block.volume() == 0 || block.volume() > most_threads) {
-        stop(Outcome::fault, "no GPU can start a grid of %zu workgroups of %zu threads", grid.volume(), block.volume());
+    if (grid.volume() == 0 || block.volume() == 0 || block.volume() > std::min(most_threads, kernel->most_threads)) {
+        stop(Outcome::fault, "HIP cannot start %zu workgroups of %zu threads; the kernel allows 1 to %zu threads",
+             grid.volume(), block.volume(), std::min(most_threads, kernel->most_threads));
     }
     report("started\t%s", kernel->symbol);
     run_grid(*kernel, grid, block, arguments);

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tileconf._ops.fmha_bwd.config import FmhaConfig, FmhaMaskKind
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
-from tileconf._run.problems import Problem, just_under
+from tileconf._run.problems import Problem, extent
 
 
 def problems(c: FmhaConfig) -> Iterator[Problem]:
@@ -19,18 +19,15 @@ def problems(c: FmhaConfig) -> Iterator[Problem]:
             "hdim_v": _head_dimension(c, c.hdim_v, c.features.pad_hdim_v),
         }
 
-    def ragged(tiles: int, tile: int) -> int:
-        return just_under(tiles * tile, 1, tile)
-
     # A decode kernel loops over the keys, and the others over the queries.
-    keys = ragged(4 if c.max_seq_q else 2, c.bn0)
-    yield problem(ragged(4, c.bm0), keys)
+    keys = extent(4 if c.max_seq_q else 2, c.bn0)
+    yield problem(extent(4, c.bm0), keys)
     yield problem(c.bm0, c.bn0, heads_q=2) | {"reversed": 1}
-    yield problem(ragged(2, c.bm0) if c.max_seq_q == 0 else ragged(1, c.bm0), ragged(1, c.bn0), batch=2)
+    yield problem(extent(1 if c.max_seq_q else 2, c.bm0), extent(1, c.bn0), batch=2)
     if c.features.mask != FmhaMaskKind.NONE:
-        yield problem(ragged(3, c.bm0), keys) | {"causal_top_left": 1}
+        yield problem(extent(3, c.bm0), keys) | {"causal_top_left": 1}
         # With fewer keys than queries, some query would see none.
-        bottom_right = problem(min(ragged(3, c.bm0), keys), keys) | {"causal_bottom_right": 1}
+        bottom_right = problem(min(extent(3, c.bm0), keys), keys) | {"causal_bottom_right": 1}
         yield bottom_right | {"reversed": 1}
         if c.features.mask != FmhaMaskKind.CAUSAL:
             yield bottom_right | {"window_left": c.bn0 // 2 + 1}
@@ -38,4 +35,4 @@ def problems(c: FmhaConfig) -> Iterator[Problem]:
 
 def _head_dimension(c: FmhaConfig, hdim: int, pad: int) -> int:
     step = TRLOAD_HDIM_STEP if c.trload else pad
-    return just_under(hdim, step, min(hdim, 16)) if pad else hdim
+    return extent(1, hdim, step) if pad else hdim

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.shapes import GemmProblem, can_run, k_step, m_step, n_step
-from tileconf._run.problems import Problem, just_under
-from tileconf._vocabulary import ELEMENT_BYTES, ceil_div, round_up, volume
+from tileconf._run.problems import STRIDE_GAP, Problem, extent
+from tileconf._vocabulary import ELEMENT_BYTES, ceil_div, volume
 
-_STRIDE_GAP = 16  # Keeps the widest vector aligned.
 _PREFETCH_BYTES = 32768
 
 
@@ -23,11 +22,11 @@ def _tiled(c: GemmConfig) -> Iterator[Problem]:
     for k_tiles in range(1, _k_tiles_for_every_loop(c) + 1):
         yield _problem(c, 1, 1, k_tiles, ragged=k_tiles % 2 == 0)
     # Six tiles, so that some of a persistent kernel's four workgroups take two.
-    yield _problem(c, 3, 2, 2, ragged=True) | {"stride_gap": _STRIDE_GAP}
+    yield _problem(c, 3, 2, 2, ragged=True) | {"stride_gap": STRIDE_GAP}
     yield _problem(c, 2, 2, 1, ragged=False) | {"reversed": 1}
     for k_tiles in range(1, _k_tiles_for_every_loop(c, each_once=True) + 1):
         yield _problem(c, 1, 1, 2 * k_tiles, ragged=False, split_k=2)
-    yield _problem(c, 2, 1, 4, ragged=True, split_k=3) | {"stride_gap": _STRIDE_GAP, "reversed": 1}
+    yield _problem(c, 2, 1, 4, ragged=True, split_k=3) | {"stride_gap": STRIDE_GAP, "reversed": 1}
 
 
 def _stream_k(c: GemmConfig) -> Iterator[Problem]:
@@ -38,20 +37,17 @@ def _stream_k(c: GemmConfig) -> Iterator[Problem]:
     yield _problem(c, 1, 1, 7, ragged=True) | {"cu_count": 5, "reversed": 1}
     yield _problem(c, 2, 1, 5, ragged=False) | {"cu_count": 3}
     yield _problem(c, 2, 2, 2, ragged=False) | {"cu_count": 2}
-    yield _problem(c, 3, 3, 3, ragged=True) | {"cu_count": 4, "stride_gap": _STRIDE_GAP}
+    yield _problem(c, 3, 3, 3, ragged=True) | {"cu_count": 4, "stride_gap": STRIDE_GAP}
     yield _problem(c, 1, 5, 4, ragged=True) | {"cu_count": 3, "reversed": 1}
 
 
 def _problem(
     c: GemmConfig, m_tiles: int, n_tiles: int, k_tiles: int, *, ragged: bool, split_k: int = 1
 ) -> Problem:
-    def extent(tiles: int, tile: int, step: int) -> int:
-        return just_under(tiles * tile, step, tile) if ragged else round_up(tiles * tile, step)
-
     problem = {
-        "m": extent(m_tiles, c.tile.m, m_step(c)),
-        "n": extent(n_tiles, c.tile.n, n_step(c)),
-        "k": extent(k_tiles, c.tile.k, k_step(c, split_k)),
+        "m": extent(m_tiles, c.tile.m, m_step(c), ragged),
+        "n": extent(n_tiles, c.tile.n, n_step(c), ragged),
+        "k": extent(k_tiles, c.tile.k, k_step(c, split_k), ragged),
     }
     return problem | {"split_k": split_k} if split_k > 1 else problem
 

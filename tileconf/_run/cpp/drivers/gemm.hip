@@ -12,11 +12,9 @@ hipError_t launch(const GemmArgs& args);
 bool solve(const Problem& problem)
 {
     const Index m = problem["m"], n = problem["n"], k = problem["k"], gap = problem["stride_gap"];
-    constexpr const char* layouts[] = {"rcr", "rrr", "crr", "ccr", "rcc", "rrc", "crc", "ccc"};
-    const char* layout = layouts[static_cast<int>(config.layout)];
-    Matrix a("A", format_of(config.dtype.a), m, k, layout[0] == 'r', gap);
-    Matrix b("B", format_of(config.dtype.b), k, n, layout[1] == 'r', gap);
-    Matrix c("C", format_of(config.dtype.c), m, n, layout[2] == 'r', gap);
+    Matrix a("A", format_of(config.dtype.a), m, k, is_row_major(config.layout, 0), gap);
+    Matrix b("B", format_of(config.dtype.b), k, n, is_row_major(config.layout, 1), gap);
+    Matrix c("C", format_of(config.dtype.c), m, n, is_row_major(config.layout, 2), gap);
     Random random(problem);
     fill_factors(a, b, c.format, random);
 

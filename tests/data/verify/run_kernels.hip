@@ -1,0 +1,86 @@
+#include <hip/hip_runtime.h>
+
+// Tiny kernels for the guards of `verify --run`. Each is to fill `out` with its indices.
+
+constexpr int threads = 128;
+
+using Descriptor = int __attribute__((ext_vector_type(4)));
+__device__ void buffer_store(int, Descriptor, int, int, int) __asm("llvm.amdgcn.raw.buffer.store.i32");
+
+__device__ int index() { return blockIdx.x * threads + threadIdx.x; }
+
+__global__ void shifted(int* out, int shift) { out[index() + shift] = index(); }
+
+__global__ void skips_some(int* out, int first)
+{
+    if (index() < first || index() % 2 == 0) out[index()] = index();
+}
+
+// Each thread reads what a thread of the other wave wrote.
+__global__ void through_lds(int* out, int shift)
+{
+    __shared__ int mirrored[threads];
+    mirrored[threads - 1 - threadIdx.x] = blockIdx.x * threads + threads - 1 - threadIdx.x;
+    __syncthreads();
+    out[index()] = mirrored[threadIdx.x + shift];
+}
+
+// Every thread also stores one buffer further on, which the range is to drop.
+__global__ void through_descriptor(int* out, int range)
+{
+    const auto address = reinterpret_cast<unsigned long>(out);
+    const Descriptor descriptor{int(address), int(address >> 32), 4 * range, 0x20000};
+    buffer_store(index(), descriptor, 4 * index(), 0, 0);
+    buffer_store(-1, descriptor, 4 * (index() + gridDim.x * threads), 0, 0);
+}
+
+// Each workgroup keeps its results in LDS until the next one has written its own.
+__global__ void waits_for_next(int* out, int last)
+{
+    __shared__ int kept[threads];
+    kept[threadIdx.x] = index();
+    const int next = (blockIdx.x + 1) % gridDim.x * threads;
+    if (threadIdx.x == 0 && blockIdx.x != last) {
+        while (__atomic_load_n(out + next, __ATOMIC_RELAXED) != next) {}
+    }
+    __syncthreads();
+    out[index()] = kept[threadIdx.x];
+}
+
+__global__ void endless(int* out)
+{
+    for (;;) out[0]++;
+}
+
+__global__ __launch_bounds__(64) void traps(int*) { __builtin_trap(); }
+
+// D[i][j] = 32 i + j. In AMD's layout, lane l gives K from 4 (l / 32) on, for row or column l % 32, and its
+// register r of D is row 8 (r / 4) + 4 (l / 32) + r % 4 of column l % 32.
+__global__ void multiplies(int* out, int lanes)
+{
+    using Operand = _Float16 __attribute__((ext_vector_type(4)));
+    using Sums = float __attribute__((ext_vector_type(16)));
+    const int lane = threadIdx.x;
+    if (lane >= lanes) return;
+    Operand a{}, b{};
+    if (lane < 32) a[1] = lane, b[1] = 32;
+    else a[3] = 1, b[3] = lane % 32;
+    const Sums d = __builtin_amdgcn_mfma_f32_32x32x8f16(a, b, Sums{}, 0, 0, 0);
+    for (int r = 0; r < 16; r++) out[(r / 4 * 8 + lane / 32 * 4 + r % 4) * 32 + lane % 32] = d[r];
+}
+
+void start(int kernel, int* out, int count, int value)
+{
+    const int grid = count / threads;
+    switch (kernel) {
+    case 0: return shifted<<<grid, threads>>>(out, value);
+    case 1: return skips_some<<<grid, threads>>>(out, value);
+    case 2: return through_lds<<<grid, threads>>>(out, value);
+    case 3: return through_descriptor<<<grid, threads>>>(out, value);
+    case 4: return waits_for_next<<<grid, threads>>>(out, value);
+    case 5: return endless<<<1, 1>>>(out);
+    case 6: return traps<<<1, 1>>>(out);
+    case 7: return multiplies<<<1, 64>>>(out, value);
+    case 8: return traps<<<1, 128>>>(out);
+    }
+}
