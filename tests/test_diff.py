@@ -86,6 +86,12 @@ def test_without_its_key_a_head_dimension_goes_to_the_next(diff):
     assert (move["old"]["row"], move["new"]["row"], move["regions"][0]["example"]["hdim_q"]) == (0, 0, 32)
 
 
+def test_groups_that_are_ragged_though_their_sum_is_not(diff):
+    narrow = when({**SMALL, "pad": True}, m=256, n=64, k=64)
+    (move,) = diff([SMALL], [SMALL, narrow], "grouped_gemm")["moves"]
+    assert (move["old"], move["regions"][0]["example"]["group_m"]) == (None, [1, 255])
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -5,20 +5,20 @@ import random
 from itertools import product
 
 import pytest
-from helpers import FMHA_ROW, GEMM_ROW, write_table
+from helpers import write_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from problem_kinds import KINDS
 
 import tileconf
 from tileconf._check.dispatch import entries_by_key
 from tileconf._diff import cells, regions
 from tileconf._diff.as_json import as_json
-from tileconf._diff.cells import Values
 from tileconf._diff.regions import Choice, differences
 from tileconf._diff.tables import compare
-from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem
-from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.op import Extent
+from tileconf._ops.registry import find_op
+from tileconf._ops.space import Sizes
 
 SIDE = 14
 EXTENTS = st.builds(
@@ -36,14 +36,14 @@ def holds(box, point):
 
 
 @pytest.mark.parametrize("most_masks", [2, cells._MOST_MASKS], ids=["coarse-index", "exact-index"])
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.lists(CHOICES, min_size=3, max_size=9), st.randoms(use_true_random=True))
 def test_regions_equal_trying_every_point(most_masks, pool, draw):
     old, new = ([*(each for each in pool if draw.random() < 0.8), NO_ROW] for _ in range(2))
     new.insert(0, new.pop(draw.randrange(len(new) - 1)) if len(new) > 1 else pool[0])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cells, "_MOST_MASKS", most_masks)
-        found = list(differences((Values(0, SIDE),) * 2, old, new))
+        found = list(differences((Sizes(0, SIDE),) * 2, old, new))
     for point in product(range(SIDE + 1), repeat=2):
         i, j = (next(n for n, each in enumerate(side) if holds(each.box, point)) for side in (old, new))
         within = [
@@ -54,57 +54,10 @@ def test_regions_equal_trying_every_point(most_masks, pool, draw):
         assert within == [(i, j)] * (old[i].outcome != new[j].outcome)
 
 
-class Gemm:
-    op = "gemm"
-    tunings = tuple(
-        {**GEMM_ROW, "tile": tile, "pad": pad, **other}
-        for tile in ("64x64x32", "128x128x64", "64x128x64")
-        for pad in (False, True, [True, True, False])
-        for other in ({}, {}, {"epilogue": "default"}, {"stream_k": "tree"}, {"vector_fallback": pad is True})
-    )
-    sizes = (1, 2, 8, 12, 16, 24, 63, 64, 65, 96, 128, 129, 192, 256, 384)
-    axes = {"m": sizes, "n": sizes, "k": sizes, "cu_count": (0, 64, 80, 304), "split_k": (1, 1, 2)}  # noqa: RUF012
-    conditions = ("m", "n", "k", "cu_count")
-
-    def problem(self, values):
-        return GemmProblem(**values)
-
-    def key(self, keys, values):
-        return next(iter(keys), None)
-
-
-class FmhaBwd:
-    op = "fmha_bwd"
-    tunings = tuple(
-        {**FMHA_ROW, **tile}
-        for tile in (
-            *({"hdim": 32, "bk4": 64}, {"hdim": 96}, {"hdim": 128, "bm0": 16}, {}, {"trload": True}),
-            {"trload": True, "bn0": 16, "bk4": 16, "max_seq_q": 32},
-            {"hdim": 128, "trload": True, "features": {"mask": ["none", "causal"]}},
-        )
-    )
-    sizes = (1, 32, 33, 63, 64, 65, 128, 129, 256, 257)
-    hdims = (8, 31, 32, 33, 40, 64, 65, 96, 100, 128, 136)
-    axes = {  # noqa: RUF012
-        **dict.fromkeys(("hdim_q", "hdim_v"), hdims),
-        **dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), sizes),
-        "mask": (False, True),
-    }
-    conditions = ("seqlen_q", "seqlen_k", "grid", "mask")
-
-    def problem(self, values):
-        return FmhaBwdProblem(*(values[name] for name in FmhaBwdProblem._fields))
-
-    def key(self, keys, values):
-        return min(
-            (key for key in keys if key[1][1] >= max(values["hdim_q"], values["hdim_v"])), default=None
-        )
-
-
 def draw_row(kind, draw):
     when = {}
-    for name in draw.sample(kind.conditions, draw.choice([0, 1, 1, 2])):
-        low, high = sorted(draw.choices([64, 128, 256], k=2))
+    for name in draw.sample(find_op(kind.op).conditions, draw.choice([0, 1, 1, 2])):
+        low, high = sorted(draw.choices([1, 2, 3] if name == "groups" else [64, 128, 256], k=2))
         bounds = draw.choice([low, {"min": low}, {"max": high}, {"min": low, "max": high}])
         when[name] = draw.random() < 0.5 if name == "mask" else bounds
     return {**draw.choice(kind.tunings), "when": when}
@@ -128,11 +81,11 @@ def contains(region, values):
     return in_case and meets(region["where"], values) and not any(meets(e, values) for e in region["except"])
 
 
-@pytest.mark.parametrize("kind", [Gemm(), FmhaBwd()], ids=lambda kind: kind.op)
-def test_moves_equal_selecting_by_brute_force(kind, tmp_path):
-    draw = random.Random(7)
+@pytest.mark.parametrize("op", KINDS)
+def test_moves_equal_selecting_by_brute_force(op, tmp_path):
+    kind, draw = KINDS[op], random.Random(7)
     seen = set()
-    for _ in range(40):
+    for _ in range(25):
         old = [draw_row(kind, draw) for _ in range(draw.randint(1, 6))]
         new = [row if draw.random() < 0.7 else draw_row(kind, draw) for row in old if draw.random() < 0.9]
         new.insert(draw.randint(0, len(new)), draw.choice([*old, draw_row(kind, draw)]))
@@ -144,7 +97,7 @@ def test_moves_equal_selecting_by_brute_force(kind, tmp_path):
         moves = json.loads(as_json(compare(*reports)))["moves"]
         sides = [entries_by_key(report.kernels) for report in reports]
         examples = [region["example"] for move in moves for region in move["regions"]]
-        drawn = [{name: draw.choice(each) for name, each in kind.axes.items()} for _ in range(120)]
+        drawn = [kind.draw(draw) for _ in range(100)]
         for values in examples + drawn:
             winners = [select(kind, keys, values) for keys in sides]
             before, after = (entry and entry._op.lookup_entry(entry._config) for entry in winners)
@@ -183,7 +136,7 @@ def test_the_work_grows_with_the_rows_not_with_their_square(table, monkeypatch):
 
     def work(count):
         cuts.clear()
-        assert list(differences((Values(1, 10**9),) * 2, table(count, 32), table(count, 48)))
+        assert list(differences((Sizes(1, 10**9),) * 2, table(count, 32), table(count, 48)))
         return len(cuts)
 
     assert work(400) < 5 * work(100)

@@ -6,42 +6,14 @@ from functools import lru_cache
 from itertools import accumulate
 from math import lcm
 from operator import or_
-from typing import NamedTuple
 
 from tileconf._check.coverage import Box
 from tileconf._ops.op import Extent
-from tileconf._vocabulary import LARGEST_EXTENT
+from tileconf._ops.space import Sizes, sizes
 
 _MOST_MASKS = 2048  # in one list or cache, as each has a bit for every box
 
-
-class Values(NamedTuple):
-    """The multiples of `step` from `low` to `high` that none of `skipped` divides. `low` is one of them."""
-
-    low: int
-    high: int
-    step: int = 1
-    skipped: tuple[int, ...] = ()
-
-
-Cell = tuple[Values, ...]
-
-
-def values(low: int, high: int, step: int, skipped: tuple[int, ...] = ()) -> Values | None:
-    """With both bounds drawn in, but for an open end; or None if there are none."""
-    low += -low % step
-    if skipped:
-        if any(step % each == 0 for each in skipped):
-            return None
-        while any(low % each == 0 for each in skipped):
-            low += step
-    if low > high:
-        return None
-    if high < LARGEST_EXTENT:
-        high -= high % step
-        while skipped and any(high % each == 0 for each in skipped):
-            high -= step
-    return Values(low, high, step, skipped)
+Cell = tuple[Sizes, ...]
 
 
 def inside(cell: Cell, box: Box) -> Cell | None:
@@ -49,7 +21,7 @@ def inside(cell: Cell, box: Box) -> Cell | None:
     for own, (low, high, step) in zip(cell, box, strict=True):
         if low <= own.low and own.high <= high and own.step % step == 0:
             common.append(own)
-        elif part := values(max(own.low, low), min(own.high, high), lcm(own.step, step), own.skipped):
+        elif part := sizes(max(own.low, low), min(own.high, high), lcm(own.step, step), own.skipped):
             common.append(part)
         else:
             return None
@@ -61,9 +33,9 @@ def outside(cell: Cell, common: Cell) -> Iterator[Cell]:
     for axis, (own, kept) in enumerate(zip(cell, common, strict=True)):
         if own is not kept:
             for part in (
-                own.low < kept.low and values(own.low, kept.low - 1, own.step, own.skipped),
-                own.high > kept.high and values(kept.high + 1, own.high, own.step, own.skipped),
-                own.step != kept.step and values(kept.low, kept.high, own.step, (*own.skipped, kept.step)),
+                own.low < kept.low and sizes(own.low, kept.low - 1, own.step, own.skipped),
+                own.high > kept.high and sizes(kept.high + 1, own.high, own.step, own.skipped),
+                own.step != kept.step and sizes(kept.low, kept.high, own.step, (*own.skipped, kept.step)),
             ):
                 if part:
                     yield (*common[:axis], part, *cell[axis + 1 :])
@@ -94,10 +66,10 @@ class _AxisIndex:
         for place, extent in enumerate(extents):
             self._by_step[extent.step] = self._by_step.get(extent.step, 0) | 1 << place
 
-    def near(self, own: Values) -> int:
+    def near(self, own: Sizes) -> int:
         in_step = 0
         for step, members in self._by_step.items():
-            if own.step % step == 0 or values(own.low, own.high, lcm(own.step, step), own.skipped):
+            if own.step % step == 0 or sizes(own.low, own.high, lcm(own.step, step), own.skipped):
                 in_step |= members
         return in_step & self._lows.up_to(own.high) & self._highs.up_to(-own.low)
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from tileconf._check.coverage import Box, intersection
 from tileconf._check.dispatch import entries_by_key
 from tileconf._check.kernel import Kernel
-from tileconf._diff.cells import Values
+from tileconf._diff.cells import Cell
 from tileconf._diff.regions import Choice, Region, differences
 from tileconf._ops.op import Extent, Op
-from tileconf._ops.space import Case, find_space
+from tileconf._ops.space import Case, Problem, Sizes, find_space
 
 Axes = Mapping[str, Extent]
 
@@ -22,7 +22,7 @@ class Problems(NamedTuple):
     case: Case
     bounds: Axes
     exceptions: list[Axes]
-    example: Mapping[str, int]
+    example: Problem
 
 
 class Move(NamedTuple):
@@ -118,27 +118,18 @@ class _Finder:
 
         question = tuple(map(choice, old)), tuple(map(choice, new))
         if (regions := self._regions.get(question)) is None:
-            space = tuple(Values(*extent) for extent in axes.values())
+            space = tuple(Sizes(*extent) for extent in axes.values())
             regions = self._regions[question] = list(differences(space, *question))
         return regions
 
-    def _example(self, region: Region, axes: Axes, winner: Kernel) -> dict[str, int] | None:
-        """A small problem, but with the sizes for which the key was written if it can."""
-        held = [name in self._space.rounded_up for name in axes]
+    def _example(self, region: Region, axes: Axes, winner: Kernel) -> Problem | None:
+        held = [place for place, name in enumerate(axes) if name in self._space.rounded_up]
 
-        def rank(point: list[int]) -> tuple[int, int, list[int]]:
-            sizes = sum(value for value, is_held in zip(point, held, strict=True) if is_held)
-            return -sizes, prod(value + 1 for value in point), point
+        def rank(cell: Cell) -> tuple[int, int, Cell]:
+            return -sum(cell[place].high for place in held), prod(each.low + 1 for each in cell), cell
 
-        points = (
-            [each.high if is_held else each.low for each, is_held in zip(cell, held, strict=True)]
-            for cell in region.cells
-        )
-        for point in sorted(points, key=rank):
-            problem = dict(zip(axes, point, strict=True))
-            if not self._space.is_too_large(winner._config, problem):
-                return problem
-        return None
+        cells = (dict(zip(axes, cell, strict=True)) for cell in sorted(region.cells, key=rank))
+        return next(filter(None, (self._space.example(winner._config, cell) for cell in cells)), None)
 
 
 def _written(keys: _Keys) -> dict[Hashable, list[object]]:

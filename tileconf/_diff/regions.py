@@ -6,8 +6,9 @@ from math import gcd, prod
 from typing import NamedTuple
 
 from tileconf._check.coverage import Box
-from tileconf._diff.cells import Cell, MaskIndex, Values, bits, inside, outside
+from tileconf._diff.cells import Cell, MaskIndex, bits, inside, outside
 from tileconf._ops.op import Extent
+from tileconf._ops.space import Sizes
 
 _MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
 
@@ -103,7 +104,7 @@ def _unmatched(old: Sequence[Choice], new: Sequence[Choice]) -> int:
 
 def _hull(cells: list[Cell]) -> Cell:
     columns = (zip(*axis, strict=True) for axis in zip(*cells, strict=True))
-    return tuple(Values(min(lows), max(highs), gcd(*steps)) for lows, highs, steps, _ in columns)
+    return tuple(Sizes(min(lows), max(highs), gcd(*steps)) for lows, highs, steps, _ in columns)
 
 
 def _box(cell: Cell) -> Box:

@@ -3,17 +3,45 @@
 from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from tileconf._input.fields import Bounds
 from tileconf._ops.op import Extent, Op
 from tileconf._rules.rule import Config
+from tileconf._vocabulary import LARGEST_EXTENT
 
+Problem = Mapping[str, int | list[int]]
 Case = Mapping[str, int]  # fields of a problem that are no axis, and do not have their default
 
 
+class Sizes(NamedTuple):
+    """The multiples of `step` from `low` to `high` that none of `skipped` divides. `low` is one of them."""
+
+    low: int
+    high: int
+    step: int = 1
+    skipped: tuple[int, ...] = ()
+
+
+def sizes(low: int, high: int, step: int, skipped: tuple[int, ...] = ()) -> Sizes | None:
+    """With both bounds drawn in, but for an open end; or None if there are none."""
+    low += -low % step
+    if skipped:
+        if any(step % each == 0 for each in skipped):
+            return None
+        while any(low % each == 0 for each in skipped):
+            low += step
+    if low > high:
+        return None
+    if high < LARGEST_EXTENT:
+        high -= high % step
+        while skipped and any(high % each == 0 for each in skipped):
+            high -= step
+    return Sizes(low, high, step, skipped)
+
+
 class Space(Generic[Config]):
-    """Every point of these boxes is a problem, where an axis of `Op.reach` may only stand for some.
+    """Boxes of real sizes, where an axis of `Op.reach` may be a flag that stands for many.
 
     As it is, it suits an op whose problems are told apart by the keys of `when` alone. Any other has a
     subclass, SPACE in its space.py.
@@ -32,16 +60,20 @@ class Space(Generic[Config]):
     def axes(self, config: Config) -> dict[str, Extent]:
         """All the values of each."""
         pairs = zip(self.op.conditions, self.op.must_cover(config), strict=False)
-        return {name: extent._replace(step=1) for name, extent in pairs}
+        return {name: Extent(min(extent.low, 1), extent.high) for name, extent in pairs}
 
     def runs(self, config: Config, case: Case) -> dict[str, Extent] | None:
         """What the kernel can run, along each axis."""
         return dict(zip(self.op.conditions, self.op.reach(config, {}), strict=False))
 
-    def is_too_large(self, config: Config, problem: Mapping[str, int]) -> bool:
-        """For a point of `runs`: a limit on the product of sizes is no box. It binds a key's rows alike."""
+    def example(self, config: Config, cell: Mapping[str, Sizes]) -> Problem | None:
+        """A small problem of a part of `runs`, but with the sizes for which the key was written if it can.
+
+        None if all are too large to address. That limit, on a product of sizes, is no box.
+        """
+        problem = {name: each.high if name in self.rounded_up else each.low for name, each in cell.items()}
         exactly = {name: Bounds(problem[name], problem[name]) for name in self.op.conditions}
-        return any(extent.first > extent.high for extent in self.op.reach(config, exactly))
+        return None if any(each.first > each.high for each in self.op.reach(config, exactly)) else problem
 
 
 def find_space(op: Op[Any]) -> Space[Any]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from tileconf._diagnostics import UsageError
 
@@ -18,11 +18,7 @@ class BadResultsError(Exception):
     """The file is not what `verify` prints."""
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-
-class Compiled(_Model):
+class Compiled(BaseModel):
     lds_bytes: NonNegativeInt
     vgprs: NonNegativeInt
     agprs: NonNegativeInt
@@ -34,12 +30,12 @@ class Compiled(_Model):
     matrix_instructions: list[str]
 
 
-class Failure(_Model):
+class Failure(BaseModel):
     where: str | None
     message: str
 
 
-class Finding(_Model):
+class Finding(BaseModel):
     status: str
     reason: str | None = None
 
@@ -59,15 +55,15 @@ class Entry(Finding):
     run: Finding | None = None
 
 
-class _Ck(_Model):
+class _Ck(BaseModel):
     revision: str
 
 
-class _Compiler(_Model):
+class _Compiler(BaseModel):
     version: str
 
 
-class Results(_Model):
+class Results(BaseModel):
     kernels: list[Entry]
     ck: _Ck
     compiler: _Compiler

@@ -1,24 +1,34 @@
 """GEMM's problems: with K whole, and split in two."""
 
+from abc import ABC, abstractmethod
+
 from tileconf._ops.gemm import shapes
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.op import Extent
 from tileconf._ops.space import Case, Space
+from tileconf._rules.rule import Config
 from tileconf._vocabulary import LARGEST_EXTENT, CkRevision
 
 
-class GemmSpace(Space[GemmConfig]):
+class SplitKSpace(Space[Config], ABC):
     cases = ({}, {"split_k": 2})
 
-    def runs(self, config: GemmConfig, case: Case) -> dict[str, Extent] | None:
+    @abstractmethod
+    def halved_k(self, config: Config) -> Extent | None:
+        """The values of K that the kernel can split in two."""
+
+    def runs(self, config: Config, case: Case) -> dict[str, Extent] | None:
         whole = super().runs(config, case)
         if not case or whole is None:
             return whole
-        if not shapes.can_split_k(config):
-            return None
-        parts = case["split_k"]
-        least = 1 if config.ck == CkRevision.v2025_11 else (parts - 1) * config.warp_tile.k + 1
-        return whole | {"k": Extent(least, LARGEST_EXTENT, shapes.k_step(config, parts))}
+        k = self.halved_k(config)
+        return None if k is None else whole | {"k": k}
+
+
+class GemmSpace(SplitKSpace[GemmConfig]):
+    def halved_k(self, config: GemmConfig) -> Extent | None:
+        least = 1 if config.ck == CkRevision.v2025_11 else config.warp_tile.k + 1
+        return Extent(least, LARGEST_EXTENT, shapes.k_step(config, 2)) if shapes.can_split_k(config) else None
 
 
 SPACE = GemmSpace
