@@ -137,6 +137,15 @@ def test_a_pool_has_no_moves(diff):
     assert (changes(found), found["moves"]) == ([("added", 1)], [])
 
 
+def test_a_sweep_is_compared_by_its_survivors(diff):
+    def sweep(*sizes):
+        return [{**GEMM_ROW, "tile": {"m": sizes, "n": 128, "k": 64}}]
+
+    assert diff([GEMM_ROW], [], usage="candidates", new_top={"sweeps": sweep(48, 128)}) == NOTHING
+    found = diff([], [], usage="candidates", sweeps=sweep(128), new_top={"sweeps": sweep(64, 256)})
+    assert changes(found) == [("added", 0), ("added", 0), ("removed", 0)]
+
+
 def test_a_renamed_table(diff):
     found = diff([GEMM_ROW], [GEMM_ROW], namespace="acme", new_top={"name": "dense"})
     renamed = {"name": {"old": "gemm", "new": "dense"}}
@@ -161,7 +170,11 @@ def test_errors(cli, tmp_path):
     for name, row in (("good", GEMM_ROW), ("refused", REFUSED), ("unreadable", {**GEMM_ROW, "tile": "big"})):
         write_table(tmp_path / name, "gemm", [row])
     code, out, err = cli("refused", "good")
-    assert (code, "refused -> legal, LDS 131072 -> 32768 bytes" in out, "note:" in err) == (0, True, True)
+    assert (code, "refused -> legal\n           LDS 131072 -> 32768 bytes" in out, "note:" in err) == (
+        0,
+        True,
+        True,
+    )
     code, out, err = cli("good", "refused")
     assert (code, "legal -> refused" in out, "error[lds-capacity]" in err) == (1, True, True)
     for pair in (("good", "unreadable"), ("unreadable", "good")):

@@ -14,7 +14,7 @@ from tileconf._vocabulary import round_up
 
 _MOST_EXCEPTIONS = 3
 _MOST_EDITS = 4
-_MOST_NAMES = 4
+_MOST_NAMES = 12
 _KINDS = ("added", "removed", "changed")
 
 
@@ -40,24 +40,25 @@ def _summary(tables: Sequence[TableChange]) -> str:
 
 
 def _kernel_lines(changes: Sequence[KernelChange]) -> Iterator[str]:
-    groups: dict[tuple[str, ...], list[Kernel]] = {}
+    groups: dict[tuple[str, str, str], list[KernelChange]] = {}
     for change in changes:
         sides = [kernel for kernel in change if kernel]
-        places = " -> ".join(map(_place, sides))
         edits = _edits(change)
         if not all(kernel.legal for kernel in sides):
             edits.append(" -> ".join(dict.fromkeys("legal" if k.legal else "refused" for k in sides)))
-        lds = f"LDS {' -> '.join(str(kernel.lds_bytes) for kernel in sides)} bytes"
-        groups.setdefault((change.kind, places, *edits, lds), []).append(change.kernel)
-    for (kind, places, *details), kernels in groups.items():
+        groups.setdefault((change.kind, " -> ".join(map(_place, sides)), ", ".join(edits)), []).append(change)
+    for (kind, places, edited), group in groups.items():
+        kernels = [change.kernel for change in group]
         scope = _scope((kernel.target, kernel._op.describe_key(kernel._config)) for kernel in kernels)
-        lines = [f"{counted(len(kernels), 'kernel')} for {scope}", ", ".join(details)]
-        if kind != "changed":
-            names = list(dict.fromkeys(kernel.name for kernel in kernels))
-            lines += names[:_MOST_NAMES]
-            if len(names) > _MOST_NAMES:
-                lines.append(f"and {counted(len(names) - _MOST_NAMES, 'more name')}")
-        yield from _paragraph(kind, places, lines)
+        named = list(dict.fromkeys(map(_named_lds, group)))
+        if len(named) > _MOST_NAMES:
+            named[_MOST_NAMES:] = [f"and {len(named) - _MOST_NAMES} more, which --format json lists"]
+        lines = [f"{counted(len(group), 'kernel')} for {scope}", edited, *named]
+        yield from _paragraph(kind, places, filter(None, lines))
+
+
+def _named_lds(change: KernelChange) -> str:
+    return f"LDS {' -> '.join(str(side.lds_bytes) for side in change if side)} bytes: {change.kernel.name}"
 
 
 def _paragraph(kind: str, places: str, lines: Iterable[str]) -> Iterator[str]:
@@ -77,6 +78,7 @@ def _move_lines(moves: Sequence[Move]) -> Iterator[str]:
         lines = [f"for {_scope((each.target, each.key) for each in group)}"]
         if edits := _edits(KernelChange(move.old, move.new)):
             lines.append(", ".join(edits[:_MOST_EDITS] + ["..."] * (len(edits) > _MOST_EDITS)))
+        lines += (f"the fallback {side.name}" for side in (move.old, move.new) if side and side._is_fallback)
         for region in move.regions:
             if region.case == move.regions[0].case:
                 lines += _region_lines(region, move.axes)

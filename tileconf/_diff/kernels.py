@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tileconf._check.kernel import Kernel
+from tileconf._sweep.pruned import Survivor
 
 
 class KernelChange(NamedTuple):
@@ -54,7 +55,11 @@ def kernel_changes(old: Sequence[Kernel], new: Sequence[Kernel]) -> list[KernelC
         candidates = _grouped(come, signature)
         for mark, removed in _grouped(gone, signature).items():
             added = candidates.get(mark, [])
-            if not evenly or len(removed) == len(added):
+            if isinstance(removed[0], Survivor):  # A sweep's points have no order that would tell.
+                is_clear = len(removed) == len(added) == 1
+            else:
+                is_clear = not evenly or len(removed) == len(added)
+            if is_clear:
                 for one, other in zip(removed, added, strict=False):
                     changes.append(KernelChange(one, other))
                     del gone[one], come[other]
