@@ -39,7 +39,12 @@ EXTENTS = [
     2**31 - 1,
     2**31,
 ]
-PROBLEM_TYPES = {"gemm": GemmProblem, "fmha_bwd": FmhaBwdProblem, "grouped_gemm": GemmGroupedProblem}
+PROBLEM_TYPES = {
+    "gemm": GemmProblem,
+    "fmha_bwd": FmhaBwdProblem,
+    "grouped_gemm": GemmGroupedProblem,
+    "mx_gemm": GemmProblem,
+}
 
 PROGRAM = """
 #include <cstdio>

@@ -52,6 +52,17 @@ CHOICES = {
         "warp_tile1": ["16x16x16", "16x16x32"],
         "trload": [False, False, True],
     },
+    "mx_gemm": {
+        "targets": ["gfx950", "gfx1250"],
+        "dtype": ["fp4", "fp8", "bf8", "fp6", ["fp4", "fp8"], {"a": "fp8", "b": "fp4", "c": "fp32"}],
+        "layout": ["rcr"],
+        "tile": [list(tile) for tile in product((16, 48, 96, 128, 512), (32, 96, 256), (64, 128, 384, 1024))],
+        "warps": ["2x2x1", "1x4x1", "4x2x1", "1x1x1", "3x1x1", "1x2x2"],
+        "warp_tile": ["16x16x128", "32x32x64", "32x32x128", "32x16x128"],
+        "pipeline": ["compv3", "compv4", "comp_async", "comp_tdm", "comp_tdm_v2"],
+        "epilogue": ["cshuffle", "tdm"],
+        "pad": [False, False, True],
+    },
 }
 
 

@@ -7,13 +7,9 @@ from typing import NamedTuple
 class Word(str, Enum):
     """An enum whose member names are the C++ spelling and whose values are the YAML one."""
 
-    def __str__(self) -> str:
-        return str.__str__(self)
-
-    def __format__(self, spec: str) -> str:
-        return str.__format__(self, spec)
-
-    # Enum's own hash runs Python code, and rules look members up all the time.
+    # Enum's own run Python code, and rules and names use members all the time.
+    __str__ = str.__str__
+    __format__ = str.__format__
     __hash__ = str.__hash__
 
 

@@ -270,9 +270,10 @@ class _Function:
         if not (cpp.is_record(target) or inspect.isfunction(target)):
             self.refuse(callee, f"a call of `{ast.unparse(callee)}`")
         parameters = list(inspect.signature(target).parameters)
-        if len(arguments) != len(parameters):
+        # C++ gives a record's last fields the defaults of its twin.
+        if any(name not in getattr(target, "_field_defaults", ()) for name in parameters[len(arguments) :]):
             self.refuse(callee, f"a call of `{ast.unparse(callee)}` that leaves arguments out")
-        given = dict(zip(parameters, arguments, strict=True))
+        given = dict(zip(parameters[: len(arguments)], arguments, strict=True))
         if cpp.is_record(target):
             name = self.translator.type_name(target)
             fields = (

@@ -16,7 +16,7 @@ _REFUSED = "refused by `check`; --refused compiles it"
 def reason_to_skip(kernel: Kernel, revision: CkRevision, *, refused_too: bool) -> str | None:
     """The kernel has been judged for `revision`."""
     if stand_in_for(kernel):
-        return None if refused_too or as_its_table_judges(kernel).legal else _REFUSED
+        return None if refused_too or as_if_ck_had_it(kernel).legal else _REFUSED
     if not kernel._op.revision_has(kernel._revisions[0]):
         return what_ck_lacks(kernel)
     written_for = kernel._row.file.header.ck
@@ -31,7 +31,7 @@ def what_ck_lacks(kernel: Kernel) -> str:
     revision = kernel._revisions[0].ck
     if not HARDWARE[kernel._config.target].in_ck_2025_11:
         return f"CK {revision} does not know {kernel.target}"
-    lacks = (each.fault.message for each in kernel._findings if each.rule.code.endswith("-revision"))
+    lacks = (each.fault.message for each in kernel._findings if _is_about_revision(each.rule.code))
     return next(lacks, f"CK {revision} has no such kernel")
 
 
@@ -47,10 +47,24 @@ def as_its_table_judges(kernel: Kernel) -> Kernel:
     """A kernel that the CK at hand lacks is refused for that alone, which says nothing of the row."""
     if kernel.legal:
         return kernel
+    return _judged(kernel, kernel._row.file.header.ck, frozenset())
+
+
+def as_if_ck_had_it(kernel: Kernel) -> Kernel:
+    """A stand-in is made of the layers of the CK at hand, so that revision's other rules apply."""
+    return _judged(kernel, kernel._ck, frozenset(filter(_is_about_revision, kernel._op.rules.rules)))
+
+
+def _is_about_revision(code: str) -> bool:
+    return code.endswith("-revision")
+
+
+def _judged(kernel: Kernel, ck: CkRevision | None, ignored: frozenset[str]) -> Kernel:
     judged = copy(kernel)
-    judged._ck = kernel._row.file.header.ck
-    judged._revisions = revisions_of(kernel._op, kernel._config, judged._ck)
-    judged._findings = findings(kernel._op, judged._revisions, kernel._waived)
+    judged._ck = ck
+    judged._revisions = revisions_of(kernel._op, kernel._config, ck)
+    found = findings(kernel._op, judged._revisions, kernel._waived | ignored)
+    judged._findings = [each for each in found if each.rule.code not in ignored]
     judged.legal = is_legal(judged._findings, kernel._waived)
     return judged
 

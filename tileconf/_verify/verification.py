@@ -9,7 +9,7 @@ from tileconf._verify.formats import compile_fields
 from tileconf._verify.instruction_probes import probe_kernels
 from tileconf._verify.probe import ProbeJob, knows_target
 from tileconf._verify.runner import Answer, Runner
-from tileconf._verify.selection import as_its_table_judges, stand_in_for, what_ck_lacks
+from tileconf._verify.selection import as_if_ck_had_it, stand_in_for, what_ck_lacks
 from tileconf._verify.sources import kernel_job
 
 
@@ -36,14 +36,14 @@ def verify_kernels(
 def _job(kernel: Kernel) -> CompileJob:
     if (stand_in := stand_in_for(kernel)) is None:
         return kernel_job(kernel)
-    job = kernel_job(as_its_table_judges(kernel))
+    job = kernel_job(as_if_ck_had_it(kernel))
     return job._replace(flags=(*job.flags, *stand_in.flags))
 
 
 def _result(kernel: Kernel, answer: Answer) -> Result:
     if (stand_in := stand_in_for(kernel)) is None:
         return compare(kernel, answer.outcome)._replace(cached=answer.cached)
-    shown = compare(as_its_table_judges(kernel), answer.outcome, stand_in.main_kernel)
+    shown = compare(as_if_ck_had_it(kernel), answer.outcome, stand_in.main_kernel)
     said = [shown.reason, str(shown.failure or "")]
     if used := shown.resources:
         said.append(

@@ -133,7 +133,7 @@ _NO_STREAM_K = GemmStreamK.none
 
 
 def usual_c_type(operand: DataType) -> DataType:
-    if operand in (DataType.FP8, DataType.BF8):
+    if operand in (DataType.FP8, DataType.BF8, DataType.FP6, DataType.BF6, DataType.FP4):
         return DataType.FP16
     return DataType.I32 if operand == DataType.I8 else operand
 

@@ -1,0 +1,46 @@
+// One block-scaled GEMM kernel. Include table.hpp, which defines the members that rules compute.
+#ifndef TILECONF_MX_GEMM_CONFIG_HPP
+#define TILECONF_MX_GEMM_CONFIG_HPP
+
+#include <tileconf/gemm/table.hpp>
+
+namespace tileconf {
+
+// Each `block` elements along K, of a row of A or a column of B, share one scale.
+struct GemmMxScales {
+    int block = 32;
+    GemmMxScale a = GemmMxScale::e8m0;
+    GemmMxScale b = GemmMxScale::e8m0;
+
+    constexpr bool operator==(const GemmMxScales&) const = default;
+};
+
+struct GemmMxConfig {
+    GpuTarget target = GpuTarget::gfx950;
+    GemmTypes dtype{DataType::FP4, DataType::FP4, DataType::FP16};
+    Layout layout = Layout::rcr;
+    GemmMxScales scales{};
+    Mnk tile{};
+    Mnk warps{};
+    Mnk warp_tile{};
+    Pipeline pipeline = usual_pipeline(target, dtype);
+    Epilogue epilogue = usual_epilogue(pipeline);
+    Scheduler scheduler = Scheduler::intrawave;
+    Pad pad{};
+    int blocks_per_cu = 1;
+    CkRevision ck = CkRevision::unspecified;
+    Waivers allow{};
+
+    constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
+    constexpr int block_size() const;
+
+    constexpr bool operator==(const GemmMxConfig&) const = default;
+
+private:
+    static constexpr Pipeline usual_pipeline(GpuTarget target, GemmTypes dtype);
+    static constexpr Epilogue usual_epilogue(Pipeline pipeline);
+};
+
+} // namespace tileconf
+
+#endif

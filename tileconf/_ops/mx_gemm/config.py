@@ -1,0 +1,107 @@
+"""One block-scaled GEMM kernel. Each type has a twin in cpp_include/tileconf/mx_gemm/config.hpp."""
+
+from typing import NamedTuple
+
+from tileconf._hardware import HARDWARE, GpuTarget, Isa, isa
+from tileconf._ops.gemm import config as gemm
+from tileconf._ops.gemm.config import Epilogue, GemmConfig, GemmTypes, Layout, Pad, Pipeline, Ring, Scheduler
+from tileconf._ops.gemm.support import needs_tdm
+from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
+from tileconf._vocabulary import ELEMENT_BITS, CkRevision, DataType, GemmMxScale, Mnk
+
+FLOAT6_TYPES = (DataType.FP6, DataType.BF6)
+OPERAND_TYPES = (*FLOAT8_TYPES, *FLOAT6_TYPES, DataType.FP4)
+
+
+class GemmMxScales(NamedTuple):
+    """Each `block` elements along K, of a row of A or a column of B, share one scale."""
+
+    block: int = 32
+    a: GemmMxScale = GemmMxScale.e8m0
+    b: GemmMxScale = GemmMxScale.e8m0
+
+    def __str__(self) -> str:
+        return f"scale{self.block}_{self.a}" + (f"_{self.b}" if self.b != self.a else "")
+
+
+class GemmMxConfig(NamedTuple):
+    target: GpuTarget
+    dtype: GemmTypes
+    layout: Layout
+    scales: GemmMxScales
+    tile: Mnk
+    warps: Mnk
+    warp_tile: Mnk
+    pipeline: Pipeline
+    epilogue: Epilogue
+    scheduler: Scheduler = Scheduler.intrawave
+    pad: Pad = Pad(False, False, False)
+    blocks_per_cu: int = 1
+    ck: CkRevision = CkRevision.v2026_11
+
+
+# What each rule's failing example starts from.
+EXAMPLE_ROW: dict[str, object] = {
+    "targets": "gfx950",
+    "dtype": "fp4",
+    "layout": "rcr",
+    "tile": "64x64x256",
+    "warps": "2x2x1",
+    "warp_tile": "16x16x128",
+}
+GFX1250_ROW = {"targets": "gfx1250", "warp_tile": "32x32x128"}
+
+_NO_RING = Ring()
+
+
+def as_gemm(c: GemmMxConfig) -> GemmConfig:
+    """The plain GEMM with this tiling, for the rules and formulas that both have. Its operands are bytes."""
+    c_type = c.dtype.c if ELEMENT_BITS[c.dtype.c] >= 8 else DataType.FP8
+    return GemmConfig(
+        c.target,
+        GemmTypes(DataType.FP8, DataType.FP8, c_type),
+        c.layout,
+        c.tile,
+        c.warps,
+        c.warp_tile,
+        c.pipeline,
+        c.scheduler,
+        c.epilogue,
+        c.pad,
+        False,
+        c.blocks_per_cu,
+        _NO_RING,
+        c.ck,
+    )
+
+
+def is_classic(c: GemmMxConfig) -> bool:
+    """compv3 is classic CK's DeviceGemmMX_Xdl_CShuffleV3. The other pipelines are CK Tile's MxGemmKernel."""
+    return c.pipeline == Pipeline.compv3
+
+
+def is_classic_pair(dtype: GemmTypes) -> bool:
+    return dtype.a == dtype.b or (dtype.a in FLOAT8_TYPES and dtype.b in FLOAT8_TYPES)
+
+
+def usual_pipeline(target: GpuTarget, dtype: GemmTypes) -> Pipeline:
+    if isa(target) == Isa.gfx1250:
+        return Pipeline.comp_tdm
+    return Pipeline.compv3 if is_classic_pair(dtype) else Pipeline.comp_async
+
+
+def usual_epilogue(pipeline: Pipeline) -> Epilogue:
+    return Epilogue.tdm if needs_tdm(pipeline) else Epilogue.cshuffle
+
+
+def block_size(c: GemmMxConfig) -> int:
+    return gemm.block_size(as_gemm(c))
+
+
+def revision_has(c: GemmMxConfig) -> bool:
+    """Whether revision `c.ck` has this config's target and pipeline at all."""
+    if c.ck != CkRevision.v2025_11:
+        return True
+    return (
+        HARDWARE[c.target].in_ck_2025_11 and c.pipeline != Pipeline.comp_async and not needs_tdm(c.pipeline)
+    )

@@ -1,0 +1,95 @@
+"""Block-scaled GEMM, as the rest of the package sees it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from tileconf._hardware import GpuTarget, has_mfma
+from tileconf._input.fields import When
+from tileconf._ops.gemm.config import GemmTypes, usual_c_type
+from tileconf._ops.gemm.op import OP as GEMM
+from tileconf._ops.gemm.shapes import GemmProblem
+from tileconf._ops.mx_gemm import config as types
+from tileconf._ops.mx_gemm import resources, row, shapes
+from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
+from tileconf._ops.mx_gemm.rules import RULES
+from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
+from tileconf._vocabulary import LARGEST_EXTENT, GemmMxScale
+
+_ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
+
+
+class MxGemm(Op[GemmMxConfig]):
+    name = "mx_gemm"
+    fields = row.MxGemmFields
+    required = GEMM.required
+    conditions = GEMM.conditions
+    axes = conditions
+    example_row = types.EXAMPLE_ROW
+    cpp = CppNames(
+        config="GemmMxConfig",
+        when="GemmWhen",
+        args="GemmMxArgs",
+        main_kernel="scaled_gemm_main",
+        types=(*GEMM.cpp.types, GemmMxScale, GemmMxScales, GemmMxConfig),
+        helpers=(
+            *(types.block_size, types.is_classic, types.usual_pipeline, types.usual_epilogue),
+            *(resources.stored_bytes,),
+        ),
+    )
+
+    def __init__(self) -> None:
+        self.rules = RULES
+        self.revision_has = types.revision_has
+        self.lds_bytes = resources.lds_bytes
+        self.can_run = shapes.can_run
+        self.block_size = types.block_size
+
+    def configs(self, values: Values, target: GpuTarget) -> Iterator[GemmMxConfig]:
+        return row.configs(values, target)
+
+    def most_configs(self, values: Values) -> int:
+        return len(values["dtype"]) * len(values["layout"])
+
+    def kernel_name(self, config: GemmMxConfig, when: When) -> str:
+        """Upstream names only the usual C and scales, so the others get a suffix."""
+        c = config
+        usual = GemmTypes(c.dtype.a, c.dtype.b, usual_c_type(c.dtype.a))
+        parts = [self.name, usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, False]
+        parts += [c.tile, c.warps, c.warp_tile]
+        if c.scales != GemmMxScales():
+            parts.append(c.scales)
+        if c.dtype != usual:
+            parts.append(f"c{c.dtype.c}")
+        return "_".join(map(str, parts))
+
+    def identity(self, config: GemmMxConfig) -> str:
+        return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"
+
+    def key(self, config: GemmMxConfig) -> tuple[Hashable, ...]:
+        return config.dtype, config.layout, config.scales
+
+    def describe_key(self, config: GemmMxConfig) -> str:
+        return f"{config.dtype} {config.layout} {config.scales}"
+
+    def reach(self, config: GemmMxConfig, when: When) -> tuple[Extent, ...]:
+        steps = {"m": shapes.m_step(config), "n": shapes.n_step(config), "k": config.tile.k}
+        m, n, k = (ANY_SIZE._replace(step=step).within(when.get(axis)) for axis, step in steps.items())
+        addressable = shapes.is_addressable(config, GemmProblem(m.first, n.first, k.first))
+        return m if addressable else Extent(1, 0), n, k, _ANY_CU_COUNT.within(when.get("cu_count"))
+
+    def must_cover(self, config: GemmMxConfig) -> tuple[Extent, ...]:
+        """What the usual pipeline takes with its smallest tile."""
+        steps = (
+            (1, 32, 256) if has_mfma(config.target) else (shapes.m_step(config), shapes.n_step(config), 128)
+        )
+        return (*(ANY_SIZE._replace(step=step) for step in steps), _ANY_CU_COUNT)
+
+    def describe_hole(self, problem: Sequence[int]) -> str:
+        m, n, k, cu_count = problem
+        device = f" on {cu_count} CUs" if cu_count else ""
+        return (
+            f"m={m}, n={n}, k={k}{device}; end with a general row: no `when`, and tile K 128 on gfx1250, "
+            "or on gfx950 tile K 256, warp tile 16x16x128 and, for comp_async, N padded"
+        )
+
+
+OP = MxGemm()

@@ -1,0 +1,274 @@
+"""The types, the scales and the warp tile must name a scaled instruction that CK can use on the target."""
+
+from tileconf._diagnostics import listing
+from tileconf._hardware import HARDWARE, Isa, isa
+from tileconf._ops.gemm.config import Pipeline
+from tileconf._ops.gemm.rules import basics
+from tileconf._ops.mx_gemm.config import (
+    FLOAT6_TYPES,
+    GFX1250_ROW,
+    OPERAND_TYPES,
+    GemmMxConfig,
+    GemmMxScales,
+    as_gemm,
+    is_classic,
+    is_classic_pair,
+    revision_has,
+)
+from tileconf._ops.mx_gemm.rules.shared import like_gemm
+from tileconf._ops.mx_gemm.warp_tiles import SMALL_TILE, is_dispatched, legal_warp_tiles
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import DataType, GemmMxScale, Mnk
+
+RULES: RuleSet[GemmMxConfig] = RuleSet()
+
+PLAIN_SCALES = GemmMxScales()
+F4_INSTRUCTION = Mnk(32, 16, 128)
+
+
+@like_gemm(RULES, "size-range", example={"tile": "64x64x131072"}, repair={"tile": "64x64x256"})
+def size_range(c: GemmMxConfig) -> Fault | None:
+    return basics.size_range(as_gemm(c))
+
+
+@RULES.rule(
+    "scaled-target",
+    Kind.WRONG_RESULT,
+    example={"targets": "gfx942"},
+    repair={"targets": "gfx950"},
+    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11: for gfx942 the "
+    "kernel builds, and is empty.",
+)
+def scaled_target(c: GemmMxConfig) -> Fault | None:
+    """Block-scaled GEMM needs gfx950 or gfx1250.
+
+    No other GPU has scaled matrix instructions. CK builds the kernel for them, and leaves its body empty.
+    """
+    if isa(c.target) in (Isa.gfx950, Isa.gfx1250):
+        return None
+    return Fault("targets", f"{isa(c.target)} has no scaled matrix instructions; use gfx950 or gfx1250")
+
+
+@RULES.rule(
+    "ck-revision",
+    Kind.UNSUPPORTED,
+    example={"ck": "2025.11", "pipeline": "comp_async"},
+    repair={"ck": "2026.11"},
+    evidence="core/config.hpp and the list of headers in ops/gemm/kernel/ of CK 2025.11.",
+    after=("scaled-target",),
+)
+def ck_revision(c: GemmMxConfig) -> Fault | None:
+    """The CK revision must have the target and the scaled pipeline.
+
+    CK 2025.11 does not know gfx1250. It lacks CK Tile's MxGemmKernel, which leaves compv3.
+    """
+    if revision_has(c):
+        return None
+    if not HARDWARE[c.target].in_ck_2025_11:
+        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+    return Fault("pipeline dtype ck", f"CK {c.ck} has no scaled {c.pipeline} pipeline; CK 2026.11 has")
+
+
+@RULES.rule(
+    "scaled-pipeline",
+    Kind.UNSUPPORTED,
+    example={"pipeline": "compv4"},
+    repair={"pipeline": "compv3"},
+    evidence="The pipelines that upstream instantiates in library/ and in test/ck_tile/gemm_mx/.",
+    after=("ck-revision",),
+)
+def scaled_pipeline(c: GemmMxConfig) -> Fault | None:
+    """The pipeline must be compv3 or comp_async on gfx950, and comp_tdm or comp_tdm_v2 on gfx1250.
+
+    A pipeline has to load the scales beside A and B, and most cannot. Upstream's branches also scale
+    comp_tdm_v3, and comp_async on gfx1250. tileconf does not know their limits, and does not build them.
+    """
+    if isa(c.target) == Isa.gfx1250:
+        if c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):
+            return None
+        return Fault("pipeline", f"scaled GEMM on gfx1250 takes comp_tdm or comp_tdm_v2, not {c.pipeline}")
+    if c.pipeline in (Pipeline.compv3, Pipeline.comp_async):
+        return None
+    return Fault("pipeline", f"scaled GEMM on gfx950 takes compv3 or comp_async, not {c.pipeline}")
+
+
+@RULES.rule(
+    "operand-types",
+    Kind.COMPILE,
+    example={"dtype": "fp16"},
+    repair={"dtype": "fp8"},
+    evidence="The format codes of the f8f6f4 instructions, and CK's selectors for them.",
+    after=("scaled-target",),
+)
+def operand_types(c: GemmMxConfig) -> Fault | None:
+    """A and B must each be fp8, bf8, fp6, bf6 or fp4.
+
+    The scaled instructions take no other element format.
+    """
+    if c.dtype.a in OPERAND_TYPES and c.dtype.b in OPERAND_TYPES:
+        return None
+    wide = c.dtype.b if c.dtype.a in OPERAND_TYPES else c.dtype.a
+    return Fault("dtype", f"{wide} takes no block scales; use {listing(OPERAND_TYPES)}, or `op: gemm`")
+
+
+@RULES.rule(
+    "c-type",
+    Kind.UNSUPPORTED,
+    example={"dtype": {"a": "fp4", "b": "fp4", "c": "fp4"}},
+    repair={"dtype": "fp4"},
+    evidence="The epilogues of both of CK's scaled kernels only convert the fp32 sums. Read from source.",
+    after=("operand-types",),
+)
+def c_type(c: GemmMxConfig) -> Fault | None:
+    """C must be fp16, bf16 or fp32.
+
+    CK works out no scales for C, and upstream stores it in no narrower type.
+    """
+    if c.dtype.c in (DataType.FP16, DataType.BF16, DataType.FP32):
+        return None
+    return Fault("dtype", f"scaled GEMM cannot store a C of {c.dtype.c}; use fp16, bf16 or fp32")
+
+
+@RULES.rule(
+    "mixed-operands",
+    Kind.COMPILE,
+    example={"dtype": {"a": "fp8", "b": "fp4"}, "pipeline": "compv3"},
+    repair={"pipeline": "comp_async"},
+    evidence="MfmaSelector in xdlops_gemm.hpp, and blockwise_gemm_mx_pipeline_xdlops_base.hpp. Confirmed by "
+    "compiler on CK 2025.11.",
+    after=("operand-types", "scaled-pipeline"),
+)
+def mixed_operands(c: GemmMxConfig) -> Fault | None:
+    """compv3 needs A and B of one type, or fp8 and bf8.
+
+    It steps through both with one K index, and CK selects its instruction only for these pairs.
+    """
+    if not is_classic(c) or is_classic_pair(c.dtype):
+        return None
+    return Fault(
+        "pipeline dtype", f"compv3 cannot multiply {c.dtype.a} by {c.dtype.b}; use one type, or comp_async"
+    )
+
+
+@RULES.rule(
+    "async-six-bit",
+    Kind.UNSUPPORTED,
+    example={"dtype": "fp6", "pipeline": "comp_async"},
+    repair={"pipeline": "compv3"},
+    evidence="Upstream's Tile Engine and tests give comp_async only 8- and 4-bit operands.",
+    after=("mixed-operands",),
+)
+def async_six_bit(c: GemmMxConfig) -> Fault | None:
+    """comp_async takes no 6-bit operand.
+
+    Its LDS layout has no form for packs of 12 bytes. compv3 takes fp6 by fp6, and bf6 by bf6.
+    """
+    if c.pipeline != Pipeline.comp_async or not (c.dtype.a in FLOAT6_TYPES or c.dtype.b in FLOAT6_TYPES):
+        return None
+    advice = "use compv3" if c.dtype.a == c.dtype.b else "on gfx950 a 6-bit operand needs another of its type"
+    return Fault("pipeline dtype", f"comp_async cannot multiply {c.dtype.a} by {c.dtype.b}; {advice}")
+
+
+@RULES.rule(
+    "scale-block",
+    Kind.COMPILE,
+    example={**GFX1250_ROW, "scale_block": 64},
+    repair={"scale_block": 32},
+    evidence="An assertion in MxGemmPipelineProblem, and one in DeviceGemmMX_Xdl_CShuffleV3.",
+    after=("scaled-target",),
+)
+def scale_block(c: GemmMxConfig) -> Fault | None:
+    """A scale block must have 32 or 16 elements.
+
+    An instruction takes four scales for its 128 elements along K, or in the scale16 form eight.
+    """
+    if c.scales.block in (16, 32):
+        return None
+    advice = "32 or 16" if isa(c.target) == Isa.gfx1250 else "32"
+    return Fault("scale_block", f"no instruction scales blocks of {c.scales.block}; use {advice}")
+
+
+@RULES.rule(
+    "mfma-scales",
+    Kind.UNSUPPORTED,
+    example={"scale_block": 16},
+    repair=GFX1250_ROW,
+    evidence="v_mfma_scale_f32_*_f8f6f4 has no operand for either. CK's dispatcher ignores IsScale16 there.",
+    after=("scale-block",),
+)
+def mfma_scales(c: GemmMxConfig) -> Fault | None:
+    """On gfx950, scales must be e8m0 for blocks of 32.
+
+    Its instructions know no other kind, and would read any other as this one.
+    """
+    if isa(c.target) == Isa.gfx1250 or c.scales == PLAIN_SCALES:
+        return None
+    if c.scales.block != 32:
+        return Fault("scale_block targets", "gfx950 scales only blocks of 32; blocks of 16 need gfx1250")
+    return Fault("scale_type targets", "gfx950 takes only e8m0 scales; e5m3 and e4m3 need gfx1250")
+
+
+@RULES.rule(
+    "scale-formats",
+    Kind.UNSUPPORTED,
+    example={**GFX1250_ROW, "dtype": "fp8", "scale_type": "e4m3"},
+    repair={"scale_type": "e8m0"},
+    evidence="Upstream's tests filter out the other pairs (test_mx_gemm_pipeline_wmma_base.hpp). clang 22 "
+    "accepts them, so no compiler can confirm it.",
+    after=("operand-types", "mfma-scales"),
+)
+def scale_formats(c: GemmMxConfig) -> Fault | None:
+    """Only fp4 may have e5m3 or e4m3 scales, and fp4 by fp4 needs one format on both sides.
+
+    The hardware defines no other combination. Neither CK nor clang checks it, so such a kernel builds.
+    """
+    if c.dtype.a != DataType.FP4 and c.scales.a != GemmMxScale.e8m0:
+        return Fault("scale_type dtype", f"the {c.dtype.a} A needs e8m0 scales; {c.scales.a} is only for fp4")
+    if c.dtype.b != DataType.FP4 and c.scales.b != GemmMxScale.e8m0:
+        return Fault("scale_type dtype", f"the {c.dtype.b} B needs e8m0 scales; {c.scales.b} is only for fp4")
+    if c.dtype.a != c.dtype.b or c.scales.a == c.scales.b:
+        return None
+    return Fault("scale_type dtype", f"fp4 by fp4 needs one scale format, not {c.scales.a} and {c.scales.b}")
+
+
+@RULES.rule(
+    "warp-tile",
+    Kind.COMPILE,
+    example={**GFX1250_ROW, "warp_tile": "32x16x128"},
+    repair={"warp_tile": "32x32x128"},
+    evidence="ops/gemm/warp/warp_gemm_dispatcher.hpp and the WMMA traits of CK 2026.11, read from source. "
+    "For compv3, MfmaSelector in xdlops_gemm.hpp, confirmed by compiler on CK 2025.11.",
+    after=("async-six-bit", "mfma-scales"),
+)
+def warp_tile_known(c: GemmMxConfig) -> Fault | None:
+    """The warp tile must be a scaled one that CK has for the target, the operands and the scale block.
+
+    gfx950 has 16x16x128, and 32x32x64, which compv3 takes only with a B of fp8 or fp4. gfx1250 has 32x32x128
+    for every pair: two 32x16x128 instructions for fp4 by fp4, else four 16x16x128 ones. Its 16x16x128 takes
+    two 8-bit operands with blocks of 16, and with blocks of 32 fp8 by fp8 or any pair with a narrower type.
+    """
+    if is_dispatched(c, c.warp_tile):
+        return None
+    what = f"{c.dtype.a} x {c.dtype.b} in blocks of {c.scales.block} with {c.pipeline} on {isa(c.target)}"
+    note = " (CK scales that instruction only in pairs)" if c.warp_tile == F4_INSTRUCTION else ""
+    return Fault(
+        "warp_tile", f"{c.warp_tile} is no warp tile for {what}{note}; use {listing(legal_warp_tiles(c))}"
+    )
+
+
+@RULES.rule(
+    "fixed-scale-format",
+    Kind.UNSUPPORTED,
+    example={**GFX1250_ROW, "warp_tile": "16x16x128", "scale_type": "e4m3"},
+    repair={"warp_tile": "32x32x128"},
+    evidence="The 16x16x128 WMMA traits of CK 2026.11 pass the constant 0 as both formats. Read from source.",
+    after=("scale-formats", "warp-tile"),
+)
+def fixed_scale_format(c: GemmMxConfig) -> Fault | None:
+    """The 16x16x128 warp tile needs e8m0 scales with blocks of 32.
+
+    CK ignores the scale formats there, so the instruction would read e5m3 or e4m3 bytes as e8m0.
+    """
+    if c.warp_tile != SMALL_TILE or c.scales.block != 32 or c.scales == PLAIN_SCALES:
+        return None
+    return Fault("warp_tile scale_type", "with 16x16x128 CK reads every scale as e8m0; use 32x32x128")

@@ -1,0 +1,196 @@
+"""Which epilogue, layout, padding and waves each scaled pipeline takes."""
+
+from tileconf._hardware import Isa, isa
+from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
+from tileconf._ops.gemm.rules import basics, pipelines, tdm
+from tileconf._ops.mx_gemm.config import (
+    FLOAT6_TYPES,
+    GFX1250_ROW,
+    GemmMxConfig,
+    as_gemm,
+    block_size,
+    is_classic,
+    usual_epilogue,
+)
+from tileconf._ops.mx_gemm.rules.shared import like_gemm
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import CkRevision
+
+RULES: RuleSet[GemmMxConfig] = RuleSet()
+
+CLASSIC_THREADS = 256
+
+
+@RULES.rule(
+    "pipeline-epilogue",
+    Kind.UNSUPPORTED,
+    example={"epilogue": "default"},
+    repair={"epilogue": "cshuffle"},
+    evidence="compv3 has its epilogue built in. The other pairs are those of test/ck_tile/gemm_mx/.",
+    after=("scaled-pipeline",),
+)
+def pipeline_epilogue(c: GemmMxConfig) -> Fault | None:
+    """The epilogue must be cshuffle on gfx950, and tdm on gfx1250.
+
+    A scaled pipeline leaves C in an order of its own, and upstream pairs each with one epilogue.
+    """
+    if c.epilogue == usual_epilogue(c.pipeline):
+        return None
+    return Fault("epilogue", f"scaled {c.pipeline} takes {usual_epilogue(c.pipeline)}, not {c.epilogue}")
+
+
+@like_gemm(
+    RULES,
+    "scheduler",
+    example={"scheduler": "interwave"},
+    repair={"scheduler": "intrawave"},
+    after=("scaled-pipeline",),
+)
+def scheduler_implemented(c: GemmMxConfig) -> Fault | None:
+    fault = pipelines.scheduler_implemented(as_gemm(c))
+    return (
+        Fault("scheduler", f"{c.pipeline} has no {c.scheduler} scheduler; use intrawave") if fault else None
+    )
+
+
+@like_gemm(
+    RULES,
+    "tdm-pad",
+    example={**GFX1250_ROW, "pad": True},
+    repair={"pad": False},
+    after=("scaled-pipeline",),
+)
+def tdm_pad(c: GemmMxConfig) -> Fault | None:
+    return tdm.tdm_pad(as_gemm(c))
+
+
+@RULES.rule(
+    "pad-k",
+    Kind.COMPILE,
+    example={"pad": True},
+    repair={"pad": [True, True, False]},
+    evidence="Assertions in ops/gemm/kernel/mx_gemm_kernel.hpp and in gridwise_gemm_xdl_cshuffle_v3_mx.hpp. "
+    "Confirmed by compiler for compv3 on CK 2025.11.",
+    after=("tdm-pad",),
+)
+def pad_k(c: GemmMxConfig) -> Fault | None:
+    """K must not be padded.
+
+    Operands and scales are copied in whole vectors, and one that straddles the end of K would bring in the
+    next row. So K must be a multiple of the tile.
+    """
+    if not c.pad.k:
+        return None
+    return Fault("pad", "scaled GEMM cannot pad K; use false, or [true, true, false]")
+
+
+@RULES.rule(
+    "direct-copy-layout",
+    Kind.UNSUPPORTED,
+    example={"layout": "rrr"},
+    repair={"layout": "rcr"},
+    evidence="thread_group_tensor_slice_transfer_direct_load.hpp asserts it for A and B, confirmed by "
+    "compiler on CK 2025.11. Upstream's Tile Engine builds comp_async only for rcr.",
+    after=("scaled-pipeline",),
+)
+def direct_copy_layout(c: GemmMxConfig) -> Fault | None:
+    """On gfx950 the layout must be rcr.
+
+    Both pipelines copy A and B straight into LDS, where K must be contiguous, and cshuffle stores rows of C.
+    """
+    if isa(c.target) == Isa.gfx1250 or c.layout == Layout.rcr:
+        return None
+    return Fault("layout", f"scaled GEMM on gfx950 takes rcr, not {c.layout}")
+
+
+@RULES.rule(
+    "six-bit-layout",
+    Kind.COMPILE,
+    example={**GFX1250_ROW, "dtype": "fp6", "layout": "rrr"},
+    repair={"layout": "rcr"},
+    evidence="The TDM pipelines' default policy in CK 2026.11. Not confirmed by a compiler.",
+    after=("direct-copy-layout",),
+)
+def six_bit_layout(c: GemmMxConfig) -> Fault | None:
+    """A 6-bit operand must be contiguous along K.
+
+    The TDM keeps the order of memory, and CK has no transposed LDS read for 6-bit packs.
+    """
+    if c.dtype.a in FLOAT6_TYPES and not a_is_row_major(c.layout):
+        return Fault("layout dtype", f"the {c.dtype.a} A must be row-major; use r{c.layout[1:]}")
+    if c.dtype.b in FLOAT6_TYPES and b_is_row_major(c.layout):
+        return Fault(
+            "layout dtype", f"the {c.dtype.b} B must be column-major; use {c.layout[0]}c{c.layout[2]}"
+        )
+    return None
+
+
+@like_gemm(
+    RULES,
+    "tdm-c-layout",
+    example={**GFX1250_ROW, "layout": "rcc"},
+    repair={"layout": "rcr"},
+    after=("pipeline-epilogue",),
+)
+def tdm_c_layout(c: GemmMxConfig) -> Fault | None:
+    return tdm.tdm_c_layout(as_gemm(c))
+
+
+@like_gemm(
+    RULES,
+    "block-size",
+    example={**GFX1250_ROW, "tile": "256x256x128", "warps": "8x8x1"},
+    repair={"warps": "4x4x1"},
+    after=("scaled-pipeline",),
+)
+def block_size_limit(c: GemmMxConfig) -> Fault | None:
+    return basics.block_size_limit(as_gemm(c))
+
+
+@RULES.rule(
+    "k-waves",
+    Kind.WRONG_RESULT,
+    example={"warps": "2x1x2"},
+    repair={"warps": "2x2x1"},
+    evidence="Confirmed by compiler for compv3 on CK 2025.11: the kernel is empty. The scale distributions "
+    "of CK 2026.11 place only the waves along M and N.",
+    after=("block-size",),
+)
+def k_waves(c: GemmMxConfig) -> Fault | None:
+    """There must be one wave along K.
+
+    No scaled pipeline splits K among waves, and none adds up what they would compute.
+    """
+    if c.warps.k == 1:
+        return None
+    return Fault("warps", f"{c.pipeline} does not split K among {c.warps.k} waves; use 1 wave along K")
+
+
+@like_gemm(
+    RULES,
+    "tdm-waves",
+    example={**GFX1250_ROW, "pipeline": "comp_tdm_v2", "warps": "2x1x1"},
+    repair={"warps": "2x2x1"},
+    after=("k-waves",),
+)
+def tdm_waves(c: GemmMxConfig) -> Fault | None:
+    return tdm.tdm_waves(as_gemm(c))
+
+
+@RULES.rule(
+    "compv3-waves",
+    Kind.WRONG_RESULT,
+    example={"tile": "128x64x256", "warps": "4x2x1"},
+    repair={"warps": "2x2x1"},
+    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11: the kernel builds, "
+    "and its code object allows 256 threads.",
+    after=("k-waves",),
+)
+def compv3_waves(c: GemmMxConfig) -> Fault | None:
+    """In CK 2025.11, compv3 must have at most four waves.
+
+    Its kernel has a fixed launch bound of 256 threads, so every launch of a larger workgroup fails.
+    """
+    if not is_classic(c) or c.ck != CkRevision.v2025_11 or block_size(c) <= CLASSIC_THREADS:
+        return None
+    return Fault("warps", f"warps {c.warps} launches {block_size(c)} threads; compv3 in CK {c.ck} takes 256")

@@ -1,0 +1,260 @@
+"""The waves must cover the block tile and share its copies, and the tile must fit LDS and the registers."""
+
+from tileconf._hardware import HARDWARE, registers_per_wave
+from tileconf._ops.gemm.config import Pipeline
+from tileconf._ops.gemm.resources import Operand, accumulator_registers, m_repeat, n_repeat
+from tileconf._ops.gemm.rules import async_copy, epilogues, registers, tdm, tiling
+from tileconf._ops.gemm.rules.distribution import can_load
+from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
+from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, as_gemm, block_size, is_classic
+from tileconf._ops.mx_gemm.resources import (
+    SCALE_PACK,
+    bytes_of_a,
+    bytes_of_b,
+    epilogue_lds_bytes,
+    lds_buffer_bytes,
+    lds_bytes,
+    operand_registers,
+)
+from tileconf._ops.mx_gemm.rules.shared import like_gemm
+from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._vocabulary import is_power_of_two, volume
+
+RULES: RuleSet[GemmMxConfig] = RuleSet()
+
+COPY_BYTES = 16  # that one lane copies straight into LDS
+ASYNC_ROW = {"pipeline": "comp_async"}
+LARGE_ASYNC_ROW = {**ASYNC_ROW, "warp_tile": "32x32x64"}
+
+
+def rows_per_copy(c: GemmMxConfig, row_bytes: int) -> int:
+    return max(1, block_size(c) * COPY_BYTES // row_bytes)
+
+
+def copies_evenly(c: GemmMxConfig, operand: Operand) -> bool:
+    if not can_load(as_gemm(c), operand) or not async_copy.can_copy(as_gemm(c), operand):
+        return False
+    # 8-bit operands are swizzled, and copied a warp tile deep.
+    swizzled = c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES
+    return not swizzled or operand.mn % rows_per_copy(c, c.warp_tile.k) == 0
+
+
+def uneven_copy_text(c: GemmMxConfig, operand: Operand, name: str) -> str:
+    return (
+        f"{block_size(c)} threads cannot share the copy of {name}'s {operand.mn} rows of {operand.k} bytes "
+        "evenly; use powers of two, a larger tile or fewer waves"
+    )
+
+
+def lds_breakdown(c: GemmMxConfig) -> str:
+    if lds_bytes(c) > 2 * lds_buffer_bytes(c):
+        return f"the {c.epilogue} epilogue stages {epilogue_lds_bytes(c)} bytes of C"
+    return f"{c.pipeline} keeps 2 buffers of {lds_buffer_bytes(c)}"
+
+
+@RULES.rule(
+    "tile-divisibility",
+    Kind.COMPILE,
+    example={"tile": "80x64x256"},
+    repair={"tile": "64x64x256"},
+    evidence="The block GEMMs of both kernels. Confirmed by compiler for compv3 on CK 2025.11.",
+    after=("warp-tile", "k-waves"),
+)
+def tile_divisibility(c: GemmMxConfig) -> Fault | None:
+    """The block tile must be a multiple of the waves times the warp tile.
+
+    Each wave computes a whole number of warp tiles. Along K that also makes whole words of scales.
+    """
+    if not tiling.has_remainder(as_gemm(c)):
+        return None
+    return Fault("tile warps warp_tile", tiling.remainder_text(as_gemm(c)))
+
+
+@RULES.rule(
+    "scale-packing",
+    Kind.COMPILE,
+    example={"tile": "96x64x256"},
+    repair={"tile": "64x64x256"},
+    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11.",
+    after=("tile-divisibility",),
+)
+def scale_packing(c: GemmMxConfig) -> Fault | None:
+    """In compv3, each wave must have an even number of warp tiles along M and along N.
+
+    One word holds the scales of two warp tiles along M or N, and the main loop and the epilogue go by words.
+    """
+    along_m = m_repeat(as_gemm(c)) % SCALE_PACK != 0
+    if not is_classic(c) or not (along_m or n_repeat(as_gemm(c)) % SCALE_PACK != 0):
+        return None
+    side = f"M {c.tile.m}" if along_m else f"N {c.tile.n}"
+    step = SCALE_PACK * (c.warps.m * c.warp_tile.m if along_m else c.warps.n * c.warp_tile.n)
+    return Fault(
+        "tile warps", f"compv3 takes warp tiles in pairs, so tile {side} must be a multiple of {step}"
+    )
+
+
+@RULES.rule(
+    "tile-depth",
+    Kind.WRONG_RESULT,
+    example={"tile": "64x64x384"},
+    repair={"tile": "64x64x256"},
+    evidence="blockwise_gemm_pipeline_xdlops_v3_mx.hpp rounds the number of pairs down, and the LDS layout "
+    "in gridwise_gemm_xdl_cshuffle_v3_mx.hpp is an XOR.",
+    after=("scale-packing",),
+)
+def tile_depth(c: GemmMxConfig) -> Fault | None:
+    """In compv3, tile K must be 2, 4, 8 or another power of two of warp tiles.
+
+    It multiplies warp tiles in pairs along K and drops one that is left over. Its LDS rows are permuted by
+    XOR, which stays inside a row only if that has a power of two of slots. CK checks neither.
+    """
+    if not is_classic(c) or (c.tile.k >= SCALE_PACK * c.warp_tile.k and is_power_of_two(c.tile.k)):
+        return None
+    least = SCALE_PACK * c.warp_tile.k
+    return Fault("tile pipeline", f"compv3 needs a tile K of {least}, {2 * least} and so on, not {c.tile.k}")
+
+
+@RULES.rule(
+    "copy-remainder",
+    Kind.WRONG_RESULT,
+    example={"tile": "96x32x256", "warps": "3x1x1"},
+    repair={"warps": "1x1x1"},
+    evidence="thread_group_tensor_slice_transfer_direct_load.hpp, whose assertion on this is commented out.",
+    after=("tile-depth", "compv3-waves"),
+)
+def copy_remainder(c: GemmMxConfig) -> Fault | None:
+    """In compv3, tile M and N must be multiples of the rows that the waves copy at a time.
+
+    Each lane copies 16 bytes into LDS. CK rounds the number of copies down, and leaves the last rows out.
+    """
+    if not is_classic(c):
+        return None
+    rows = rows_per_copy(c, bytes_of_a(c).k)
+    if c.tile.m % rows == 0 and c.tile.n % rows == 0:
+        return None
+    side = f"M {c.tile.m}" if c.tile.m % rows != 0 else f"N {c.tile.n}"
+    return Fault(
+        "tile warps",
+        f"{volume(c.warps)} waves copy {rows} rows at a time, and tile {side} is no multiple of that",
+    )
+
+
+@RULES.rule(
+    "load-distribution",
+    Kind.COMPILE,
+    example={**ASYNC_ROW, "tile": "64x64x384"},
+    repair={"tile": "64x64x256"},
+    evidence="comp_async's default policy in CK 2026.11, and core/algorithm/static_encoding_pattern.hpp. "
+    "Read from source.",
+    after=("tile-divisibility", "direct-copy-layout"),
+)
+def load_distribution(c: GemmMxConfig) -> Fault | None:
+    """In comp_async, the tiles of A and B must divide evenly among the threads that copy them.
+
+    A wave copies whole rows, and each lane 4 or 16 bytes of one.
+    """
+    if c.pipeline != Pipeline.comp_async:
+        return None
+    if not copies_evenly(c, bytes_of_a(c)):
+        return Fault("tile warps", uneven_copy_text(c, bytes_of_a(c), "A"))
+    if not copies_evenly(c, bytes_of_b(c)):
+        return Fault("tile warps", uneven_copy_text(c, bytes_of_b(c), "B"))
+    return None
+
+
+@like_gemm(
+    RULES,
+    "store-distribution",
+    example={**ASYNC_ROW, "tile": "96x96x256", "warps": "1x3x1"},
+    repair={"warps": "3x1x1"},
+    after=("load-distribution", "pipeline-epilogue", "c-type"),
+)
+def store_distribution(c: GemmMxConfig) -> Fault | None:
+    if is_classic(c) or not epilogues.store_distribution(as_gemm(c)):
+        return None
+    return Fault("warps", f"{c.warps.n} waves along N cannot share cshuffle's stores; use a power of two")
+
+
+@like_gemm(
+    RULES,
+    "cshuffle-odd-repeat",
+    example={**LARGE_ASYNC_ROW, "tile": "64x192x256"},
+    repair={"tile": "64x128x256"},
+    after=("store-distribution",),
+)
+def cshuffle_odd_repeat(c: GemmMxConfig) -> Fault | None:
+    if is_classic(c) or not epilogues.cshuffle_odd_repeat(as_gemm(c)):
+        return None
+    repeats = f"{m_repeat(as_gemm(c))}x{n_repeat(as_gemm(c))}"
+    return Fault(
+        "tile warps", f"each wave has {repeats} warp tiles; cshuffle takes 1 or an even number each way"
+    )
+
+
+@like_gemm(
+    RULES,
+    "tdm-rows",
+    example={**GFX1250_ROW, "tile": "96x64x128", "warps": "3x1x1"},
+    repair={"warps": "1x2x1"},
+    after=("tile-divisibility", "tdm-waves", "pipeline-epilogue"),
+)
+def tdm_rows(c: GemmMxConfig) -> Fault | None:
+    return tdm.tdm_rows(as_gemm(c))
+
+
+@RULES.rule(
+    "lds-capacity",
+    Kind.COMPILE,
+    example={"tile": "256x128x512"},
+    repair={"tile": "256x128x256"},
+    evidence="GetSharedMemoryNumberOfByte in gridwise_gemm_xdl_cshuffle_v3_mx.hpp, confirmed by compiler, to "
+    "the byte, on CK 2025.11. The sizes for the other pipelines are read from source.",
+    after=("c-type", "pipeline-epilogue"),
+)
+def lds_capacity(c: GemmMxConfig) -> Fault | None:
+    """The kernel must fit the target's LDS.
+
+    Each of two buffers holds a tile of A and one of B, padded on gfx1250 unless it is 6-bit. compv3 spends a
+    whole byte on a 6-bit element. The epilogue reuses that memory, and scales never pass through it.
+    """
+    limit = HARDWARE[c.target].lds_bytes
+    if lds_bytes(c) <= limit:
+        return None
+    return Fault("tile", f"needs {lds_bytes(c)} bytes of LDS ({lds_breakdown(c)}); {c.target} has {limit}")
+
+
+@like_gemm(
+    RULES,
+    "unroll-limit",
+    example={**GFX1250_ROW, "tile": "256x320x128", "warps": "1x1x1"},
+    repair={"warps": "2x2x1"},
+    after=("lds-capacity", "tile-divisibility"),
+)
+def unroll_limit(c: GemmMxConfig) -> Fault | None:
+    return registers.unroll_limit(as_gemm(c))
+
+
+@RULES.rule(
+    "register-spill",
+    Kind.PERFORMANCE,
+    example={"tile": "256x128x256", "warps": "1x1x1"},
+    repair={"warps": "2x2x1"},
+    evidence="A count of registers, against the target's limit. Not confirmed by a compiler for this op.",
+    after=("unroll-limit",),
+    warning=True,
+)
+def register_spill(c: GemmMxConfig) -> Fault | None:
+    """The accumulators and one warp tile of A and B should fit a wave's registers.
+
+    What does not fit is spilled to memory inside the main loop. A kernel without this warning may still
+    spill.
+    """
+    budget = registers_per_wave(c.target, volume(c.warps))
+    accumulators = accumulator_registers(as_gemm(c))
+    if accumulators + operand_registers(c) <= budget:
+        return None
+    return Fault(
+        "tile warps",
+        f"will spill: needs {accumulators} registers for C and {operand_registers(c)} for A and B, "
+        f"and a wave has {budget}; use a smaller tile",
+    )

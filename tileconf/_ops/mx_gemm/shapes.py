@@ -1,0 +1,69 @@
+"""The problems that a block-scaled GEMM kernel can run. Translated to C++."""
+
+from tileconf._ops.gemm import shapes as gemm
+from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, is_tdm_pipeline
+from tileconf._ops.gemm.shapes import GemmProblem
+from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic
+from tileconf._ops.mx_gemm.resources import SCALE_PACK, elements_per_pack, stored_bytes
+from tileconf._rules.rule import Fault
+from tileconf._vocabulary import LARGEST_EXTENT, round_up
+
+
+def m_step(c: GemmMxConfig) -> int:
+    """compv3 rounds M up to 32, and then down to whole words of scales."""
+    if is_classic(c):
+        return SCALE_PACK * c.warp_tile.m if SCALE_PACK * c.warp_tile.m > 32 else 1
+    return 1 if a_is_row_major(c.layout) else elements_per_pack(c.dtype.a)
+
+
+def n_step(c: GemmMxConfig) -> int:
+    """compv3 rounds N down to whole words of scales. CK does not test it, and reads the rest as zeros."""
+    if is_classic(c):
+        return SCALE_PACK * c.warp_tile.n
+    return max(gemm.n_step(as_gemm(c)), elements_per_pack(c.dtype.b) if b_is_row_major(c.layout) else 1)
+
+
+def is_addressable(c: GemmMxConfig, p: GemmProblem) -> bool:
+    """CK counts packed elements with 32 bits too. compv3's offsets also reach the padding below C."""
+    if not gemm.is_addressable(as_gemm(c), p):
+        return False
+    padded_c = round_up(p.m, c.tile.m) * max(p.n, p.stride_c)
+    return not is_classic(c) or stored_bytes(c, c.dtype.c, padded_c) <= LARGEST_EXTENT
+
+
+def obstacle(c: GemmMxConfig, p: GemmProblem) -> Fault | None:
+    """Why the kernel cannot run the problem."""
+    if min(p.m, p.n, p.k, p.split_k) < 1 or max(p.m, p.n, p.k, p.split_k) > LARGEST_EXTENT:
+        return Fault("m n k", f"m, n, k and split_k must lie between 1 and {LARGEST_EXTENT}")
+    # The TDM cannot add to C, compv3 in CK 2025.11 misplaces the scales of later parts, and comp_async
+    # splits K in only some states of CK 2026.11.
+    if p.split_k > 1:
+        return Fault("split_k", "scaled GEMM cannot split K")
+    if p.m % m_step(c) != 0:
+        return Fault("m", f"m={p.m} is not a multiple of {m_step(c)} ({_step_cause(c, 'A')})")
+    if p.n % n_step(c) != 0:
+        return Fault("n", f"n={p.n} is not a multiple of {n_step(c)} ({_step_cause(c, 'B')})")
+    if p.k % c.tile.k != 0:
+        return Fault("k", f"k={p.k} is not a multiple of {c.tile.k} (the tile)")
+    if p.stride_a % elements_per_pack(c.dtype.a) != 0:
+        return Fault("stride_a", f"stride_a={p.stride_a} splits a pack of {elements_per_pack(c.dtype.a)}")
+    if p.stride_b % elements_per_pack(c.dtype.b) != 0:
+        return Fault("stride_b", f"stride_b={p.stride_b} splits a pack of {elements_per_pack(c.dtype.b)}")
+    if not is_addressable(c, p):
+        return Fault(
+            "m n k",
+            "each matrix must span less than 2 GiB and 2^31 elements, with a stride no shorter than its rows",
+        )
+    return None
+
+
+def can_run(c: GemmMxConfig, p: GemmProblem) -> bool:
+    return obstacle(c, p) is None
+
+
+def _step_cause(c: GemmMxConfig, operand: str) -> str:
+    if is_classic(c):
+        return f"compv3 reads {operand}'s scales two warp tiles at a time"
+    if is_tdm_pipeline(c.pipeline) or operand == "A":
+        return f"a pack of {operand}'s elements"
+    return "the vector width" if c.pad.n else "the tile; N is not padded"
