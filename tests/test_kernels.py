@@ -3,21 +3,25 @@
 import json
 import re
 import struct
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import NamedTuple
 
 import pytest
-from helpers import FMHA_ROW, ROOT, run_cli, write_table
+from helpers import FMHA_ROW, run_cli, write_table
+from kernel_bench import (
+    ASSEMBLY,
+    HOST_OBJECT,
+    SUPPORT,
+    WORKSPACE,
+    A,
+    B,
+    C,
+    Output,
+    run_on_stand_in,
+    succeeded,
+    summary,
+    two_at_a_time,
+)
 
 pytestmark = pytest.mark.hip
-
-SUPPORT = ROOT / "tests" / "cpp" / "kernels"
-STRICT = ["-std=c++20", "-Wall", "-Wextra", "-Werror"]
-ASSEMBLY = ["-O3", "--cuda-device-only", "--no-gpu-bundle-output", "-S"]
-# The host pass alone, with empty device code so that it links.
-HOST_OBJECT = ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", "-c"]
 
 GEMM = {"dtype": "fp16", "layout": "rcr", "tile": "64x64x32", "warps": "2x2x1", "warp_tile": "16x16x16"}
 GEMM_1250 = GEMM | {"targets": "gfx1250", "tile": "128x128x64", "warp_tile": "16x16x32"}
@@ -26,29 +30,6 @@ FMHA_RDNA = FMHA_ROW | {"bn0": 64}
 FMHA_DECODE = FMHA_ROW | {"bn0": 16, "bk4": 16, "trload": True, "max_seq_q": 32}
 FMHA_TDM = FMHA_ROW | {"targets": "gfx1250", "bm0": 64, "tdm_kr_ktr": True}
 GROUP_FEATURES = {"mode": "group", "mask": True, "deterministic": True, "pad": 8}
-
-
-class Output(NamedTuple):
-    """One `tileconf build`, of a table for each named row."""
-
-    folder: Path
-    kernels: dict
-    toolchain: object
-
-    def compile(self, source, *flags, ck=None):
-        includes = ["-I", self.folder / "include", "-isystem", ck or self.toolchain.ck_include]
-        command = [self.toolchain.hipcxx, *STRICT, *includes, *flags, source]
-        return subprocess.run(command, capture_output=True, text=True, check=False, cwd=self.folder)
-
-    def compile_kernel(self, name, *flags, ck=None):
-        kernel = self.kernels[name]
-        return self.compile(kernel["file"], f"--offload-arch={kernel['target']}", *flags, ck=ck)
-
-    def bundle(self, names):
-        """One source for several kernels of one target and op, so that CK is parsed once."""
-        source = self.folder / f"{names[0]}_bundle.hip"
-        source.write_text("".join(f'#include "{self.kernels[name]["file"]}"\n' for name in names))
-        return source
 
 
 def build(folder, toolchain, rows, **top):
@@ -60,16 +41,6 @@ def build(folder, toolchain, rows, **top):
     kernels = json.loads((folder / "out" / "manifest.json").read_text())["kernels"]
     assert len(kernels) == len(rows)
     return Output(folder / "out", {kernel["table"]: kernel for kernel in kernels}, toolchain)
-
-
-def succeeded(process):
-    assert process.returncode == 0, process.stderr[:4000]
-    return process.stdout
-
-
-def two_at_a_time(function, items):
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(function, items))
 
 
 # Real kernels. The slowest come first.
@@ -143,39 +114,16 @@ def test_kernel_multiplies_in_the_predicted_lds(real_kernels, name):
 
 # Launches, on the stand-in.
 
-A, B, C, WORKSPACE, STREAM = (number << 32 for number in (1, 2, 3, 10, 99))
-
 
 def record(out, objects, calls):
-    """Runs each call, a kernel's name and C++ that changes `args`. Gives each one's result and events."""
-    names = sorted({name for name, _ in calls})
-    lines = ['#include "launch_calls.hpp"']
-    lines += [f"#include <tileconf/{part}/{name}.hpp>" for name in names for part in ("kernels", "tables")]
-    lines.append("int main() {")
-    for name, changes in calls:
-        op = "fmha_bwd" if name.startswith("fmha") else "gemm"
-        launch = out.kernels[name]["function"]
-        lines.append(f"{{ auto args = {op}_args(); {changes}; report({launch}(args, stream)); }}")
-    (out.folder / "main.cpp").write_text("\n".join([*lines, "}\n"]))
-
-    sources = {"main.o": "main.cpp", "hip.o": SUPPORT / "recording_hip.cpp"}
-    for done in two_at_a_time(
-        lambda o: out.compile(sources[o], *HOST_OBJECT, "-I", SUPPORT, "-o", o), sources
-    ):
-        succeeded(done)
-    link = ["c++", *sources, *objects, "-o", "program"]
-    succeeded(subprocess.run(link, capture_output=True, text=True, check=False, cwd=out.folder))
-    printed = succeeded(subprocess.run([out.folder / "program"], capture_output=True, text=True, check=False))
-
-    outcomes, events = [], []
-    for event in map(json.loads, printed.splitlines()):
-        if "result" in event:
-            outcomes.append((event["result"], events))
-            events = []
-        else:
-            assert event.pop("stream", STREAM) == STREAM
-            events.append(event)
-    return dict(zip(calls, outcomes, strict=True))
+    """Each call is a kernel's name, and C++ that changes `args`."""
+    headers = {f"tileconf/{part}/{name}.hpp" for name, _ in calls for part in ("kernels", "tables")}
+    statements = [
+        f"auto args = {'fmha_bwd' if name.startswith('fmha') else 'gemm'}_args(); {changes}; "
+        f"report({out.kernels[name]['function']}(args, stream));"
+        for name, changes in calls
+    ]
+    return dict(zip(calls, run_on_stand_in(out, objects, sorted(headers), statements), strict=True))
 
 
 def host_objects(out, ck=None):
@@ -188,23 +136,6 @@ def host_objects(out, ck=None):
         return f"{names[0]}.o"
 
     return two_at_a_time(compile_group, groups.values())
-
-
-def summary(event):
-    if "memset" in event:
-        return ("zero", event["memset"], event["bytes"]) if event["value"] == 0 else event
-    if "kargs" in event:
-        return (event["kargs"], *map(int, event["values"].split()))
-    variant = re.search(r"gemm_kernel<[\w:]+, (\w+), (\d+), (\w+)>", event["kernel"])
-    if variant:
-        step = (
-            ("hot+" if variant[1] == "true" else "")
-            + variant[2]
-            + (" atomic" if variant[3] == "true" else "")
-        )
-    else:
-        step = re.search(r"fmha_bwd_kernel<[\w:]+::(\w+)<", event["kernel"])[1]
-    return (step, *event["grid"], event["block"])
 
 
 LAUNCHED_ROWS = {
@@ -442,6 +373,7 @@ MOCKED_HEADERS = [
         for name in ("async", "tdm_v1", "tdm_v2", "tdm_v3", "tdm_producer_consumer")
     ),
     "ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_tdm",
+    "ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel",
 ]
 MOCKED_ROWS = {
     "gemm_v3": GEMM_1250,
@@ -451,6 +383,10 @@ MOCKED_ROWS = {
     "gemm_tdm_v2": GEMM_1250 | {"pipeline": "comp_tdm_v2", "epilogue": "tdmstaged"},
     "gemm_tdm_v3": GEMM_1250 | {"pipeline": "comp_tdm_v3"},
     "gemm_tdm_pc": GEMM_1250 | {"pipeline": "comp_tdm_pc_s3l1", "epilogue": "tdm"},
+    "gemm_narrow": GEMM_1250 | {"vector": [2, 4, 1]},
+    "gemm_tree": GEMM_1250
+    | {"pipeline": "comp_tdm_v2", "epilogue": "tdm", "stream_k": "tree", "persistent": True},
+    "gemm_atomic": GEMM_1250 | {"pipeline": "comp_tdm", "stream_k": "atomic"},
     "fmha_tdm": FMHA_TDM | {"qdo_slots": 2},
     "fmha_group": FMHA_TDM | {"features": GROUP_FEATURES},
     "fmha_decode": FMHA_DECODE | {"targets": "gfx1250", "bn0": 32, "bk4": 32, "tdm_decode": True},
@@ -460,6 +396,16 @@ MOCKED_LAUNCHES = {
     ("gemm_v3", "args.n = 256; args.k = 64"): [("hot+0", 2, 1, 1, 128)],
     ("gemm_v3", "args.n = 256; args.split_k = 2"): [("zero", C, 128 * 256 * 2), ("hot+0", 2, 1, 2, 128)],
     ("gemm_tdm_pc", "args.k = 77"): [("hot+0", 2, 1, 1, 192)],
+    ("gemm_tree", "args.k = 77777; args.workspace = buffer(10); args.workspace_bytes = 1 << 30"): [
+        ("zero", WORKSPACE, 256),
+        ("stream-k", 20, 1, 1, 128),
+    ],
+    (
+        "gemm_tree",
+        "args.workspace = buffer(10); args.workspace_bytes = 1 << 30; args.a = buffer<char>(1) + 1",
+    ): [],
+    ("gemm_atomic", "args.n = 256; args.k = 77"): [("zero", C, 128 * 256 * 2), ("stream-k", 20, 1, 1, 128)],
+    ("gemm_atomic", "args.n = 448"): [],
     ("fmha_tdm", ""): [
         ("prepare", 2, 64, 6, 10),
         ("PrepareWorkspace", 1, 1, 1, 1),
@@ -510,6 +456,8 @@ def test_mock_of_2026_gets_one_variant_of_each_gemm(mocked):
 
     assert len(found) == len(names)
     assert ["gemm_tdm_pc" in symbol for symbol, code, _ in found if "mock ring 3 1" in code] == [True]
+    for name, note in {"narrow": "widths 2 4 1 4", "tree": "reduction 2", "atomic": "reduction 0"}.items():
+        assert [f"gemm_{name}" in symbol for symbol, code, _ in found if f"mock {note}" in code] == [True]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <cstdlib>
 
 #include <tileconf/fmha_bwd/args.hpp>
 #include <tileconf/gemm/args.hpp>
@@ -37,6 +38,11 @@ inline void make_group(FmhaBwdArgs& args)
 
 inline void report(hipError_t result)
 {
-    std::printf(R"({"result": "%s"})" "\n",
-                result == hipSuccess ? "success" : result == hipErrorInvalidValue ? "invalid value" : "other");
+    const char* text = result == hipSuccess             ? "success"
+                       : result == hipErrorInvalidValue ? "invalid value"
+                       : result == hipErrorNotSupported ? "not supported"
+                                                        : "other";
+    std::printf(R"({"result": "%s"})" "\n", text);
 }
+
+inline void report(std::size_t number) { std::printf(R"({"result": %zu})" "\n", number); }

@@ -82,6 +82,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int)
     if (name == nullptr) return hipErrorNoDevice;
     *properties = {};
     std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", name);
+    properties->major = name[3] == '9' ? 9 : 12; // CK tells the wave size from this.
     properties->multiProcessorCount = compute_units;
     return hipSuccess;
 }
