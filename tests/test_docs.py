@@ -12,6 +12,7 @@ from helpers import ROOT, compile_cxx, load_tool, run_cli
 import tileconf
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GEMM_PAGES = ["docs/stream-k.md", "docs/vector-widths.md"]
 
 
 def blocks(language, *pages):
@@ -26,13 +27,13 @@ def blocks(language, *pages):
     return found
 
 
-@pytest.mark.parametrize("text", blocks("yaml", "docs/tables.md"), ids=lambda text: text.split()[5])
+@pytest.mark.parametrize("text", blocks("yaml", "docs/tables.md", *GEMM_PAGES), ids=len)
 def test_tables(text, tmp_path):
     (tmp_path / "t.yaml").write_text(text)
     assert tileconf.build(tmp_path / "t.yaml", tmp_path / "gen").report.diagnostics == ()
 
 
-@pytest.mark.parametrize("source", blocks("cpp", "README.md", "docs/cpp.md"), ids=len)
+@pytest.mark.parametrize("source", blocks("cpp", "README.md", "docs/cpp.md", *GEMM_PAGES), ids=len)
 def test_cpp(source, cxx, shipped_output):
     compiled = compile_cxx(cxx, source, "-fsyntax-only", "-I", shipped_output / "include")
     assert compiled.returncode == 0, compiled.stderr
@@ -51,6 +52,12 @@ def test_the_readmes_refusal(tmp_path):
     arguments = shlex.split(command.removeprefix("$ tileconf"))
     (tmp_path / arguments[-1]).write_text(table)
     assert run_cli(*arguments, cwd=tmp_path).stdout == expected
+
+
+def test_the_lookup_transcript():
+    (transcript,) = blocks("console", "docs/cli.md")
+    command, _, expected = transcript.partition("\n")
+    assert run_cli(*shlex.split(command.removeprefix("$ tileconf")), cwd=ROOT).stdout == expected
 
 
 def test_the_rule_reference_is_current():
