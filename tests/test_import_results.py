@@ -81,6 +81,9 @@ SAVED_AS = {
         "cp1252"
     ),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n\n,,,,\n"),
+    "booleans in German": lambda text: european(text).replace(";True", ";WAHR"),
+    "booleans as numbers": lambda text: text.replace(",True", ",1.0"),
+    "terminal colours in a fence": lambda text: "```\n" + text.replace("gemm", "\x1b[1mgemm") + "```\n",
     "upper case": str.upper,
     "lower case": str.lower,
     "spaces and an empty column": lambda text: text.replace(",", " , ").replace("\n", ",\n"),
@@ -115,6 +118,7 @@ def test_the_other_cells_settle_what_a_comma_means(slow, fast, tmp_path):
         ((128, 128, 128, "inf", 5, True, 1), "failed-run]: the run has no positive"),
         ((128, 128, 128, 9, 5, True, 4), "other-launch]: timed with split_k 4"),
         ((128, 136, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=128, n=136, k=128"),
+        ((65536, 65536, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=65536"),
         ((128, 128, 128, "#DIV/0!", 5, True, 1), "unreadable]: the timing '#DIV/0!'"),
         ((128, "1.000", 128, 9, 5, True, 1), "unreadable]: n '1.000' may be 1 or 1000"),
         ((128, "", 128, 9, 5, True, 1), "unreadable]: the row has no n"),

@@ -11,6 +11,11 @@ from tileconf._export.tile_engine import Part
 
 _SUFFIXES = {"json": ".json", "list": ".txt"}
 
+_FILTER_NOTE = (
+    "tileconf: note: Tile Engine filters a JSON sweep by its own lists, which refuse many legal kernels; "
+    "its --gen_single builds every line of --format list"
+)
+
 _Files = dict[Path, tuple[Part, list[Key]]]
 
 
@@ -72,7 +77,7 @@ def run(arguments: Namespace) -> int:
             + "; for the dispatcher" * part.is_for_dispatcher
         )
     if form == "json":
-        print("tileconf: note: Tile Engine drops the points that its own filter refuses", file=sys.stderr)
+        print(_FILTER_NOTE, file=sys.stderr)
     return 0 if report.ok else common.EXIT_FAULT
 
 

@@ -13,6 +13,9 @@ from tileconf._import.source import read_file
 from tileconf._input.cpp_names import NAME
 from tileconf._input.fields import TARGETS
 
+# More would bury what was left out. They are counted, and `check` prints them.
+_MOST_WARNINGS_SHOWN = 5
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -55,15 +58,16 @@ def run(arguments: Namespace) -> int:
     for error in errors:
         print(f"{error.place}: error[{error.code}]: {error}", file=sys.stderr)
     if not text or not report or (arguments.strict and ledger.has_losses):
-        why = "" if errors else f"{ledger.summary()}. " + "With --strict, " * bool(text)
-        print(f"tileconf: {why}{'n' if text or errors else 'N'}othing was written", file=sys.stderr)
+        summary = "" if errors else f"{ledger.summary()}; "
+        print(f"tileconf: {summary}nothing was written" + ", as --strict asks" * bool(text), file=sys.stderr)
         return common.EXIT_FAULT
     if out:
         saving.refuse_existing([out], force=arguments.force)
         saving.save({out: text})
     else:
         sys.stdout.write(text)
-    formats.print_diagnostics(report, sys.stderr)
+    if len(report.diagnostics) <= _MOST_WARNINGS_SHOWN:
+        formats.print_diagnostics(report, sys.stderr)
     stream = sys.stdout if out else sys.stderr
     formats.print_sweeps(report, stream)
     print(ledger.summary(), file=stream)

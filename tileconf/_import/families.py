@@ -1,6 +1,7 @@
 """Kernel families whose files look like those of universal GEMM, but to which its rules do not apply."""
 
 import re
+from functools import lru_cache
 
 from tileconf._import.ledger import Fate, LeftOut
 
@@ -38,6 +39,7 @@ _PATTERNS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def family_of(word: str) -> str | None:
     """The family that a kernel's name, a key or a folder's name gives away."""
     return next((name for name, pattern in _PATTERNS.items() if re.search(pattern, word[:300].lower())), None)

@@ -9,7 +9,7 @@ from tileconf._import.source import Place, Source
 
 _BEST = re.compile(
     r"m(?P<m>\d+)_n(?P<n>\d+)_k(?P<k>\d+)(?:_splitk(?P<split_k>\d+))?: +(?P<name>\S+)"
-    r" +\((?P<tflops>\S+) TFLOPS, +\S+ GB/s, +(?P<ms>\S+?) ?ms\)",
+    r" +\((?P<tflops>\S+) TFLOPS *, *\S+ GB/s *, *(?P<ms>\S+?) ?ms\)",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"\s*(?:[-*\u2022]|\d+[.):])?\s+")

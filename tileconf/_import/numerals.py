@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tileconf._diagnostics import quoted
 from tileconf._input.readers import Invalid
@@ -23,14 +24,16 @@ def number(text: str, mark: str) -> float | None:
     return float(re.sub(rf"[{_OTHER[mark]}'\u2019\s]", "", text).replace(mark, "."))
 
 
-def decimal_mark(cells: Iterable[str], otherwise: str) -> str:
-    """The mark that more of the cells need. `1,234` reads either way, and so has no say."""
-    lead = 0
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The mark that more of the cells need. `1,234` reads either way, and decides only if no cell does."""
+    lead, has_comma = 0, False
     for cell in cells:
         lead += bool(_NUMERALS["."].fullmatch(cell)) - bool(_NUMERALS[","].fullmatch(cell))
-    return "." if lead > 0 else "," if lead < 0 else otherwise
+        has_comma |= "," in cell
+    return "," if lead < 0 or (lead == 0 and has_comma) else "."
 
 
+@lru_cache(maxsize=4096)  # Results repeat each size for every kernel.
 def whole_number(text: str, what: str) -> int:
     """`1,024` can only be 1024, whichever the decimal mark is."""
     readings = {value for mark in _OTHER if (value := number(text, mark)) is not None and value.is_integer()}

@@ -46,7 +46,6 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> Content:
     is_json = json_text.starts_as_json(source)
     if header and not is_json:
         records = list(csv_records.records_in(source, header, ledger))
-        mark = "," if header.delimiter == ";" else "."
     elif is_json or '"perf_result":' in text:
         documents = list(
             json_text.documents(source, among_other_text='"perf_result":' in text and not is_json)
@@ -55,15 +54,15 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> Content:
             return Content(
                 sweeps=[each for one in documents for each in sweep_json.sweeps_in(one, options, ledger)]
             )
-        records, mark = [record for each in documents for record in json_records.records_in(each)], "."
+        records = [record for each in documents for record in json_records.records_in(each)]
         if not any(record.cells.get("name") for record in records):
             message = "this JSON has no `tile_config`, and names no kernel"
             raise BadSource(start, f"{message}; `import` reads {_KNOWN}", "unknown-format")
     else:
-        records, mark = _lines(source, ledger), "."
+        records = _lines(source, ledger)
     if not records:
         ledger.warn(start, "empty-file", "the file has no row that names a kernel")
-    return Content(list(entries_of(records, ledger, mark)))
+    return Content(list(entries_of(records, ledger)))
 
 
 def _lines(source: Source, ledger: Ledger) -> list[Record]:

@@ -13,7 +13,7 @@ from tileconf._import.ledger import Fate, Ledger, LeftOut
 from tileconf._import.names import read_name
 from tileconf._import.source import Place
 from tileconf._input.fields import DTYPE, TARGETS
-from tileconf._input.readers import BOOLEAN, Invalid
+from tileconf._input.readers import Invalid
 
 # Each column's headings, less case and punctuation.
 _HEADINGS = {
@@ -38,6 +38,9 @@ _HEADINGS = {
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
 _TIMES = ("ms", "us", "tflops")
 _NO_VALUE = ("", "-", "n/a", "#n/a", "na", "nan", "-nan", "inf", "-inf", "infinity", "none", "null")
+# Spreadsheets save a boolean in their own language.
+_TRUE = ("true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
+_FALSE = ("false", "0", "no", "falsch", "faux", "falso", "onwaar")
 _LIBRARIES = {"asm": "assembly", "hipblaslt": "hipBLASLt", "triton": "Triton", "rocblas": "rocBLAS"}
 
 
@@ -51,9 +54,9 @@ def column_of(heading: str) -> str | None:
     return _COLUMNS.get(re.sub("[^a-z0-9]", "", heading.lower().replace("\u03bc", "u")))
 
 
-def entries_of(records: list[Record], ledger: Ledger, usual_mark: str = ".") -> Iterator[Entry]:
+def entries_of(records: list[Record], ledger: Ledger) -> Iterator[Entry]:
     times = (record.cells[column] for record in records for column in _TIMES if column in record.cells)
-    mark = numerals.decimal_mark(times, usual_mark)
+    mark = numerals.decimal_mark(times)
     timed = any(column in record.cells for record in records for column in _TIMES)
     if not timed and (shaped := next((record for record in records if "m" in record.cells), None)):
         message = (
@@ -86,7 +89,7 @@ def _entry(record: Record, mark: str, *, timed: bool) -> Entry:
         if timed:
             raise LeftOut(Fate.OTHER_FAMILY, "FMHA backward: only timings of GEMM kernels can be ranked")
         return entry
-    if BOOLEAN.read(cells.get("sparsity", "0")):
+    if _is_true(cells.get("sparsity", "0"), "structured_sparsity"):
         raise families.foreign("structured-sparsity GEMM")
     if numerals.whole_number(cells.get("batch", "1"), "the batch") > 1:
         raise families.foreign(families.BATCHED)
@@ -98,6 +101,13 @@ def _required(cells: Mapping[str, str], columns: Iterable[str]) -> list[str]:
     if missing := [column for column in columns if column not in cells]:
         raise Invalid(f"the row has no {listing(missing)}")
     return [cells[column] for column in columns]
+
+
+def _is_true(cell: str, what: str) -> bool:
+    word = re.sub(r"[.,]0+$", "", cell.lower())
+    if word not in (*_TRUE, *_FALSE):
+        raise Invalid(f"{what} is {quoted(cell)}; expected true or false")
+    return word in _TRUE
 
 
 def _with_columns(entry: Entry, cells: Mapping[str, str]) -> Entry:
@@ -146,7 +156,7 @@ def _timing(cells: Mapping[str, str], mark: str) -> Timing:
 
 
 def _failure(cells: Mapping[str, str]) -> str:
-    if not BOOLEAN.read(cells.get("verified", "true")):
+    if not _is_true(cells.get("verified", "true"), "verified"):
         return "the benchmark marks the result as wrong"
     if numerals.number(cells.get("non_zero", "1"), ".") == 0:
         return "the kernel wrote only zeros"

@@ -90,7 +90,9 @@ def _common(rows: Sequence[_Written], unwritten: Mapping[str, Any], keys: Sequen
     for key in keys:
         if key not in _OWN and all(key in row for row in rows):
             ((text, count),) = Counter(flow(row[key]) for row in rows).most_common(1)
-            if 2 * count > len(rows) and (count > 1 or key in _KEYS) and text != flow(unwritten.get(key)):
+            # It is confusing to change what a row's silence means, unless nearly all rows want that.
+            others = (len(rows) - count) * (3 if key in unwritten else 1)
+            if count > others and (count > 1 or key in _KEYS) and text != flow(unwritten.get(key)):
                 common[key] = next(row[key] for row in rows if flow(row[key]) == text)
     return common
 

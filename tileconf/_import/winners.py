@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from tileconf._check import coverage
+from tileconf._check.coverage import Box
 from tileconf._hardware import GpuTarget
 from tileconf._import.entry import Entry, Row, Spelled, Timing
 from tileconf._import.gemm_names import UNWRITTEN
@@ -11,7 +12,8 @@ from tileconf._import.judge import Judge
 from tileconf._import.ledger import Fate, Ledger
 from tileconf._import.merging import merged
 from tileconf._import.source import Place
-from tileconf._input.fields import Bounds
+from tileconf._ops.gemm import shapes
+from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.registry import find_tuner
 
 _Shape = tuple[tuple[str, int], ...]
@@ -55,24 +57,35 @@ def _legal_runs(
     entries: Iterable[Entry], judge: Judge, ledger: Ledger
 ) -> dict[tuple[GpuTarget, Hashable], dict[_Shape, list[_Run]]]:
     keys: dict[tuple[GpuTarget, Hashable], dict[_Shape, list[_Run]]] = {}
+    reaches: dict[Hashable, Box] = {}
     for place, _, fields, targets, timing in entries:
         assert timing is not None
-        when = {name: Bounds(size, size) for name, size in timing.shape}
         for target in targets:
             verdict = judge.verdict(fields, target)
             if verdict.fault:
                 ledger.record(place, Fate.ILLEGAL, verdict.fault)
-            elif coverage.is_empty(judge.reach(verdict, when)):
+                continue
+            kernel = verdict.kernel
+            if kernel not in reaches:
+                reaches[kernel] = judge.reach(verdict, {})
+            if not _can_run(kernel, reaches[kernel], timing.shape):
                 sizes = ", ".join(f"{name}={size}" for name, size in timing.shape)
                 message = (
                     f"the kernel cannot run {sizes}: see its pads and vector widths, and the 2 GiB limit"
                 )
                 ledger.record(place, Fate.ILLEGAL, message)
             else:
-                kernel = verdict.kernel
                 runs = keys.setdefault((target, judge.op.key(kernel)), {}).setdefault(timing.shape, [])
                 runs.append(_Run(place, fields, timing, kernel))
     return keys
+
+
+def _can_run(kernel: GemmConfig, reach: Box, shape: _Shape) -> bool:
+    problem = shapes.GemmProblem(**dict(shape))
+    return shapes.is_addressable(kernel, problem) and all(
+        extent.low <= size <= extent.high and size % extent.step == 0
+        for extent, size in zip(reach, problem[:3], strict=False)
+    )
 
 
 def _rank(runs: list[_Run], ledger: Ledger) -> list[_Run]:
