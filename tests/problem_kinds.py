@@ -54,6 +54,17 @@ class GroupedGemm(Gemm):
         return GemmGroupedProblem(m, values["n"], values["k"], split_k=values.get("split_k", 1))
 
 
+class MxGemm(Gemm):
+    op = "mx_gemm"
+    tunings = tuple(
+        {"dtype": "fp4", "layout": "rcr", "tile": tile, "warps": "2x2x1", "warp_tile": "16x16x128"}
+        for tile in ("64x64x256", "128x128x256", "64x64x512")
+    )
+
+    def draw(self, draw):
+        return super().draw(draw) | {"n": draw.choice(SIZES[-7:]), "k": draw.choice([128, 256, 512, 768])}
+
+
 class FmhaBwd:
     op = "fmha_bwd"
     tunings = tuple(
@@ -80,4 +91,4 @@ class FmhaBwd:
         return min(((target, key) for target, key in keys if key[1] >= needed), default=None)
 
 
-KINDS = {kind.op: kind for kind in (Gemm(), GroupedGemm(), FmhaBwd())}
+KINDS = {kind.op: kind for kind in (Gemm(), GroupedGemm(), MxGemm(), FmhaBwd())}

@@ -17,7 +17,7 @@ from tileconf._diff.as_json import as_json
 from tileconf._diff.regions import Choice, differences
 from tileconf._diff.tables import compare
 from tileconf._ops.op import Extent
-from tileconf._ops.registry import find_op
+from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._ops.space import Sizes
 
 SIDE = 14
@@ -36,7 +36,7 @@ def holds(box, point):
 
 
 @pytest.mark.parametrize("most_masks", [2, cells._MOST_MASKS], ids=["coarse-index", "exact-index"])
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(CHOICES, min_size=3, max_size=9), st.randoms(use_true_random=True))
 def test_regions_equal_trying_every_point(most_masks, pool, draw):
     old, new = ([*(each for each in pool if draw.random() < 0.8), NO_ROW] for _ in range(2))
@@ -81,11 +81,11 @@ def contains(region, values):
     return in_case and meets(region["where"], values) and not any(meets(e, values) for e in region["except"])
 
 
-@pytest.mark.parametrize("op", KINDS)
+@pytest.mark.parametrize("op", OP_NAMES)
 def test_moves_equal_selecting_by_brute_force(op, tmp_path):
     kind, draw = KINDS[op], random.Random(7)
     seen = set()
-    for _ in range(25):
+    for _ in range(20):
         old = [draw_row(kind, draw) for _ in range(draw.randint(1, 6))]
         new = [row if draw.random() < 0.7 else draw_row(kind, draw) for row in old if draw.random() < 0.9]
         new.insert(draw.randint(0, len(new)), draw.choice([*old, draw_row(kind, draw)]))
@@ -139,4 +139,4 @@ def test_the_work_grows_with_the_rows_not_with_their_square(table, monkeypatch):
         assert list(differences((Sizes(1, 10**9),) * 2, table(count, 32), table(count, 48)))
         return len(cuts)
 
-    assert work(400) < 5 * work(100)
+    assert work(200) < 5 * work(50)

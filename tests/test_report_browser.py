@@ -135,9 +135,9 @@ def test_legible_in_light_and_dark(page):
 
 
 def test_ten_thousand_kernels(browser, tmp_path):
-    row = {**GEMM_ROW, "targets": "gfx9", "dtype": ["fp16", "bf16"], "layout": ["rcr", "rrr"]}
+    row = {**GEMM_ROW, "targets": "gfx9", "dtype": ["fp16", "bf16"], "layout": ["rcr", "rrr", "crr", "ccr"]}
     rows = [
-        {**row, "tile": "128x128x64" if m == 777 else "64x64x32", "when": {"m": m}} for m in range(1, 1251)
+        {**row, "tile": "128x128x64" if m == 377 else "64x64x32", "when": {"m": m}} for m in range(1, 626)
     ]
     table, out = write_table(tmp_path / "t.yaml", "gemm", rows, usage="candidates"), tmp_path / "r.html"
     assert main(["report", str(table), "-o", str(out)]) == 0
@@ -146,7 +146,7 @@ def test_ten_thousand_kernels(browser, tmp_path):
     assert browser.evaluate("document.querySelectorAll('*').length") < 3000
     browser.focus(".list th:nth-child(4) button")
     browser.press("Enter")
-    assert ["m = 777" in line for line in browser.texts(LINES)[:5]] == [True] * 4 + [False]
+    assert ["m = 377" in line for line in browser.texts(LINES)[:9]] == [True] * 8 + [False]
     browser.focus(".pager button:last-child")
     browser.press("Enter")
     assert browser.texts("#count") == ["5,000 of 10,000 kernels, showing 51 to 100"]

@@ -1,7 +1,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from tileconf._api import check
 from tileconf._check.tables import Report
 from tileconf._cli import common, formats
 from tileconf._diff.as_json import as_json
@@ -19,7 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    old, new = (_checked(path, arguments) for path in (arguments.old, arguments.new))
+    paths = arguments.old, arguments.new
+    old, new = (common.check_tables(Namespace(**vars(arguments), paths=[path])) for path in paths)
     unreadable = [side for side in (old, new) if _print_errors(side, only_unreadable=True)]
     if unreadable:
         print("tileconf: nothing was compared, as rows that cannot be read would seem gone", file=sys.stderr)
@@ -34,11 +34,6 @@ def run(arguments: Namespace) -> int:
     changes = compare(old, new)
     print(as_json(changes) if arguments.format == "json" else "\n".join(text_lines(changes)))
     return common.EXIT_FAULT if not new.ok or (changes and arguments.exit_code) else 0
-
-
-def _checked(path: str, arguments: Namespace) -> Report:
-    tables = common.load_tables(Namespace(**vars(arguments), paths=[path]))
-    return check(tables, ck=arguments.ck, targets=arguments.targets)
 
 
 def _print_errors(report: Report, *, only_unreadable: bool) -> bool:
