@@ -2,14 +2,18 @@
 
 python tools/draw_fmha_bwd.py --seed 1 --count 20 > edges.yaml
 tileconf verify edges.yaml --refused --ck DIR
+
+With --accepted it draws small, unusual rows that `check` accepts, for `tileconf verify --run`.
 """
 
 import argparse
 import json
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
+
+from covering import covering
 
 from tileconf._hardware import GpuTarget
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaBwdFeatures, FmhaConfig, FmhaDropout, FmhaMaskKind
@@ -39,6 +43,7 @@ AXES: dict[str, Sequence[Any]] = {
 }
 WALKS = 120
 STEPS = 150
+MOST_WORK = 64 * 48 * 48
 
 
 def row_of(point: Point) -> dict[str, Any]:
@@ -89,9 +94,13 @@ def shape_class(point: Point) -> str:
     return f"{point['pipeline']} {point['warp_mn']} {point['dtype'] == 'fp32'} {odd}"
 
 
-def draw(seed: int, count: int) -> list[dict[str, Any]]:
+def work(point: Point) -> int:
+    """Compile time grows with each warp's share of the work."""
+    return point["hdim"] * (point["bm0"] + 16) * point["keys_per_warp"]
+
+
+def walk(rng: random.Random) -> tuple[dict[str, list[Point]], dict[str, list[Point]]]:
     """Walk through the legal rows, and keep both sides of each step that breaks exactly one rule."""
-    rng = random.Random(seed)
     legal: dict[str, list[Point]] = defaultdict(list)
     refused: dict[str, list[Point]] = defaultdict(list)
     for _ in range(WALKS):
@@ -107,7 +116,41 @@ def draw(seed: int, count: int) -> list[dict[str, Any]]:
             elif len(codes) == 1:
                 legal[shape_class(point)].append(point)
                 refused[codes[0]].append(step)
+    return legal, refused
 
+
+def traits(point: Point) -> dict[str, Hashable]:
+    row = row_of(point)
+    shape = {key: point[key] for key in ("hdim", "bm0", "keys_per_warp", "bk4", "warps", "pipeline")}
+    return shape | {
+        "wave": point["target"] == "gfx1201",
+        "fp32": point["dtype"] == "fp32",
+        "tiles": (point["warp_mn"], point["wk0"], point["wk1"]),
+        "gemm4 rows": row["warps2"][0],
+        "features": str(point["features"]),
+    }
+
+
+def draw_accepted(seed: int, count: int) -> list[dict[str, Any]]:
+    rng = random.Random(seed)
+    classes = [[each for each in points if work(each) <= MOST_WORK] for points in walk(rng)[0].values()]
+
+    def candidates() -> Iterator[Point]:
+        for _ in range(100 * count):
+            yield from (rng.choice(points) for points in classes if points)
+
+    rows: list[dict[str, Any]] = []
+    for point in covering(candidates(), traits):
+        if len(rows) == count:
+            break
+        if row_of(point) not in rows:
+            rows.append(row_of(point))
+    return rows
+
+
+def draw(seed: int, count: int) -> list[dict[str, Any]]:
+    rng = random.Random(seed)
+    legal, refused = walk(rng)
     rows: list[dict[str, Any]] = []
     turns: list[list[Point]] = []
     while len(rows) < count:
@@ -115,9 +158,8 @@ def draw(seed: int, count: int) -> list[dict[str, Any]]:
             size = min(len(legal), len(refused))
             sides = [rng.sample(list(side.values()), size) for side in (legal, refused)]
             turns = [group for pair in zip(*sides, strict=True) for group in pair]
-        # The smallest of a few: compile time grows with each warp's share of the work.
         few = rng.choices(turns.pop(), k=8)
-        row = row_of(min(few, key=lambda each: each["hdim"] * (each["bm0"] + 16) * each["keys_per_warp"]))
+        row = row_of(min(few, key=work))
         if row not in rows:
             rows.append(row)
     return rows
@@ -127,9 +169,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=20, choices=range(1, 2001), metavar="1..2000")
+    parser.add_argument("--accepted", action="store_true")
     arguments = parser.parse_args()
     print('tileconf: 1\nop: fmha_bwd\nusage: candidates\nck: "2025.11"\nrows:')
-    for row in draw(arguments.seed, arguments.count):
+    for row in (draw_accepted if arguments.accepted else draw)(arguments.seed, arguments.count):
         print("  - " + json.dumps(row).replace('"', ""))
 
 

@@ -31,14 +31,21 @@ def _tiled(c: GemmConfig) -> Iterator[Problem]:
 
 def _stream_k(c: GemmConfig) -> Iterator[Problem]:
     """A workgroup's share of K tiles, and so its K loop, depends on the count of compute units."""
-    for k_tiles in range(1, _k_tiles_for_every_loop(c) + 1):
-        yield _problem(c, 1, 1, 2 * k_tiles + 1, ragged=k_tiles % 2 == 0) | {"cu_count": 2}
-    yield _problem(c, 1, 1, 1, ragged=False) | {"cu_count": 3}
-    yield _problem(c, 1, 1, 7, ragged=True) | {"cu_count": 5, "reversed": 1}
-    yield _problem(c, 2, 1, 5, ragged=False) | {"cu_count": 3}
-    yield _problem(c, 2, 2, 2, ragged=False) | {"cu_count": 2}
-    yield _problem(c, 3, 3, 3, ragged=True) | {"cu_count": 4, "stride_gap": STRIDE_GAP}
-    yield _problem(c, 1, 5, 4, ragged=True) | {"cu_count": 3, "reversed": 1}
+
+    def shared(m_tiles: int, n_tiles: int, k_tiles: int, cu_count: int, *, ragged: bool) -> Problem:
+        # With a ragged K, CK 2025.11 is given no tile to share.
+        whole_k = extent(k_tiles, c.tile.k, k_step(c, 1), ragged=False)
+        return _problem(c, m_tiles, n_tiles, k_tiles, ragged=ragged) | {"k": whole_k, "cu_count": cu_count}
+
+    for k_tiles in range(1, _k_tiles_for_every_loop(c), 2):
+        yield shared(1, 1, 2 * k_tiles + 1, 2, ragged=False)
+    yield shared(1, 1, 1, 3, ragged=False)
+    yield shared(1, 1, 7, 5, ragged=True) | {"reversed": 1}
+    yield shared(2, 1, 5, 3, ragged=False)
+    yield shared(2, 2, 2, 2, ragged=False)
+    yield shared(3, 3, 3, 4, ragged=True) | {"stride_gap": STRIDE_GAP}
+    yield shared(1, 5, 4, 3, ragged=True) | {"reversed": 1}
+    yield _problem(c, 2, 2, 3, ragged=True) | {"cu_count": 3}
 
 
 def _problem(
