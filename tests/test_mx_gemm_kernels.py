@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 from helpers import write_table
-from test_kernels import ASSEMBLY, HOST_OBJECT, MOCKED_HEADERS, SUPPORT, Output, only_error, succeeded
+from kernel_bench import ASSEMBLY, HOST_OBJECT, SUPPORT, Output, succeeded
+from test_kernels import MOCKED_HEADERS, only_error
 from test_mx_gemm import ROW, TDM_ROW
 
 import tileconf

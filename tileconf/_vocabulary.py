@@ -9,7 +9,7 @@ class Word(str, Enum):
 
     # Enum's own run Python code, and rules and names use members all the time.
     __str__ = str.__str__
-    __format__ = str.__format__
+    __format__ = str.__format__  # type: ignore[assignment]
     __hash__ = str.__hash__
 
 

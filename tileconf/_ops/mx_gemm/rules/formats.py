@@ -26,6 +26,12 @@ PLAIN_SCALES = GemmMxScales()
 F4_INSTRUCTION = Mnk(32, 16, 128)
 
 
+def narrow_scale_text(c: GemmMxConfig, operand: str, dtype: str, scale: str) -> str:
+    fp4_side = "a" if c.dtype.a == DataType.FP4 else "b" if c.dtype.b == DataType.FP4 else ""
+    advice = f"use e8m0, or {{{fp4_side}: {scale}}}" if fp4_side else "use e8m0"
+    return f"the {dtype} {operand} cannot have {scale} scales, which are only for fp4; {advice}"
+
+
 @like_gemm(RULES, "size-range", example={"tile": "64x64x131072"}, repair={"tile": "64x64x256"})
 def size_range(c: GemmMxConfig) -> Fault | None:
     return basics.size_range(as_gemm(c))
@@ -223,9 +229,9 @@ def scale_formats(c: GemmMxConfig) -> Fault | None:
     The hardware defines no other combination. Neither CK nor clang checks it, so such a kernel builds.
     """
     if c.dtype.a != DataType.FP4 and c.scales.a != GemmMxScale.e8m0:
-        return Fault("scale_type dtype", f"the {c.dtype.a} A needs e8m0 scales; {c.scales.a} is only for fp4")
+        return Fault("scale_type dtype", narrow_scale_text(c, "A", f"{c.dtype.a}", f"{c.scales.a}"))
     if c.dtype.b != DataType.FP4 and c.scales.b != GemmMxScale.e8m0:
-        return Fault("scale_type dtype", f"the {c.dtype.b} B needs e8m0 scales; {c.scales.b} is only for fp4")
+        return Fault("scale_type dtype", narrow_scale_text(c, "B", f"{c.dtype.b}", f"{c.scales.b}"))
     if c.dtype.a != c.dtype.b or c.scales.a == c.scales.b:
         return None
     return Fault("scale_type dtype", f"fp4 by fp4 needs one scale format, not {c.scales.a} and {c.scales.b}")

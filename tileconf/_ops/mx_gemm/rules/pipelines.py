@@ -3,6 +3,7 @@
 from tileconf._hardware import Isa, isa
 from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
 from tileconf._ops.gemm.rules import basics, pipelines, tdm
+from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
 from tileconf._ops.mx_gemm.config import (
     FLOAT6_TYPES,
     GFX1250_ROW,
@@ -19,6 +20,10 @@ from tileconf._vocabulary import CkRevision
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
 CLASSIC_THREADS = 256
+
+
+def builds_with_padded_k(c: GemmMxConfig) -> bool:
+    return is_classic(c) and c.dtype.a in FLOAT8_TYPES
 
 
 @RULES.rule(
@@ -79,9 +84,28 @@ def pad_k(c: GemmMxConfig) -> Fault | None:
     Operands and scales are copied in whole vectors, and one that straddles the end of K would bring in the
     next row. So K must be a multiple of the tile.
     """
-    if not c.pad.k:
+    if not c.pad.k or builds_with_padded_k(c):
         return None
     return Fault("pad", "scaled GEMM cannot pad K; use false, or [true, true, false]")
+
+
+@RULES.rule(
+    "pad-k-order",
+    Kind.WRONG_RESULT,
+    example={"dtype": "fp8", "pad": True},
+    repair={"pad": [True, True, False]},
+    evidence="MakeAGridDescriptor_AK0_M_AK1 in gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by running "
+    "CK 2025.11 on the CPU.",
+    after=("pad-k",),
+)
+def pad_k_order(c: GemmMxConfig) -> Fault | None:
+    """compv3 must not pad K for 8-bit operands either.
+
+    CK builds it, but then copies rows into LDS in plain order, and still reads them as if permuted.
+    """
+    if not c.pad.k or not builds_with_padded_k(c):
+        return None
+    return Fault("pad", "compv3 computes wrongly when K is padded; use false, or [true, true, false]")
 
 
 @RULES.rule(
@@ -149,17 +173,18 @@ def block_size_limit(c: GemmMxConfig) -> Fault | None:
 
 @RULES.rule(
     "k-waves",
-    Kind.WRONG_RESULT,
+    Kind.UNSUPPORTED,
     example={"warps": "2x1x2"},
     repair={"warps": "2x2x1"},
-    evidence="Confirmed by compiler for compv3 on CK 2025.11: the kernel is empty. The scale distributions "
-    "of CK 2026.11 place only the waves along M and N.",
+    evidence="GetNXdlPerWave in device_base.hpp. The scale distributions of CK 2026.11 place only the waves "
+    "along M and N, and upstream builds no others.",
     after=("block-size",),
 )
 def k_waves(c: GemmMxConfig) -> Fault | None:
     """There must be one wave along K.
 
-    No scaled pipeline splits K among waves, and none adds up what they would compute.
+    No scaled pipeline splits K among waves. compv3 takes the extra ones for waves along N, and the others
+    have no place for them.
     """
     if c.warps.k == 1:
         return None
