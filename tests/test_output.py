@@ -173,12 +173,12 @@ def test_a_bad_table_changes_nothing(project):
 
 @pytest.mark.parametrize(
     ("operation", "code", "calls"),
-    [("pathlib.Path.write_bytes", errno.ENOSPC, (0, 4)), ("os.replace", errno.EROFS, (0, 2, 5))],
+    [("os.write", errno.ENOSPC, (0, 4)), ("os.replace", errno.EROFS, (0, 2, 5))],
 )
 def test_a_full_disk_or_read_only_folder_changes_nothing(project, operation, code, calls, monkeypatch):
     before = stamps(project.out)
     project.edit(EDITED)
-    real = os.replace if operation == "os.replace" else Path.write_bytes
+    real = os.replace if operation == "os.replace" else os.write
     for failing_call in calls:
         outcomes = iter([False] * failing_call + [True])
 

@@ -50,12 +50,12 @@ class Kernel:
     def dtype(self) -> str:
         return str(self._config.dtype)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """Upstream's kernel name, which leaves out the target."""
         return self._op.kernel_name(self._config, self._when)
 
-    @property
+    @cached_property
     def id(self) -> str:
         """The same for one kernel in every table and release, and a C++ identifier."""
         from hashlib import sha256

@@ -1,12 +1,18 @@
 """Configs and conditions as C++ designated initializers."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from tileconf._input.fields import UNBOUNDED, Bounds, When
 from tileconf._ops.op import Op
 from tileconf._rules import cpp
 from tileconf._vocabulary import CkRevision
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _designator(name: str, value: Any, scope: str) -> str:
+    return f".{name} = {cpp.literal(value, scope)}"
 
 
 def config_fields(
@@ -18,7 +24,7 @@ def config_fields(
     for name, value in zip(config._fields, config, strict=True):
         if name != "ck":
             if name not in defaults or value != defaults[name]:
-                fields.append(f".{name} = {cpp.literal(value, scope)}")
+                fields.append(_designator(name, value, scope))
             continue
         if ck is not None:
             fields.append(f".ck = {cpp.literal(ck, scope)}")

@@ -1,7 +1,7 @@
 """Everything that `build` writes, as text by path."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tileconf._check.tables import Table
 from tileconf._emit.compile_fail import compile_fail_cases
@@ -63,4 +63,16 @@ def outputs(tables: Sequence[Table]) -> dict[str, str]:
         "files": sorted(files),
     }
     signed = {path: f"{banner(path)}\n{text}" for path, text in files.items()}
-    return signed | {MANIFEST: json.dumps(manifest, indent=1) + "\n"}
+    return signed | {MANIFEST: _as_json(manifest)}
+
+
+def _as_json(manifest: Mapping[str, object]) -> str:
+    """With a line for each item of a list. `indent` would do without the compiled encoder."""
+    members = []
+    for key, value in manifest.items():
+        if isinstance(value, list) and value:
+            items = ",\n  ".join(map(json.dumps, value))
+            members.append(f'"{key}": [\n  {items}\n ]')
+        else:
+            members.append(f'"{key}": {json.dumps(value)}')
+    return "{\n " + ",\n ".join(members) + "\n}\n"

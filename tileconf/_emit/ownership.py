@@ -6,6 +6,7 @@ user's copy of a generated file, under another name, is the user's.
 
 import json
 import os
+from collections.abc import Container
 from pathlib import Path
 
 MANIFEST = "manifest.json"
@@ -25,14 +26,14 @@ def is_signed(out: Path, path: str) -> bool:
         return stream.read(len(expected)) == expected
 
 
-def signed_files(out: Path) -> set[str]:
-    found = (
-        Path(parent, name).relative_to(out).as_posix()
+def signed_files(out: Path, *, but: Container[str]) -> set[str]:
+    folders = (
+        (Path(parent).relative_to(out).as_posix(), names)
         for folder in _FOLDERS
         for parent, _, names in os.walk(out / folder)
-        for name in names
     )
-    return {path for path in found if is_signed(out, path)}
+    found = (f"{folder}/{name}" for folder, names in folders for name in names)
+    return {path for path in found if path not in but and is_signed(out, path)}
 
 
 def listed_files(out: Path) -> set[str] | None:

@@ -40,24 +40,35 @@ def table_files(table: Table) -> Iterator[tuple[str, str]]:
     declarations = render("kernels.hpp", table=table, guard=_guard(table, "KERNELS"), kernels=kernels)
     yield f"include/tileconf/kernels/{table.name}.hpp", declarations
     yield launch_header_path(table), _launch_header(table, entries)
-    for kernel in kernels:
-        yield kernel_path(kernel), kernel_source(kernel, table.namespace)
+    yield from zip(
+        map(kernel_path, kernels), _kernel_sources(table.op, kernels, table.namespace), strict=True
+    )
 
 
 def kernel_source(kernel: Kernel, namespace: str) -> str:
     """Depends on nothing but the kernel itself, so that editing another row, or `when`, rebuilds nothing."""
-    op, config = kernel._op, kernel._config
-    return render(
-        "kernel.hip",
-        op=op,
-        id=kernel.id,
-        name=op.kernel_name(config, {}),
-        namespace=namespace,
-        target=config.target,
-        hardware=HARDWARE[config.target],
-        wmma=not has_mfma(config.target),
-        fields=config_fields(op, config, waived=kernel._waived, scope="::tileconf::"),
+    return _kernel_sources(kernel._op, [kernel], namespace)[0]
+
+
+def _kernel_sources(op: Op[Any], kernels: list[Kernel], namespace: str) -> list[str]:
+    """Rendered at one go, as starting a template costs more than one of these files does."""
+    targets = {
+        target: (target.value, int(not has_mfma(target)), int(each.ocp_fp8), each.isa.value)
+        for target, each in HARDWARE.items()
+    }
+    files = (
+        (
+            kernel.id,
+            op.kernel_name(kernel._config, {}) if kernel._when else kernel.name,
+            targets[kernel._config.target],
+            ",\n        ".join(
+                config_fields(op, kernel._config, waived=kernel._waived, scope="::tileconf::")
+            ),
+        )
+        for kernel in kernels
     )
+    names = {"op": op.name, "config": op.cpp.config, "args": op.cpp.args, "namespace": namespace}
+    return render("kernel.hip", files=files, end_of_file="\0", **names).split("\0\n")[:-1]
 
 
 def _guard(table: Table, what: str) -> str:

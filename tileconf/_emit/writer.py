@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -34,10 +34,11 @@ def update(out: Path, files: Mapping[str, str], *, dry_run: bool = False) -> Dri
         if not out.is_dir():
             raise UsageError(f"{out}: not a folder")
         with _locked(out):
-            drift = _drift(out, contents)
+            present = _present(out, contents)
+            drift = _drift(out, contents, present)
             if not dry_run:
-                _refuse_foreign_files(out, drift.written)
-                _apply(out, contents, drift, created)
+                _refuse_foreign_files(out, [path for path in drift.written if path in present])
+                _apply(out, contents, drift, present, created)
             return drift
     except OSError as error:
         verb = "read" if dry_run else "write"
@@ -48,28 +49,54 @@ def update(out: Path, files: Mapping[str, str], *, dry_run: bool = False) -> Dri
                 folder.rmdir()  # Only succeeds where a failure left it empty.
 
 
-def _drift(out: Path, contents: Mapping[str, bytes]) -> Drift:
+# Paths are text below: with ten thousand files, making Path objects takes longer than writing them.
+def _drift(out: Path, contents: Mapping[str, bytes], present: set[str]) -> Drift:
     written = [
-        path
-        for path, data in contents.items()
-        if not (out / path).is_file() or (out / path).read_bytes() != data
+        path for path, data in contents.items() if path not in present or _read(f"{out}/{path}") != data
     ]
-    return Drift(tuple(written), tuple(sorted(ownership.signed_files(out) - contents.keys())))
+    return Drift(tuple(written), tuple(sorted(ownership.signed_files(out, but=contents))))
 
 
-def _refuse_foreign_files(out: Path, paths: tuple[str, ...]) -> None:
+def _read(path: str) -> bytes | None:
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb", buffering=0) as stream:
+        return stream.read()
+
+
+def _write(path: str, data: bytes) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
+
+
+def _folders_of(paths: Iterable[str]) -> set[str]:
+    return {path.rpartition("/")[0] for path in paths}
+
+
+def _present(out: Path, paths: Collection[str]) -> set[str]:
+    folders = {folder for folder in _folders_of(paths) if (out / folder).is_dir()}
+    return {path for path in paths if path.rpartition("/")[0] in folders and os.path.lexists(f"{out}/{path}")}
+
+
+def _refuse_foreign_files(out: Path, paths: list[str]) -> None:
     ours = ownership.listed_files(out)
     if ours is not None and ownership.is_signed(out, "sources.cmake"):
         ours.add(MANIFEST)  # Damaged, perhaps, but this is our folder.
     for path in paths:
         is_ours = (ours is not None and path in ours) or ownership.is_signed(out, path)
-        if (out / path).is_dir() or (os.path.lexists(out / path) and not is_ours):
+        if (out / path).is_dir() or not is_ours:
             raise UsageError(
                 f"{out / path} is in the way, and tileconf did not write it; move it, or choose another -o"
             )
 
 
-def _apply(out: Path, contents: Mapping[str, bytes], drift: Drift, created: list[Path]) -> None:
+def _apply(
+    out: Path, contents: Mapping[str, bytes], drift: Drift, present: set[str], created: list[Path]
+) -> None:
     staging = out / _STAGING
     shutil.rmtree(staging, ignore_errors=True)  # A killed build's.
     if not drift.written and not drift.removed:
@@ -78,10 +105,11 @@ def _apply(out: Path, contents: Mapping[str, bytes], drift: Drift, created: list
     try:
         # Whatever needs space happens first; after it there are only renames.
         for number, path in enumerate(drift.written):
-            (staging / f"{number}.new").write_bytes(contents[path])
-            _make_folders((out / path).parent, created)
+            _write(f"{staging}/{number}.new", contents[path])
+        for name in sorted(_folders_of(drift.written)):
+            _make_folders(out / name, created)
         for number, path in enumerate(drift.written):
-            if (out / path).exists():
+            if path in present and (out / path).exists():
                 _keep_copy(out / path, staging / f"{number}.old")
         with _uninterrupted():
             _swap(out, staging, drift)
@@ -93,20 +121,20 @@ def _apply(out: Path, contents: Mapping[str, bytes], drift: Drift, created: list
 
 
 def _swap(out: Path, staging: Path, drift: Drift) -> None:
-    done: list[tuple[Path, Path]] = []
+    done: list[tuple[str, str]] = []
     try:
         for number, path in enumerate(drift.written):
-            os.replace(staging / f"{number}.new", out / path)
-            done.append((staging / f"{number}.old", out / path))
+            os.replace(f"{staging}/{number}.new", place := f"{out}/{path}")
+            done.append((f"{staging}/{number}.old", place))
         for number, path in enumerate(drift.removed):
-            os.replace(out / path, staging / f"{number}.removed")
-            done.append((staging / f"{number}.removed", out / path))
+            os.replace(place := f"{out}/{path}", f"{staging}/{number}.removed")
+            done.append((f"{staging}/{number}.removed", place))
     except BaseException:
         for previous, place in reversed(done):
             if os.path.lexists(previous):
                 os.replace(previous, place)
             else:
-                place.unlink()
+                os.unlink(place)
         raise
 
 

@@ -10,12 +10,14 @@ block that first assigns it must be an int. Anything else is an error.
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
+from functools import cache
 from typing import Any, NoReturn, get_type_hints
 
 from tileconf._rules import cpp
 from tileconf._rules.rule import Fault
+from tileconf._rules.source import source_of
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
 _DIVISIONS = {ast.FloorDiv: "floor_div", ast.Mod: "floor_mod"}
@@ -31,6 +33,18 @@ class TranslationError(Exception):
 def _identifier(name: str) -> str:
     name = name.lstrip("_") or "unused"
     return f"{name}_" if name in cpp.KEYWORDS else name
+
+
+def _assigned(statements: list[ast.stmt]) -> Iterator[str]:
+    for statement in statements:
+        targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
+        yield from (target.id for target in targets if isinstance(target, ast.Name))
+        yield from _assigned([*getattr(statement, "body", ()), *getattr(statement, "orelse", ())])
+
+
+@cache
+def _signature(function: Callable[..., object]) -> tuple[list[str], dict[str, Any]]:
+    return list(inspect.signature(function).parameters), get_type_hints(function)
 
 
 class Translator:
@@ -95,17 +109,13 @@ class _Function:
     def __init__(self, translator: Translator, function: Callable[..., object]) -> None:
         self.translator = translator
         self.function = function
-        lines, self.first_line = inspect.getsourcelines(function)
-        tree = ast.parse(textwrap.dedent("".join(lines))).body[0]
-        assert isinstance(tree, ast.FunctionDef)
-        self.tree = tree
+        self.tree, self.first_line = source_of(function)
         self.locals = set(function.__code__.co_varnames + function.__code__.co_cellvars)
         self.needed: set[str] = set()
         self.hoisted: set[str] = set()
 
     def define(self, name: str) -> str:
-        hints = get_type_hints(self.function)
-        names = list(inspect.signature(self.function).parameters)
+        names, hints = _signature(self.function)
         if hints.keys() != {*names, "return"}:
             self.refuse(self.tree, "a function without full annotations")
         kept = [name for name in names if hints[name] is not str]
@@ -127,11 +137,7 @@ class _Function:
 
     def parameter(self, name: str, hint: type) -> str:
         type_ = self.translator.type_name(hint)
-        rebound = any(
-            isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store)
-            for node in ast.walk(self.tree)
-        )
-        if cpp.is_record(hint) and not rebound:
+        if cpp.is_record(hint) and name not in _assigned(self.tree.body):
             type_ = f"const {type_}&"
         return f"[[maybe_unused]] {type_} {_identifier(name)}"
 
@@ -269,7 +275,7 @@ class _Function:
             return f"{_BUILTINS[callee.id]}({', '.join(map(self.expression, arguments))})"
         if not (cpp.is_record(target) or inspect.isfunction(target)):
             self.refuse(callee, f"a call of `{ast.unparse(callee)}`")
-        parameters = list(inspect.signature(target).parameters)
+        parameters, hints = _signature(target)
         # C++ gives a record's last fields the defaults of its twin.
         if any(name not in getattr(target, "_field_defaults", ()) for name in parameters[len(arguments) :]):
             self.refuse(callee, f"a call of `{ast.unparse(callee)}` that leaves arguments out")
@@ -281,6 +287,5 @@ class _Function:
                 for field, argument in given.items()
             )
             return f"{name}{{{', '.join(fields)}}}"
-        hints = get_type_hints(target)
         kept = (self.expression(argument) for name, argument in given.items() if hints.get(name) is not str)
         return f"{self.translator.function(target)}({', '.join(kept)})"

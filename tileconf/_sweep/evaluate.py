@@ -7,11 +7,13 @@ A branch that no point takes is not run, and a helper whose arguments are all pl
 import ast
 import operator
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from contextlib import suppress
+from functools import reduce
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from tileconf._rules.rule import Fault
+from tileconf._rules.source import source_of
 from tileconf._sweep.diagram import Diagram, Diagrams, Fork, Operation
 
 _OPERATIONS: dict[type, Operation] = {
@@ -42,27 +44,6 @@ class _Turn(NamedTuple):
     number: int
     items: Sequence[Any] | slice | None  # a slice stands for a range
     running: Diagram
-
-
-@cache
-def _lines(path: str) -> list[str]:
-    with open(path, encoding="utf-8") as stream:
-        return stream.readlines()
-
-
-@cache
-def _body(function: FunctionType) -> list[ast.stmt]:
-    """`inspect.getsource` would take as long as the whole sweep."""
-    lines = _lines(function.__code__.co_filename)
-    start = function.__code__.co_firstlineno - 1
-    while not lines[start].startswith("def "):
-        start += 1
-    end = start + 1
-    while end < len(lines) and lines[end][0] in " )\n":
-        end += 1
-    definition = ast.parse("".join(lines[start:end])).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    return definition.body
 
 
 def _varies(value: Any) -> bool:
@@ -111,18 +92,16 @@ class Evaluator:
     def call(self, function: Any, *arguments: Any) -> Any:
         key = (function, *arguments)
         if key not in self._results:
-            if any(map(_varies, arguments)):
-                scope = dict(zip(function.__code__.co_varnames, arguments, strict=False))
-                result = _Call(self, function).run(_before(_body(function), None), scope)
-            else:
-                try:
-                    result = function(*arguments)
-                except ZeroDivisionError:  # No point gets here; see Diagrams.apply.
-                    scope = dict(zip(function.__code__.co_varnames, arguments, strict=False))
-                    result = _Call(self, function).run(_before(_body(function), None), scope)
-                result = True if type(result) is Fault else False if result is None else result
-            self._results[key] = result
+            self._results[key] = self._result(function, arguments)
         return self._results[key]
+
+    def _result(self, function: Any, arguments: tuple[Any, ...]) -> Any:
+        if not any(map(_varies, arguments)):
+            with suppress(ZeroDivisionError):  # No point gets here; see Diagrams.apply.
+                result = function(*arguments)
+                return True if type(result) is Fault else False if result is None else result
+        scope = dict(zip(function.__code__.co_varnames, arguments, strict=False))
+        return _Call(self, function).run(_before(source_of(function).tree.body, None), scope)
 
     def choose(self, condition: Diagram, then: Any, otherwise: Any) -> Any:
         if then is _TEXT or otherwise is _TEXT:
