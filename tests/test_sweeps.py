@@ -8,6 +8,7 @@ import yaml
 from helpers import check_text, codes, run_cli
 
 import tileconf
+from tileconf._cli.main import main
 from tileconf._input.schema import table_schema
 
 HEAD = """\
@@ -203,5 +204,74 @@ def test_limits(tmp_path, monkeypatch):
     assert f"has {2**48} points, and the limit is 1000000000" in fault.message
     monkeypatch.setattr("tileconf._sweep.check.MAX_SURVIVORS", 4)
     assert "has 5 legal kernels" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message
-    monkeypatch.setattr("tileconf._sweep.check._WORK_PER_FILE", 1000)
+    monkeypatch.setattr("tileconf._sweep.check.WORK_PER_FILE", 1000)
     assert "too many distinct sizes" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message
+
+
+NAME = "gemm_fp16_rcr_compv4_cshuffle_intrawave_False_False_False_False_256x128x64_2x2x1_32x32x16"
+DROPPED = (
+    f"t.yaml:6: {NAME} on gfx942: dropped by lds-capacity\n"
+    "  error[lds-capacity]: needs 98304 bytes of LDS (compv4 keeps 2 buffers of 49152); gfx942 has 65536\n"
+)
+
+
+@pytest.fixture
+def explain(table, capsys, monkeypatch):
+    monkeypatch.chdir(table.parent)
+
+    def run(*words):
+        assert main(["explain", "t.yaml", *words]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        NAME,
+        "tile=256x128x64 pipeline=compv4",
+        "tile.m=256 tile.n=128 pipeline=comp_v4 target=gfx942 pad=[false,false,false]",
+    ],
+)
+def test_explain_says_why_a_point_was_dropped(explain, words):
+    assert explain(*words.split()) == DROPPED
+
+
+def test_explain_tells_survivors_and_points_outside_the_sweep(explain):
+    assert explain(NAME.replace("compv4", "compv3")).endswith("on gfx942: legal\n")
+    first, *rest = explain("tile=64x64x64", "pipeline=compv3", "persistent=true").splitlines()
+    assert "not a point of this sweep, which has other values for `tile` and `persistent`" in first
+    assert [line.rpartition(": ")[2] for line in rest] == ["legal"]
+    with pytest.raises(tileconf.UsageError, match="did you mean 'pipeline'"):
+        explain("pipline=mem")
+
+
+def test_explain_counts_where_the_fields_leave_many_points(explain, table):
+    table.write_text(HEAD + TILES + "    blocks_per_cu: [1, 2, 3, 4]\n")
+    lines = [line.partition(",")[0].strip() for line in explain("pipeline=compv4").splitlines()]
+    assert lines == [
+        "t.yaml:6: 24 points",
+        "12 dropped by tile-divisibility",
+        "4 dropped by lds-capacity",
+        "8 legal",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAD + "sweeps: [{vector: {a: [0, 4]}, pad: true, targets: gfx9}]",
+        "tileconf: 1\nop: fmha_bwd\ntargets: [gfx942, gfx1201]\n"
+        "sweeps: [{dtype: fp16, hdim: [64, 128], bm0: 32, bn0: 64, bk4: 32, features: {mask: [no, causal]}}]",
+    ],
+    ids=["gemm", "fmha_bwd"],
+)
+def test_explain_finds_every_name_that_list_prints(explain, table, text):
+    table.write_text(text)
+    kernels = tileconf.check(table).kernels
+    assert len(kernels) > 3
+    for kernel in kernels:
+        answer = explain(kernel.name)
+        assert f"{kernel.name} on {kernel.target}: legal" in answer
+        assert "not a point" not in answer

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Sequence
 from itertools import islice, product
 from pathlib import Path
 
@@ -36,6 +37,16 @@ def table(rows: list[Row], usage: str = "dispatch") -> str:
     return f"{_HEAD}usage: {usage}\nrows:\n" + "".join(f"  - {flow(row)}\n" for row in rows)
 
 
+def large_tables(folder: Path, counts: Sequence[int]) -> dict[str, dict[int, str]]:
+    """Each has a padded row for fp16 rcr on gfx942, and few others that take 8x8x8."""
+    kernels = kernel_rows(max(counts), folder)
+    return {
+        "shapes of one key": {count: table(shape_rows(count)) for count in counts},
+        "nested bounds": {count: table(bound_rows(count)) for count in counts},
+        "kernels of many keys": {count: table(kernels[:count], "candidates") for count in counts},
+    }
+
+
 def shape_rows(count: int) -> list[Row]:
     """A tuner's result for one key: a row for each shape, in no order, and then a general row."""
     draw = random.Random(0)
@@ -56,10 +67,14 @@ def shape_rows(count: int) -> list[Row]:
 
 def bound_rows(count: int) -> list[Row]:
     """Upper bounds that grow, so that each row overlaps all before it."""
-    sizes = range(64, 64 * (2 + round(count ** (1 / 3))), 64)
+    sizes = range(128, 128 * (2 + round(count ** (1 / 3))), 128)
     bounds = islice(product(sizes, repeat=3), count - 1)
     rows: list[Row] = [
-        {**_GENERAL, "when": {axis: {"max": size} for axis, size in zip("mnk", shape, strict=True)}}
+        {
+            **_GENERAL,
+            "pad": False,
+            "when": {axis: {"max": size} for axis, size in zip("mnk", shape, strict=True)},
+        }
         for shape in bounds
     ]
     return [*rows, _GENERAL]

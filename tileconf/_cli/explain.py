@@ -1,33 +1,90 @@
+import os
+import re
+import sys
 from argparse import ArgumentParser, Namespace
 
-from tileconf._diagnostics import UsageError, nearest, quoted
+from tileconf._check.tables import Report
+from tileconf._ck_tree import revision_from
+from tileconf._cli import formats
+from tileconf._cli.common import EXIT_FAULT
+from tileconf._diagnostics import UsageError, listing, nearest, quoted
 from tileconf._explain.pages import rule_page, table_code_page
 from tileconf._explain.table_codes import TABLE_CODES
+from tileconf._input.discover import DEFAULT_FOLDER, load_files
 from tileconf._input.fields import rule_code
+from tileconf._input.readers import Invalid
 from tileconf._ops.registry import OP_NAMES, find_op
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("code", nargs="?", metavar="CODE", help="such as lds-capacity; without it, lists all")
+    parser.add_argument(
+        "words",
+        nargs="*",
+        metavar="CODE | PATH... NAME | PATH... FIELD=VALUE",
+        help="a code such as lds-capacity, or tables and a point of their sweeps (default: list the codes)",
+    )
     parser.add_argument("--op", choices=OP_NAMES, help="only this op's rule, where several have the code")
+    parser.add_argument("--ck", metavar="REVISION|DIR", help="judge the point for this CK")
+    parser.add_argument("--targets", action="append", metavar="LIST", help="judge the point on these targets")
 
 
 def run(arguments: Namespace) -> int:
+    words = arguments.words
+    if len(words) > 1 or any(_is_pair(word) or _is_name(word) or _is_path(word) for word in words):
+        return _explain_points(arguments)
     ops = map(find_op, [arguments.op] if arguments.op else OP_NAMES)
     rules = [(op, rule) for op in ops for rule in op.rules.rules.values()]
-    if arguments.code is None:
+    if not words:
         for op, rule in rules:
             print(f"{rule.code:<26}{op.name:<10}{rule.summary}")
         for code, entry in TABLE_CODES.items():
             print(f"{code:<26}{entry.kind:<10}{entry.text.partition('. ')[0].rstrip('.')}")
         return 0
-    code = rule_code(arguments.code)
+    code = rule_code(words[0])
     pages = [rule_page(op, rule) for op, rule in rules if rule.code == code]
     if code in TABLE_CODES:
         pages.append(table_code_page(code))
     if not pages:
         guess = nearest(code, [*TABLE_CODES, *(rule.code for _, rule in rules)])
         hint = f"did you mean '{guess}'?" if guess else "`tileconf explain` lists them"
-        raise UsageError(f"unknown code {quoted(arguments.code)}; {hint}")
+        raise UsageError(f"unknown code {quoted(words[0])}; {hint}")
     print("\n".join(pages), end="")
+    return 0
+
+
+def _is_pair(word: str) -> bool:
+    return "=" in word and not os.path.exists(word)
+
+
+def _is_name(word: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]*_b?[0-9]+x[0-9]+x[\w-]*", word)) and not os.path.exists(word)
+
+
+def _is_path(word: str) -> bool:
+    return word.endswith((".yaml", ".yml")) or os.sep in word or word == DEFAULT_FOLDER
+
+
+def _explain_points(arguments: Namespace) -> int:
+    from tileconf._explain.points import explain_points
+    from tileconf._explain.question import read_pairs
+    from tileconf._import.names import fields_of_name
+
+    names, pairs = (list(filter(test, arguments.words)) for test in (_is_name, _is_pair))
+    paths = [word for word in arguments.words if word not in names + pairs] or [DEFAULT_FOLDER]
+    if len(names) > 1:
+        raise UsageError("give one kernel name at a time")
+    try:
+        op_name, fields = fields_of_name(names[0]) if names else (arguments.op, {})
+    except Invalid as error:
+        raise UsageError(f"{quoted(names[0])}: {error}") from None
+    fields = {**fields, **read_pairs(pairs), **({"targets": arguments.targets} if arguments.targets else {})}
+    files = load_files(paths)
+    if faults := [fault for file in files for fault in file.diagnostics]:
+        formats.print_diagnostics(Report(files, [], faults), sys.stderr)
+        return EXIT_FAULT
+    files = [file for file in files if file.sweeps and op_name in (None, file.header.op)]
+    if not files:
+        raise UsageError(f"{listing(paths, 'and')}: no {f'{op_name} ' if op_name else ''}sweep")
+    ck = revision_from(arguments.ck) if arguments.ck else None
+    print("\n".join(explain_points(files, fields, names[0] if names else None, ck)))
     return 0

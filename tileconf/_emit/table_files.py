@@ -7,8 +7,9 @@ from typing import Any
 from tileconf._check.dispatch import entries_by_key
 from tileconf._check.kernel import Kernel
 from tileconf._check.tables import Table
-from tileconf._emit.literals import config_fields, when_fields
+from tileconf._emit.literals import config_fields
 from tileconf._emit.render import render
+from tileconf._emit.row_arrays import row_arrays
 from tileconf._hardware import HARDWARE, GpuTarget, has_mfma
 from tileconf._ops.op import Op
 
@@ -95,15 +96,9 @@ def _lookup_header(table: Table, entries: Entries) -> str:
         guard=_guard(table, "TABLE"),
         config=op.cpp.config,
         ck=revisions.pop() if len(revisions) == 1 else None,
-        targets={target: [_row(op, entry) for entry in rows] for target, rows in entries.items()},
+        targets={target: row_arrays(op, rows) for target, rows in entries.items()},
         configs=[entry._config for rows in entries.values() for entry in rows],
     )
-
-
-def _row(op: Op[Any], entry: Kernel) -> dict[str, str]:
-    fields = config_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
-    when = when_fields(op, entry._when) + [".fallback = true"] * entry._is_fallback
-    return {"config": ", ".join(fields), "when": ", ".join(when)}
 
 
 def _launch_header(table: Table, entries: Entries) -> str:

@@ -15,7 +15,7 @@ from tileconf._sweep.diagram import Budget, OverBudgetError
 from tileconf._sweep.pruned import PrunedSweep
 from tileconf._sweep.space import choices_of, first_point, most_points
 
-_WORK_PER_FILE = 150_000_000  # about ten seconds
+WORK_PER_FILE = 150_000_000  # about ten seconds
 
 
 class FileSweeps:
@@ -24,7 +24,7 @@ class FileSweeps:
     def __init__(self, op: Op[Any], file: TableFile, judge: RowJudge) -> None:
         self.op = op
         self.judge = judge
-        self.budget = Budget(_WORK_PER_FILE)
+        self.budget = Budget(WORK_PER_FILE)
         self.pruned: list[PrunedSweep] = []
         self.waiver_users: list[tuple[Row, list[Kernel]]] = []
         self.diagnostics = list(self._check(file))
@@ -93,7 +93,7 @@ def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagno
     return Diagnostic("limit", Kind.INPUT, message, row.file.path, row.span, row=row.number)
 
 
-def _example(sweep: PrunedSweep, code: str, points: Any) -> tuple[str, list[str]]:
+def example_of(sweep: PrunedSweep, code: str, points: Any) -> tuple[str, list[str]]:
     """The rule's words for the first of these points, and the fields that it blames."""
     kernel = next(sweep.kernels_in(points))
     fault = next(finding.fault for finding in kernel._findings if finding.rule.code == code)
@@ -104,7 +104,7 @@ def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
     row = sweep.row
     for code, points in sweep.tolerated.items():
         if code not in sweep.waived:
-            example, fields = _example(sweep, code, points)
+            example, fields = example_of(sweep, code, points)
             yield Diagnostic(
                 code,
                 sweep.op.rules.rules[code].kind,
@@ -120,7 +120,7 @@ def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
 def _no_survivor(sweep: PrunedSweep) -> Diagnostic:
     row = sweep.row
     code, most = next(iter(sweep.dropped.items()))
-    example, fields = _example(sweep, code, sweep.refused[code])
+    example, fields = example_of(sweep, code, sweep.refused[code])
     return Diagnostic(
         "empty-sweep",
         Kind.TABLE,

@@ -53,7 +53,7 @@ class PrunedSweep:
         diagrams, op = self.diagrams, self.op
         config, exists = self.space.configs()
         verdicts = Verdicts(op, self.ck, diagrams, self.space.first_bit, config)
-        alive = verdicts.pack(exists)
+        alive = self.everything = verdicts.pack(exists)
         self.size = self.count(alive)
         narrower = _Narrower(self)
         # Those that drop nothing come last, when least is left.

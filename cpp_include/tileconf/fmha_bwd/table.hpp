@@ -38,12 +38,13 @@ constexpr FmhaBwdRows fmha_bwd_key(FmhaBwdRows rows, Int hdim_q, Int hdim_v, Dat
 // The smallest head dimension that holds the problem's decides; a larger one is not tried.
 constexpr const FmhaBwdDQDKDVTileConfig* select_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, DataType dtype)
 {
-    for (const FmhaBwdDQDKDVTileConfig& row : rows.all()) {
-        if (row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v) {
-            return fmha_bwd_key(rows, row.hdim_q, row.hdim_v, dtype).first_for(problem);
-        }
+    const FmhaBwdRows holding = rows.of_key([&](const FmhaBwdDQDKDVTileConfig& row) {
+        return row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v;
+    });
+    if (holding.count == 0) {
+        return nullptr;
     }
-    return nullptr;
+    return fmha_bwd_key(holding, holding.configs->hdim_q, holding.configs->hdim_v, dtype).first_for(problem);
 }
 
 constexpr FmhaBwdDQDKDVTileConfig
