@@ -34,10 +34,7 @@ def upstream_takes(target, ck, pipeline, epilogue, stream_k, pad, persistent, wa
     if warps == "1x2x2":
         return False
     if ck == "2025.11":
-        # The default epilogue stores a row-major C one element at a time, too little for an atomic add.
-        stores = {"cshuffle": layout[2] == "r", "default": stream_k == "linear" or layout[2] == "c"}.get(
-            epilogue, False
-        )
+        stores = layout[2] == "r" if epilogue == "cshuffle" else (epilogue, stream_k) == ("default", "linear")
         return pipeline in ("mem", "compv3") and stream_k != "tree" and stores
     if layout[2] == "c":
         return False

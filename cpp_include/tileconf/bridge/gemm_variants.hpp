@@ -48,7 +48,8 @@ constexpr bool can_split_k(const GemmConfig& config)
 {
     // Packed B is not offset by K; and waves along K each hold a whole tile, unless compv5 sums them.
     if (is_preshuffled(config) || (config.warps.k > 1 && config.pipeline != Pipeline::compv5)) return false;
-    // 16-bit atomics come only in pairs, and the default epilogue stores single elements.
+    // CK has no int8 atomics, 16-bit ones come only in pairs, and the default epilogue stores single elements.
+    if (config.dtype.c == DataType::I8) return false;
     if (config.epilogue == Epilogue::cshuffle) return config.vector_widths().c * bytes_of(config.dtype.c) >= 4;
     return config.epilogue == Epilogue::default_ && bytes_of(config.dtype.c) >= 4;
 }

@@ -7,6 +7,7 @@ from tileconf._ops.gemm.config import (
     NATIVE,
     Epilogue,
     GemmConfig,
+    GemmStreamK,
     GemmVectors,
     Pipeline,
     a_is_row_major,
@@ -207,7 +208,7 @@ def epilogue_lds_bytes(c: GemmConfig) -> int:
 
 
 def has_raw_stores(c: GemmConfig) -> bool:
-    return c.epilogue == Epilogue.default_ and (c.pad.m or c.pad.n)
+    return c.epilogue == Epilogue.default_ and (c.pad.m or c.pad.n) and c.stream_k != GemmStreamK.atomic
 
 
 def promoted_lds_bytes(c: GemmConfig, declared: int) -> int:

@@ -51,6 +51,12 @@ def atomics_drop_overhang(c: GemmConfig) -> bool:
     return c.dtype.c != DataType.BF16 or isa(c.target) in (Isa.gfx950, Isa.gfx1250)
 
 
+def _overhangs_c(c: GemmConfig, axis_is_m: bool) -> bool:
+    """Whether a ragged tile along this axis would be added past the end of C."""
+    is_outer = c_is_row_major(c.layout) == axis_is_m
+    return c.stream_k == GemmStreamK.atomic and is_outer and not atomics_drop_overhang(c)
+
+
 def m_step(c: GemmConfig) -> int:
     loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
@@ -58,18 +64,17 @@ def m_step(c: GemmConfig) -> int:
         _contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
         _contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
     )
-    if c.stream_k == GemmStreamK.atomic and not atomics_drop_overhang(c):
-        return _lcm(step, c.tile.m)
-    return step
+    return _lcm(step, c.tile.m) if _overhangs_c(c, True) else step
 
 
 def n_step(c: GemmConfig) -> int:
     loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    return _lcm(
+    step = _lcm(
         _contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
         _contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
     )
+    return _lcm(step, c.tile.n) if _overhangs_c(c, False) else step
 
 
 def k_step(c: GemmConfig, split_k: int) -> int:
@@ -152,7 +157,7 @@ def _no_split_cause(c: GemmConfig) -> str:
 def _step_cause(c: GemmConfig, axis: str, size: int, step: int) -> str:
     if step % getattr(c.tile, axis) != 0:
         cause = "the vector width"
-    elif axis == "m" and c.stream_k == GemmStreamK.atomic and not atomics_drop_overhang(c):
+    elif axis != "k" and _overhangs_c(c, axis == "m"):
         cause = f"the tile, as atomic adds of {c.dtype.c} on {c.target} would run past C"
     elif axis == "n" and is_tdm_pipeline(c.pipeline):
         cause = f"the tile, as {c.epilogue} cannot clip C's last columns under {c.pipeline}"

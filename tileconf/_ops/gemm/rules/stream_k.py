@@ -83,7 +83,7 @@ def stream_k_atomic(c: GemmConfig) -> Fault | None:
     """Atomic Stream-K needs an epilogue that can add to C, at least 4 bytes at a time.
 
     A TDM store overwrites C, and no GPU has a narrower atomic add. The default epilogue stores single
-    elements.
+    elements, in either layout. CK has no such add for int8 at all.
     """
     if c.stream_k != GemmStreamK.atomic:
         return None
@@ -92,8 +92,10 @@ def stream_k_atomic(c: GemmConfig) -> Fault | None:
             "epilogue stream_k",
             f"atomic adds each part to C, and {c.epilogue} overwrites C; use cshuffle, or linear or tree",
         )
+    if c.dtype.c == DataType.I8:
+        return Fault("stream_k dtype", "CK has no atomic add for an int8 C; use linear")
     least = ATOMIC_BYTES // ELEMENT_BYTES[c.dtype.c]
-    if vector_c(c) >= least:
+    if (1 if c.epilogue == Epilogue.default_ else vector_c(c)) >= least:
         return None
     if c.epilogue == Epilogue.default_:
         return Fault(
