@@ -164,7 +164,7 @@ def test_check_agrees_with_the_compiler(tmp_path):
         starts = label["verdict"] == "ok" and kernel.block_size <= label["most_threads"]
         assert kernel.legal == (starts and not label.get("wrong")), label
         assert label["verdict"] == "error" or kinds <= {"wrong-result"}, label
-        assert label.get("lds_bytes", kernel.lds_bytes) == kernel.lds_bytes, label
+        assert label["verdict"] != "ok" or label["lds_bytes"] == kernel.lds_bytes, label
 
 
 def test_the_manual_gives_these_figures(tmp_path):

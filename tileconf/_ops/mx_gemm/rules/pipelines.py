@@ -95,7 +95,7 @@ def pad_k(c: GemmMxConfig) -> Fault | None:
     example={"dtype": "fp8", "pad": True},
     repair={"pad": [True, True, False]},
     evidence="MakeAGridDescriptor_AK0_M_AK1 in gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by running "
-    "CK 2025.11 on the CPU.",
+    "CK 2025.11 on the CPU, where 32x32x256 gets 1011 of 1024 elements wrong.",
     after=("pad-k",),
 )
 def pad_k_order(c: GemmMxConfig) -> Fault | None:
