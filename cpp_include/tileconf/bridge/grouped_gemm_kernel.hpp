@@ -19,6 +19,21 @@
 #include <ck/tensor_operation/gpu/device/impl/device_grouped_gemm_wmma_fixed_nk.hpp>
 #endif
 
+#if TILECONF_CK_HAS_WMMA_GROUPED
+namespace tileconf::detail::bridge {
+
+// The WMMA op came before TDM, by which ck_setup.hpp tells the revisions apart.
+template <class Id>
+    requires(grouped_gemm_rules::is_wmma(Id::config))
+constexpr auto config_of<Id> = [] {
+    auto config = Id::config;
+    config.ck = CkRevision::v2026_11;
+    return config;
+}();
+
+} // namespace tileconf::detail::bridge
+#endif
+
 namespace tileconf::detail::bridge::classic {
 
 namespace device = ck::tensor_operation::device;
@@ -49,16 +64,16 @@ constexpr device::GemmSpecialization specialization(Pad pad)
 }
 
 // How threads load one operand. Its axes are K / k1, M or N, and k1; the XDL op puts one for split-K in front.
-template <bool wmma, bool along_k, GemmGroupedCluster cluster, int k1>
+template <bool wmma, bool along_k, GemmGroupedCluster cluster, int k1, class WmmaOrderAlongK = ck::Sequence<1, 0, 2>>
 struct Load {
     using Cluster = std::conditional_t<wmma,
                                        ck::Sequence<cluster.k0, cluster.mn, cluster.k1>,
                                        ck::Sequence<1, cluster.k0, cluster.mn, cluster.k1>>;
     using Order = std::conditional_t<wmma,
-                                     std::conditional_t<along_k, ck::Sequence<1, 0, 2>, ck::Sequence<0, 2, 1>>,
+                                     std::conditional_t<along_k, WmmaOrderAlongK, ck::Sequence<0, 2, 1>>,
                                      std::conditional_t<along_k, ck::Sequence<0, 2, 1, 3>, ck::Sequence<0, 1, 3, 2>>>;
     static constexpr int vector_axis = (along_k ? 2 : 1) + (wmma ? 0 : 1);
-    static constexpr int lds_width = k1 > cluster.k1 ? k1 / cluster.k1 : 1;
+    static constexpr int lds_width = std::clamp(k1 / cluster.k1, 1, 16); // CK writes no more int8 to LDS at once.
 };
 
 // The template arguments of either op.
@@ -77,7 +92,9 @@ struct Arguments {
     using C = typename Element<c.dtype.c>::type;
     using Acc = typename Element<grouped_gemm_rules::accumulator_type(c)>::type;
     using Shuffle = typename Element<grouped_gemm_rules::shuffle_type(c)>::type;
-    using LoadA = Load<wmma, is_a_row_major(c.layout), c.cluster_a, c.k1.a>;
+    // As in upstream's instances.
+    using WmmaOrderOfA = std::conditional_t<c.layout == Layout::rrr, ck::Sequence<2, 0, 1>, ck::Sequence<1, 0, 2>>;
+    using LoadA = Load<wmma, is_a_row_major(c.layout), c.cluster_a, c.k1.a, WmmaOrderOfA>;
     using LoadB = Load<wmma, !is_b_row_major(c.layout), c.cluster_b, c.k1.b>;
 };
 
@@ -146,11 +163,14 @@ const void* stand_in_kernel()
 #endif
 
 #if TILECONF_CK_HAS_WMMA_GROUPED && !defined(TILECONF_STAND_IN)
+template <class T>
+using WmmaOp = device::DeviceGroupedGemm_Wmma_Fixed_Nk<TILECONF_PROBLEM(T), TILECONF_TILING(T), TILECONF_WMMA_TAIL(T)>;
+
 template <class Id, bool main_loop, bool atomic>
 const void* wmma_kernel()
 {
     using T = Arguments<Id>;
-    using Op = device::DeviceGroupedGemm_Wmma_Fixed_Nk<TILECONF_PROBLEM(T), TILECONF_TILING(T), TILECONF_WMMA_TAIL(T)>;
+    using Op = WmmaOp<T>;
     return reinterpret_cast<const void*>(
         &device::kernel_grouped_gemm_wmma_fixed_nk<
             typename Op::GridwiseGemm, GroupRecordOf<Id>, main_loop, typename T::ALayout, typename T::BLayout, None,

@@ -43,9 +43,8 @@ constexpr GemmGroupedConfig
 general_grouped_gemm_row(GemmGroupedRows rows, GemmTypes dtype, Layout layout, GpuTarget target)
 {
     require(rows.count != 0, "tileconf: unsupported GPU target: this table has no row for it");
-    bool has_dtype = false;
-    for (const GemmGroupedConfig& row : rows.all()) has_dtype |= row.dtype == as_in_tables(dtype, target);
-    require(has_dtype, "tileconf: unsupported dtype: this table has no row for it on this target");
+    const auto has_dtype = [&](const GemmGroupedConfig& row) { return row.dtype == as_in_tables(dtype, target); };
+    require(rows.of_key(has_dtype).count != 0, "tileconf: unsupported dtype: this table has no row for it on this target");
     const auto key = grouped_gemm_key(rows, dtype, layout, target).all();
     require(!key.empty(), "tileconf: no tile config for this layout, dtype and target");
     return key.back();

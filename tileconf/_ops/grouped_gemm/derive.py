@@ -88,7 +88,11 @@ def common_k1(c: GemmGroupedConfig) -> int:
 
 def k_pack(c: GemmGroupedConfig) -> int:
     """CK's KPack: per lane in the XDL op, per wave in the WMMA op."""
-    return max(common_k1(c), WMMA_SIZE if is_wmma(c) else instruction_k(c))
+    if not is_wmma(c):
+        return max(common_k1(c), instruction_k(c))
+    shorter = min(_k1_or_default(c, c.k1.a), _k1_or_default(c, c.k1.b))
+    # Later source gives each half of the wave a whole vector, on RDNA3 too.
+    return max(common_k1(c), WMMA_SIZE, 0 if c.ck == CkRevision.v2025_11 else 2 * shorter)
 
 
 def k_per_step(c: GemmGroupedConfig) -> int:

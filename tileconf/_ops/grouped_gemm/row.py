@@ -73,6 +73,10 @@ def _read_lds_pad(value: object) -> GemmGroupedLdsPad:
 
 
 _AS_IN_GEMM = GemmFields.readers()
+_VECTOR = Reader(
+    _AS_IN_GEMM["vector"].read,
+    lambda: _AS_IN_GEMM["vector"].schema() | {"description": "The elements in one access to A, B and C."},
+)
 _PIPELINE = readers.member(
     "pipeline", GemmGroupedPipeline, dict.fromkeys(("compv3", "comp_v3"), GemmGroupedPipeline.v3)
 )
@@ -104,7 +108,7 @@ class GroupedGemmFields(Fields):
     ] = None
     scheduler: Annotated[Scheduler | None, _AS_IN_GEMM["scheduler"]] = None
     pad: Annotated[Pad | None, _AS_IN_GEMM["pad"]] = None
-    vector: Annotated[GemmVectors | None, _AS_IN_GEMM["vector"]] = None
+    vector: Annotated[GemmVectors | None, _VECTOR] = None
     k1: Annotated[
         GemmGroupedK1 | None, _K1.about("Elements along K that lie together in LDS, for both or [A, B].")
     ] = None

@@ -26,7 +26,7 @@ from tileconf._ops.grouped_gemm.derive import (
 )
 from tileconf._ops.grouped_gemm.rules.tiling import TILING_RULES
 from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._vocabulary import ELEMENT_BYTES
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
@@ -152,12 +152,20 @@ def wave_copy(c: GemmGroupedConfig) -> Fault | None:
     return _wave_copy_fault(c, operand_a(c), "A") or _wave_copy_fault(c, operand_b(c), "B")
 
 
+def _xor_stays_inside(lines: int, vectors: int) -> bool:
+    """A vector's place in its line is XORed with the line's number, modulo the line's length."""
+    reach = 1
+    while reach < min(lines, vectors):
+        reach *= 2
+    return vectors % reach == 0
+
+
 def _swizzle_fits(c: GemmGroupedConfig, x: Operand) -> bool:
     size = ELEMENT_BYTES[x.dtype]
     k0 = c.tile.k // x.k1
     if x.along_k:
         layers = max(_BANK_ROW_BYTES // c.tile.k // size, 1)
-        return x.extent % layers == 0 and is_power_of_two(k0 * layers)
+        return x.extent % layers == 0 and _xor_stays_inside(x.extent // layers, k0 * layers)
     cluster = load_cluster(c, x)
     if k0 < _READING_GROUPS:
         return False
@@ -166,7 +174,7 @@ def _swizzle_fits(c: GemmGroupedConfig, x: Operand) -> bool:
     pairs = min(max(_BANK_ROW_BYTES // (x.k1 * WMMA_SIZE * size), 1), cluster.mn)
     if permuted == 0 or cluster.k0 % (folds * permuted) != 0 or cluster.mn % pairs != 0:
         return False
-    return is_power_of_two(folds * cluster.mn // pairs)
+    return _xor_stays_inside(permuted * (x.extent // cluster.mn), folds * cluster.mn // pairs)
 
 
 def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
@@ -187,8 +195,8 @@ def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
 def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
     """Without `lds_pad`, the WMMA op's tile must suit its XOR swizzle.
 
-    The XOR stays inside a line of LDS only if that has a power of two of vectors. For an operand that lies
-    along M or N, the cluster must also fold evenly into rows of 128 bytes.
+    The XOR must stay inside a line of LDS, as it does if the line has a power of two of vectors. For an
+    operand that lies along M or N, the cluster must also fold evenly into rows of 128 bytes.
     """
     return _swizzle_fault(c, operand_a(c), "A") or _swizzle_fault(c, operand_b(c), "B")
 
@@ -242,7 +250,8 @@ def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"layout": "rcc", "vector": [0, 0, 8]},
     repair={"vector": None},
-    evidence="Both epilogues fix the vector dimension of their store to N. Read from source.",
+    evidence="Both epilogues fix the vector dimension of their store to N. Run on the CPU for XDL: three "
+    "in four elements of C were wrong at a width of 4.",
     after=("vector-width",),
 )
 def store_direction(c: GemmGroupedConfig) -> Fault | None:
@@ -262,7 +271,7 @@ def store_direction(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "128x128x128"},
     repair={"tile": "128x128x64"},
-    evidence="GetSharedMemoryNumberOfByte of both gridwise GEMMs. Confirmed by compiler, to the byte.",
+    evidence="GetSharedMemoryNumberOfByte of both gridwise GEMMs. Its sizes are confirmed by compiler.",
     after=(*TILING_RULES, "shuffle"),
 )
 def lds_capacity(c: GemmGroupedConfig) -> Fault | None:

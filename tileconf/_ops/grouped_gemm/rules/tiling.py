@@ -148,6 +148,8 @@ def wmma_k1(c: GemmGroupedConfig) -> Fault | None:
     """On RDNA4, the WMMA op needs a `k1` of at most 8.
 
     Each half of a wave holds half of an instruction's 16 elements along K, as whole vectors of `k1`.
+    Later source takes two instructions at a time instead. No compiler has shown that to work, so the rule
+    holds for CK 2026.11 too.
     """
     if is_wmma(c) and isa(c.target) == Isa.gfx12 and common_k1(c) > WMMA_SIZE // 2:
         return Fault("k1", f"k1 is {common_k1(c)}, and half a wave holds only 8 elements on {c.target}")
@@ -213,7 +215,7 @@ def tile_remainder(c: GemmGroupedConfig) -> Fault | None:
     Kind.PERFORMANCE,
     example={"tile": "256x256x32"},
     repair={"tile": "256x128x32"},
-    evidence="The kernels' launch bounds. Confirmed by compiler.",
+    evidence="The kernels' launch bounds. Read from source.",
     after=TILING_RULES,
     warning=True,
 )
