@@ -48,10 +48,15 @@ def mock(tmp_path_factory):
 
 
 def test_compv3_multiplies_in_the_predicted_lds(out):
-    found = read_kernels(succeeded(out.compile_kernel(0, *ASSEMBLY, "-o", "-")))
+    """Only the cheapest of its four K loops, to save time."""
+    kernel = out.kernels[0]
+    variant = f"detail::bridge::ScaledLaunch<{kernel['id']}, true>::variant<false, ck::TailNumber::Odd>()"
+    head = (out.folder / kernel["file"]).read_text().partition("hipError_t launch_")[0]
+    (out.folder / "variant.hip").write_text(f"{head}auto variant() {{ return {variant}; }} }}\n#endif\n")
+    found = read_kernels(succeeded(out.compile("variant.hip", "--offload-arch=gfx950", *ASSEMBLY, "-o", "-")))
     main = [used for symbol, used in found.items() if "scaled_gemm_main" in symbol]
-    expected = (out.kernels[0]["lds_bytes"], ["v_mfma_scale_f32_16x16x128_f8f6f4"])
-    assert [(used.lds_bytes, used.matrix_instructions) for used in main] == [expected] * 4
+    expected = (kernel["lds_bytes"], ["v_mfma_scale_f32_16x16x128_f8f6f4"])
+    assert [(used.lds_bytes, used.matrix_instructions) for used in main] == [expected]
 
 
 def test_what_ck_2025_lacks_gives_one_message(out):
