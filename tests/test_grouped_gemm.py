@@ -89,7 +89,9 @@ def test_derived_values_break_no_rule(tmp_path):
         rows.append(row | {"dtype": draw.choice(TYPE_PAIRS), "layout": layout, "pad": draw.random() < 0.5})
     report = check(tmp_path, *rows)
     assert set(codes(report)) <= {"lds-capacity", "register-spill", "wave-copy"}
-    assert sum(kernel.legal for kernel in report.kernels) > 200
+    written_out = [OP.canonical(kernel._config) for kernel in report.kernels if kernel.legal]
+    assert len(written_out) > 200
+    assert {rule.code for each in written_out for rule, _ in OP.rules.faults(each)} <= {"register-spill"}
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
-"""How A and B get into LDS, and C out of it."""
+"""How A and B get into LDS, and C out of it. Only given clusters and widths are tested: derived ones fit."""
 
 from tileconf._hardware import HARDWARE
 from tileconf._ops.gemm.config import c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
+    DERIVED_CLUSTER,
+    DERIVED_MN,
     ON_RDNA4,
     GemmGroupedCluster,
     GemmGroupedConfig,
@@ -54,7 +56,7 @@ def vector_width(c: GemmGroupedConfig) -> Fault | None:
 
 
 def _cluster_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
-    if is_wave_copy(c, x):
+    if x.cluster == DERIVED_CLUSTER or is_wave_copy(c, x):
         return None
     cluster = load_cluster(c, x)
     k0 = c.tile.k // x.k1
@@ -87,9 +89,11 @@ def load_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
 
 
 def _width_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
+    if x.width == 0 or is_wave_copy(c, x):
+        return None
     cluster = load_cluster(c, x)
     run = x.k1 // cluster.k1 if x.along_k else x.extent // cluster.mn
-    if is_wave_copy(c, x) or run % load_width(c, x) == 0:
+    if run % load_width(c, x) == 0:
         return None
     return Fault(
         f"vector cluster_{name} {'k1' if x.along_k else 'tile'}",
@@ -149,6 +153,8 @@ def wave_copy(c: GemmGroupedConfig) -> Fault | None:
     evenly across the operand's lines (or else two, or one), and the rest along them. What remains is never
     loaded.
     """
+    if not is_wmma(c):
+        return None
     return _wave_copy_fault(c, operand_a(c), "A") or _wave_copy_fault(c, operand_b(c), "B")
 
 
@@ -178,7 +184,7 @@ def _swizzle_fits(c: GemmGroupedConfig, x: Operand) -> bool:
 
 
 def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
-    if not is_wmma(c) or x.lds_pad or is_wave_copy(c, x) or _swizzle_fits(c, x):
+    if x.lds_pad or is_wave_copy(c, x) or _swizzle_fits(c, x):
         return None
     return Fault("lds_pad tile", f"CK cannot swizzle {name}'s {x.extent}x{c.tile.k} tile; keep its lds_pad")
 
@@ -198,6 +204,8 @@ def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
     The XOR must stay inside a line of LDS, as it does if the line has a power of two of vectors. For an
     operand that lies along M or N, the cluster must also fold evenly into rows of 128 bytes.
     """
+    if not is_wmma(c) or (c.lds_pad.a and c.lds_pad.b):
+        return None
     return _swizzle_fault(c, operand_a(c), "A") or _swizzle_fault(c, operand_b(c), "B")
 
 
@@ -234,6 +242,8 @@ def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
 
     A round is `shuffle` times `warps` times `warp_tile` elements along M and N.
     """
+    if c.cluster_c == DERIVED_MN and c.vector.c == 0:
+        return None
     part = shuffle_tile(c)
     cluster = store_cluster(c)
     if part.m % cluster.m != 0 or part.n % (cluster.n * store_width(c)) != 0:
