@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import chain
 
 from tileconf._check.tables import Report
 from tileconf._cli import common, formats
@@ -14,21 +15,22 @@ def run(arguments: Namespace) -> int:
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
     with common.lasting_objects():
-        parts = list(filter(None, _names(report)))
-        lines = parts if len(parts) == 1 else dict.fromkeys("".join(parts).splitlines(keepends=True))
-        sys.stdout.write("".join(lines))
+        sources = list(_names(report))
+        if len(sources) > 1:
+            sources = [list(dict.fromkeys("".join(chain(*sources)).splitlines(keepends=True)))]
+        sys.stdout.writelines(chain(*sources))
     return 0 if report.ok else common.EXIT_FAULT
 
 
-def _names(report: Report) -> Iterator[str]:
-    """Some lines at a time."""
+def _names(report: Report) -> Iterator[list[str]]:
+    """The lines of each kernel or sweep."""
     # A name may tell of `when`. Rows that differ only in that share a kernel, and the first names it.
     has_when = any("when" in row.values for file in report._files for row in file.rows + file.sweeps)
     firsts: dict[str, object] = {}
     for table in report._tables:
         for kernel in table.kernels if has_when else table.listed:
             if kernel.legal and (not has_when or firsts.setdefault(kernel.id, kernel) is kernel):
-                yield f"{kernel.name}\n"
+                yield [f"{kernel.name}\n"]
         if table.unlisted and not has_when:
             from tileconf._sweep.names import survivor_names
 

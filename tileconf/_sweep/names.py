@@ -20,14 +20,14 @@ class _Placeholder(Unknown):
         return self._stop() if spec else str(self)
 
 
-def survivor_names(sweep: PrunedSweep) -> str:
-    """One a line, each once."""
+def survivor_names(sweep: PrunedSweep) -> list[str]:
+    """One a line, each once, and some lines at a time."""
     if sweep.space.variants == 1:
         try:
-            return "".join(_lines_by_run(sweep))
+            return list(_lines_by_run(sweep))
         except NeededError:
             pass
-    return "".join(dict.fromkeys(f"{kernel.name}\n" for kernel in sweep.kernels))
+    return list(dict.fromkeys(f"{kernel.name}\n" for kernel in sweep.kernels))
 
 
 def _lines_by_run(sweep: PrunedSweep) -> Iterator[str]:

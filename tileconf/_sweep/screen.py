@@ -8,7 +8,7 @@ from typing import Any
 
 from tileconf._ops.op import Op
 from tileconf._sweep.diagram import Budget, Diagrams, Fork, OverBudgetError
-from tileconf._sweep.space import MOST_BITS, MOST_JOINED
+from tileconf._sweep.space import MOST_BITS, MOST_JOINED, depth_of
 from tileconf._sweep.verdicts import Points, Verdicts, revision_count
 from tileconf._vocabulary import CkRevision
 
@@ -24,7 +24,7 @@ def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) ->
     # Fields that are equal throughout, as derived ones often are, share an axis.
     axes = {column: list(dict.fromkeys(column)) for column in _columns(tuple(configs), most_joined=0)}
     columns = [column for column, values in axes.items() if len(values) > 1]
-    columns.sort(key=lambda column: len(axes[column]) if type(column[0]) is int else 0)
+    columns.sort(key=lambda column: depth_of(axes[column]))
     levels = {column: level for level, column in enumerate(columns, 1)}
     sizes = [revision_count(ck), *(len(axes[column]) for column in columns)]
     first_bit = next(level for level in range(1, len(sizes) + 1) if prod(sizes[level:]) <= MOST_BITS // 8)

@@ -51,6 +51,14 @@ for _method in _USES.split():
     setattr(Unknown, f"__{_method}__", Unknown._stop)
 
 
+def depth_of(values: Sequence[Any]) -> tuple[int, int]:
+    """Where an axis belongs. Conditions cost least at the top, and arithmetic along long axes at the bottom."""
+    first = values[0]
+    if type(first) is int:
+        return 2, len(values)
+    return (1, -len(values)) if isinstance(first, tuple) and type(first[0]) is int else (0, 0)
+
+
 def choices_of(values: Values) -> dict[str, Choices]:
     """What `defaults` or the top level gives as a row would, such as several targets, is swept too."""
     return {
@@ -78,10 +86,8 @@ class Space:
         self.first = first_point(values)
         ordered = {name: values[name] for name in op.fields.model_fields if name in values}
         axes = _axes(choices_of(ordered))
+        self.axes = dict(enumerate(sorted(axes, key=lambda axis: depth_of(axis.values)), 1))
         numeric = [axis for axis in axes if type(axis.values[0]) is int]
-        # Arithmetic is quickest along the lowest levels, and sets of points hold them as bits.
-        numeric.sort(key=lambda axis: len(axis.values))
-        self.axes = dict(enumerate([axis for axis in axes if axis not in numeric] + numeric, 1))
         self.variants = op.most_configs(self.first)
         sizes = [revisions, *(len(axis.values) for axis in self.axes.values()), self.variants]
         self.first_bit = len(sizes) - 1
