@@ -13,7 +13,7 @@ def test_mutated_tables():
     seen = set()
     for data in islice(fuzz.mutants(seed=0), 1000):
         seen |= fuzz.exercise(data)
-    assert {"syntax", "bad-value", "unknown-key", "duplicate-key", "lds-capacity"} <= seen
+    assert {"syntax", "bad-value", "unknown-key", "duplicate-key", "lds-capacity", "empty-sweep"} <= seen
 
 
 @given(st.binary() | st.text(alphabet=st.sampled_from("rows: -[]{},&*a1\n")).map(str.encode))

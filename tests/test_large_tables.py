@@ -46,6 +46,10 @@ def test_losers_and_holes_equal_trying_every_point(draw):
         patch.setattr(losers, "_MASK_BITS", draw.choice([7, 100]))
         patch.setattr(coverage, "_FEW", 3)
         assert losers.find_losers(boxes) == expected
+        (region,) = draw_boxes(draw, 1)
+        parts = {at: coverage.intersection(box, region) for at, box in enumerate(boxes) if at % 3}
+        lost = [at for at, part in parts.items() if points_of(part) <= set().union(*points[:at])]
+        assert list(losers.find_losers(boxes, parts)) == lost
         for box in draw_boxes(draw, 5):
             hole = coverage.uncovered_point(box, *boxes)
             assert hole in (points_of(box) - taken or {None})
@@ -76,6 +80,7 @@ def test_one_bad_row_among_many_is_found(tmp_path):
         ("bad-value", 1102),
     ]
     assert "goes to line 6;" in report.diagnostics[1].message
+    assert "tile" in report.diagnostics[0].fix
 
 
 def test_a_value_seen_before_is_still_located_and_still_refused(tmp_path):

@@ -108,7 +108,9 @@ def assert_equals_filtering(folder, op, draw, example):
     assert sweep.size == len(expected) == sweep.survivors + sum(sweep.dropped.values())
     tolerated = Counter(code for _, broken in legal for code in broken)
     assert {code: sweep.count(points) for code, points in sweep.tolerated.items()} == tolerated
-    assert "".join(survivor_names(sweep)).split() == list(dict.fromkeys(kernel.name for kernel in sweep.kernels))
+    assert "".join(survivor_names(sweep)).split() == list(
+        dict.fromkeys(kernel.name for kernel in sweep.kernels)
+    )
     assert report._tables[0].kernel_count == len({op.canonical(config) for config, _ in legal})
     first_axis = operator.attrgetter(sweep.tile_axes[0])
     assert Counter((c.target, first_axis(c), refusing) for c, refusing, _ in expected) == {

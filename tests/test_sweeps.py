@@ -1,11 +1,12 @@
 """Sweeps as users write them, and what the commands make of them."""
 
 import json
+import re
 
 import jsonschema
 import pytest
 import yaml
-from helpers import check_text, codes, run_cli
+from helpers import ROOT, check_text, codes, run_cli
 
 import tileconf
 from tileconf._cli.main import main
@@ -189,6 +190,12 @@ def test_waivers_and_warnings(tmp_path):
     assert codes(sweep_of(tmp_path, f"{large}, allow: {{lds: a test}}")) == ["unknown-rule"]
 
 
+def test_bounds_that_keep_a_warnings_problems_away_silence_it(tmp_path):
+    fields = "stream_k: [atomic, tree], dtype: bf16"
+    assert "stream-k-precision" in codes(sweep_of(tmp_path, fields))
+    assert "stream-k-precision" not in codes(sweep_of(tmp_path, f"{fields}, when: {{k: {{max: 512}}}}"))
+
+
 def test_fmha_derives_its_fields_for_each_point(tmp_path):
     head = "tileconf: 1\nop: fmha_bwd\ntargets: gfx942\ndefaults: {dtype: fp16, bn0: 128, bk4: 32}\n"
     swept = check_text(tmp_path, head + "sweeps: [{hdim: [32, 128, 512], bm0: 32}]")
@@ -275,3 +282,12 @@ def test_explain_finds_every_name_that_list_prints(explain, table, text):
         answer = explain(kernel.name)
         assert f"{kernel.name} on {kernel.target}: legal" in answer
         assert "not a point" not in answer
+
+
+def test_the_manuals_transcripts(tmp_path):
+    page = (ROOT / "docs" / "sweeps.md").read_text()
+    (tmp_path / "tune.yaml").write_text(re.search("```yaml\n(.*?)```", page, re.DOTALL)[1])
+    transcripts = re.findall(r"```console\n\$ tileconf (.*?)\n(.*?)```", page, re.DOTALL)
+    assert len(transcripts) == 2
+    for command, expected in transcripts:
+        assert run_cli(*command.split(), cwd=tmp_path).stdout == expected

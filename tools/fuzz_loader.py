@@ -18,6 +18,7 @@ from tileconf._cli import formats
 from tileconf._explain.table_codes import TABLE_CODES
 from tileconf._input.document import split_lines
 from tileconf._input.header import Header
+from tileconf._input.spelling import flow
 from tileconf._input.table_file import TableFile
 from tileconf._ops.registry import OP_NAMES, find_op
 
@@ -49,6 +50,11 @@ _ODDITIES = [
         "{min: 0}",
         "{max: 1}",
         "{q: 8}",
+        "{min: 1, max: 3}",
+        "{values: []}",
+        "{m: 1, n: [1, 2], k: 1}",
+        "{a: [fp8, bf8], b: fp8}",
+        "[false, true]",
         "''",
         "\u0663",
         "\u00b2",
@@ -70,10 +76,27 @@ _ODDITIES = [
 ]
 
 
+def sweep_seeds() -> Iterator[str]:
+    """For each op, its example row with sets of every form."""
+    for op in map(find_op, OP_NAMES):
+        sets: dict[str, object] = {}
+        for name, value in op.example_row.items():
+            if type(value) is int:
+                sets[name] = {"min": value, "max": 3 * value, "step": value, "exclude": [2 * value]}
+            elif re.fullmatch("[0-9x]+", str(value)):
+                m, n, k = map(int, str(value).split("x"))
+                sets[name] = {"m": {"min": m, "max": 2 * m, "step": m}, "n": [n, 2 * n], "k": {"values": [k]}}
+        head = f"tileconf: 1\nop: {op.name}\ndefaults: {flow(op.example_row)}\n"
+        first = flow(dict([next(iter(sets.items()))]))
+        yield f"{head}sweeps:\n  - {flow(sets)}\n"
+        yield f"{head}usage: dispatch\nrows: [{{}}]\nsweeps: [{first}, {{targets: [gfx950, gfx1250]}}]\n"
+
+
 def mutants(seed: int) -> Iterator[bytes]:
     draw = random.Random(seed)
     paths = [*sorted(ROOT.glob("configs/*.yaml")), *sorted(ROOT.glob("tests/data/format-*/*.yaml"))]
-    tables = [_TOKEN.findall(re.sub("#.*", "", path.read_text(encoding="utf-8"))) for path in paths]
+    texts = [*(path.read_text(encoding="utf-8") for path in paths), *sweep_seeds()]
+    tables = [_TOKEN.findall(re.sub("#.*", "", text)) for text in texts]
     ops = [find_op(name) for name in OP_NAMES]
     keys = [*Header.model_fields, *(name for op in ops for name in op.fields.model_fields)]
     words = sorted({token for table in tables for token in table if token[0].isalnum()} | set(keys))
@@ -107,6 +130,8 @@ def exercise(data: bytes) -> set[str]:
     for each in report.diagnostics:
         assert 1 <= each.line <= len(split_lines(file.text)) and each.column >= 1, each
         assert each.code in TABLE_CODES or (file.op and each.code in file.op.rules.rules), each
+    for sweep in report._sweeps:
+        assert sweep.size == sweep.survivors + sum(sweep.dropped.values())
     assert report.kernels or not report.ok, "accepted, yet it has no kernel"
     return {each.code for each in report.diagnostics}
 

@@ -12,7 +12,7 @@ from tileconf._check.losers import find_losers
 from tileconf._diagnostics import Diagnostic, listing
 from tileconf._input.fields import Bounds
 from tileconf._input.table_file import Row
-from tileconf._ops.op import Op
+from tileconf._ops.op import Extent, Op
 from tileconf._rules.rule import Kind
 
 _MOST_NAMED = 4
@@ -50,7 +50,10 @@ def reach(entry: Kernel) -> Box:
 
 
 def can_win(box: Box, earlier: Iterable[Box]) -> bool:
-    rivals = (other for other in earlier if coverage.overlap(box, other))
+    rivals = [other for other in earlier if coverage.overlap(box, other)]
+    last = tuple(Extent(end := high - high % step, end) for _, high, step in box)
+    if not any(coverage.overlap(last, other) for other in rivals):
+        return not coverage.is_empty(box)
     return coverage.uncovered_point(box, *rivals) is not None
 
 

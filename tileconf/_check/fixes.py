@@ -8,10 +8,13 @@ from tileconf._check.coverage import Box
 from tileconf._check.dispatch import can_win
 from tileconf._check.fix_search import Changes, FixSearch
 from tileconf._check.kernel import Kernel
+from tileconf._check.losers import find_losers
 from tileconf._ops.registry import find_tuner
 
 MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
 _OFFERS = 12
+_FEW = 16  # later rows that a fix meets, up to which each is looked at alone
+_MOST_WORK = 3_000_000  # rows that a key's fixes are held against in all, which takes some seconds
 
 
 class _Lineup:
@@ -22,7 +25,9 @@ class _Lineup:
         self.places = {id(entry._row): place for place, entry in enumerate(entries)}
         legal = [(place, entry) for place, entry in enumerate(entries) if entry.legal]
         self.written = {dispatch.identity(entry) for _, entry in legal}
-        self.boxes = [] if is_pool else [(place, dispatch.reach(entry)) for place, entry in legal]
+        boxes = () if is_pool else dispatch.reaches(entry for _, entry in legal)
+        self.boxes = [(place, box) for (place, _), box in zip(legal, boxes, strict=False)]
+        self.work = 0
         self.fixed: set[Hashable] = set()
         self.fixed_boxes: list[Box] = []
 
@@ -33,13 +38,20 @@ class _Lineup:
         if self.is_pool:
             return True
         box, place = dispatch.reach(entry), self.places[id(entry._row)]
-        if not can_win(box, self._before(place)):
+        earlier = self._before(place)
+        self.work += len(self.boxes)
+        if self.work > _MOST_WORK or not can_win(box, earlier):
             return False
-        return all(
-            can_win(later, [*self._before(other), box]) or not can_win(later, self._before(other))
-            for other, later in self.boxes
-            if other > place and coverage.overlap(box, later)
-        )
+        after = [(other, later) for other, later in self.boxes if other > place]
+        met = [(other, later) for other, later in after if coverage.overlap(box, later)]
+        self.work += len(self.boxes) * min(len(met), _FEW)
+        if len(met) < _FEW:
+            return all(
+                can_win(later, [*self._before(other), box]) or not can_win(later, self._before(other))
+                for other, later in met
+            )
+        boxes = [later for _, later in after]
+        return len(find_losers([*earlier, box, *boxes])) == len(find_losers(earlier + boxes))
 
     def admits_after_fixes(self, entry: Kernel) -> bool:
         if dispatch.identity(entry) in self.fixed:

@@ -4,50 +4,55 @@ Nearly every box that wins anything wins one of its own corners. Corners are loo
 and only the boxes that are left are held against their rivals one by one.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-from operator import and_
+from collections.abc import Mapping, Sequence
+from itertools import compress, product
+from operator import and_, not_
 
 from tileconf._check import coverage
 from tileconf._check.coverage import Box, BoxIndex
 from tileconf._ops.op import Extent
 
 Point = tuple[int, ...]
+Ends = dict[Extent, int]
 
 _FEW = 8  # boxes, for which the exact test is the quicker
 _MOST_POINTS = 16384  # in one look-up by masks
+_MOST_SLICES = 16
 _MASK_BITS = 4096
 
 
-def find_losers(boxes: Sequence[Box]) -> dict[int, list[int]]:
-    """For each loser, the earlier boxes to blame: the first that holds it all, else all that it meets."""
-    columns = list(zip(*boxes, strict=True))
-    ends = {
-        extent: (extent.high - extent.high % extent.step, extent.first) for extent in set().union(*columns)
+def find_losers(boxes: Sequence[Box], parts: Mapping[int, Box] | None = None) -> dict[int, list[int]]:
+    """For each loser, the earlier boxes to blame: the first that holds it all, else all that it meets.
+
+    With `parts`, only of the boxes with these numbers, and a box loses if it wins nothing of its part.
+    """
+    asked = dict(enumerate(boxes)) if parts is None else parts
+    extents = [set(column) for column in zip(*asked.values(), strict=True)]
+    firsts = {extent: extent.first for extent in set().union(*extents)}
+    lasts = {extent: extent.high - extent.high % extent.step for extent in firsts}
+    empty = {extent for extent, first in firsts.items() if first > extent.high}
+    losers: dict[int, list[int]] = {
+        at: [] for at, box in asked.items() if empty and not empty.isdisjoint(box)
     }
-    empty = {extent for extent, (last, first) in ends.items() if first > last}
-    losers: dict[int, list[int]] = {at: [] for at, box in enumerate(boxes) if not empty.isdisjoint(box)}
-    undecided = [at for at in range(len(boxes)) if at not in losers]
-    for sides in _corners(columns, ends):
-        if len(undecided) <= _FEW:
-            break
-        coordinates = (
-            [ends[column[at]][side] for at in undecided] for column, side in zip(columns, sides, strict=True)
+    undecided = [at for at in asked if at not in losers]
+    for ends in _corners(extents, firsts, lasts) if len(undecided) > _FEW else ():
+        columns = zip(*map(asked.__getitem__, undecided), strict=True)
+        points = zip(
+            *(map(end.__getitem__, column) for end, column in zip(ends, columns, strict=True)), strict=True
         )
-        holders = _first_holders(
-            list(zip(*coordinates, strict=True)), dict(enumerate(boxes[: undecided[-1] + 1]))
-        )
+        holders = _first_holders(list(points), dict(enumerate(boxes[: undecided[-1] + 1])))
         taken = {at: holder for at, holder in zip(undecided, holders, strict=True) if holder != at}
         losers |= {
-            at: [holder] for at, holder in taken.items() if coverage.contains(boxes[holder], boxes[at])
+            at: [holder] for at, holder in taken.items() if coverage.contains(boxes[holder], asked[at])
         }
-        undecided = [at for at in taken if at not in losers]
+        if len(undecided := [at for at in taken if at not in losers]) <= _FEW:
+            break
     winners: BoxIndex[int] = BoxIndex()
     doubtful = set(undecided)
     for at, box in enumerate(boxes[: undecided[-1] + 1] if undecided else ()):
-        if at in doubtful and (rivals := _covering(box, winners)):
+        if at in doubtful and (rivals := _covering(asked[at], winners)):
             losers[at] = rivals
-        elif at not in losers:
+        if parts is not None or at not in losers:
             winners.add(at, box)
     return dict(sorted(losers.items()))
 
@@ -60,51 +65,61 @@ def _covering(box: Box, winners: BoxIndex[int]) -> list[int]:
     return alone[:1] or [at for at, _ in rivals]
 
 
-def _corners(
-    columns: list[tuple[Extent, ...]], ends: dict[Extent, tuple[int, int]]
-) -> Iterator[tuple[int, ...]]:
+def _corners(axes: list[set[Extent]], firsts: Ends, lasts: Ends) -> list[tuple[Ends, ...]]:
     """Which end to take on each axis. Growing bounds win their last point, and shrinking ones their first."""
-    sides = []
-    for column in columns:
-        lasts, firsts = zip(*map(ends.__getitem__, set(column)), strict=True)
-        sides.append((0, 1) if len(set(firsts)) > 1 and lasts != firsts else (0,))
-    yield from sorted(product(*sides), key=lambda corner: corner != tuple(map(max, sides)) and any(corner))
+    sides = [
+        (lasts, firsts)
+        if len({firsts[each] for each in extents}) > 1
+        and any(firsts[each] != lasts[each] for each in extents)
+        else (lasts,)
+        for extents in axes
+    ]
+    corners = list(product(*sides))
+    return corners[:1] + corners[:0:-1]
 
 
 def _first_holders(points: list[Point], boxes: dict[int, Box]) -> list[int]:
     """The number of the first box that holds each point. One must."""
     if len(points) <= _MOST_POINTS:
         return _first_holders_by_masks(points, boxes)
-    spreads = [sorted(set(column)) for column in zip(*points, strict=True)]
-    values = max(spreads, key=len)
+    columns = list(zip(*points, strict=True))
+    axis = max(range(len(columns)), key=lambda at: len(set(columns[at])))
+    values = sorted(set(columns[axis]))
     if len(values) == 1:
         return _first_holders_by_masks(points[:1], boxes) * len(points)
-    axis, middle = spreads.index(values), len(values) // 2
-    holders: dict[Point, int] = {}
-    for low, high in ((values[0], values[middle - 1]), (values[middle], values[-1])):
+    width = -(-len(values) // min(_MOST_SLICES, 2 * len(points) // _MOST_POINTS))
+    extents = [box[axis] for box in boxes.values()]
+    holders = [0] * len(points)
+    for start in range(0, len(values), width):
+        low, high = values[start], values[min(start + width, len(values)) - 1]
         near: dict[Box, int] = {}
-        for at, box in boxes.items():
-            if box[axis].low <= high and low <= box[axis].high:
-                near.setdefault(coverage.clipped(box, axis, low, high), at)
-        half = [point for point in points if low <= point[axis] <= high]
-        holders.update(zip(half, _first_holders(half, {at: box for box, at in near.items()}), strict=True))
-    return list(map(holders.__getitem__, points))
+        meets = {extent: extent.low <= high and low <= extent.high for extent in set(extents)}
+        for at, box in compress(boxes.items(), map(meets.__getitem__, extents)):
+            near.setdefault(coverage.clipped(box, axis, low, high), at)
+        places = [place for place, value in enumerate(columns[axis]) if low <= value <= high]
+        found = _first_holders([points[place] for place in places], {at: box for box, at in near.items()})
+        for place, holder in zip(places, found, strict=True):
+            holders[place] = holder
+    return holders
 
 
 def _first_holders_by_masks(points: list[Point], boxes: dict[int, Box]) -> list[int]:
     numbers, all_boxes = list(boxes), list(boxes.values())
-    holders: dict[Point, int] = {}
-    waiting = points
+    holders = [0] * len(points)
+    waiting = list(range(len(points)))
     for start in range(0, len(boxes), _MASK_BITS):
         masks = [-1] * len(waiting)
         block = zip(*all_boxes[start : start + _MASK_BITS], strict=True)
-        for extents, values in zip(block, zip(*waiting, strict=True), strict=False):
-            masks = list(map(and_, masks, map(_admitting(extents, set(values)).__getitem__, values)))
-        for point, mask in zip(waiting, masks, strict=True):
-            if mask:
-                holders[point] = numbers[start + (mask ^ mask - 1).bit_length() - 1]
-        waiting = [point for point, mask in zip(waiting, masks, strict=True) if not mask]
-    return list(map(holders.__getitem__, points))
+        for extents, values in zip(block, zip(*map(points.__getitem__, waiting), strict=True), strict=False):
+            distinct, (low, high, step) = set(values), extents[0]
+            if len(set(extents)) > 1 or not all(
+                low <= each <= high and each % step == 0 for each in distinct
+            ):
+                masks = list(map(and_, masks, map(_admitting(extents, distinct).__getitem__, values)))
+        for place, mask in compress(zip(waiting, masks, strict=True), masks):
+            holders[place] = numbers[start + (mask ^ mask - 1).bit_length() - 1]
+        waiting = list(compress(waiting, map(not_, masks)))
+    return holders
 
 
 def _admitting(extents: Sequence[Extent], values: set[int]) -> dict[int, int]:

@@ -5,8 +5,9 @@ from typing import Any
 
 from tileconf._check import coverage, judge
 from tileconf._check.coverage import Box, BoxIndex
-from tileconf._check.dispatch import can_win, entries_by_key, identity, reach
+from tileconf._check.dispatch import can_win, entries_by_key, identity, reach, reaches
 from tileconf._check.kernel import Kernel
+from tileconf._check.losers import find_losers
 from tileconf._ops.op import Op
 
 
@@ -66,14 +67,21 @@ def drop_idle_warnings(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> 
     if not any(kernel._findings and _codes(kernel) & op.warned_problems.keys() for kernel in kernels):
         return
     for entries in entries_by_key(kernels).values():
-        winners = _Winners()
-        for entry in entries:
-            box = reach(entry)
-            entry._findings = [
-                finding
-                for finding in entry._findings
-                if (warned := op.warned_problems.get(finding.rule.code)) is None
-                or winners.leave_some_of(coverage.intersection(box, warned))
-            ]
-            if entry.legal and not is_pool:
-                winners.add(box)
+        for code, problems in op.warned_problems.items():
+            if any(entry._findings and code in _codes(entry) for entry in entries):
+                for entry in _idle(entries, code, problems, is_pool=is_pool):
+                    entry._findings = [finding for finding in entry._findings if finding.rule.code != code]
+
+
+def _idle(entries: list[Kernel], code: str, problems: Box, *, is_pool: bool) -> list[Kernel]:
+    """A refused row takes no problem from another, and is itself held only against its own bounds."""
+    rivals = [] if is_pool else [entry for entry in entries if entry.legal]
+    alone = [entry for entry in entries if (is_pool or not entry.legal) and code in _codes(entry)]
+    boxes = list(reaches(rivals))
+    parts = {
+        at: coverage.intersection(boxes[at], problems)
+        for at, entry in enumerate(rivals)
+        if code in _codes(entry)
+    }
+    idle = [rivals[at] for at in find_losers(boxes, parts)]
+    return idle + [entry for entry in alone if not coverage.overlap(reach(entry), problems)]

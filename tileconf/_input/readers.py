@@ -209,12 +209,20 @@ def mapping(fields: Mapping[str, Reader[Any]], required: Sequence[str] = ()) -> 
 
 def either(simple: Reader[Any], shape: type, compound: Reader[Any], make: Callable[[Any], T]) -> Reader[T]:
     """`compound` for a value of type `shape`, else `simple`; `make` unifies the two results."""
-    read_text = lru_cache(maxsize=4096)(lambda text: make(simple.read(text)))  # Large tables repeat bounds.
+
+    def read_anew(value: object) -> T:
+        return make((compound if isinstance(value, shape) else simple).read(value))
+
+    @lru_cache(maxsize=4096)  # Large tables repeat their bounds.
+    def read_flat(spelling: str | tuple[tuple[str, str], ...]) -> T:
+        return read_anew(spelling if isinstance(spelling, str) else dict(spelling))
 
     def read(value: object) -> T:
         if type(value) is str:
-            return read_text(value)
-        return make((compound if isinstance(value, shape) else simple).read(value))
+            return read_flat(value)
+        if type(value) is dict and {*map(type, value.values())} == {str}:
+            return read_flat(tuple(value.items()))
+        return read_anew(value)
 
     return Reader(read, lambda: {"anyOf": [simple.schema(), compound.schema()]})
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tileconf._check.coverage import overlap
+from tileconf._check.dispatch import reach
 from tileconf._check.kernel import Kernel
 from tileconf._check.rows import RowJudge
 from tileconf._diagnostics import Diagnostic, counted
@@ -103,7 +105,11 @@ def example_of(sweep: PrunedSweep, code: str, points: Any) -> tuple[str, list[st
 def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
     row = sweep.row
     for code, points in sweep.tolerated.items():
-        if code not in sweep.waived:
+        warned = sweep.op.warned_problems.get(code)
+        # The points share their `when`, so one tells whether the warning's problems are kept from them.
+        if code not in sweep.waived and (
+            not warned or overlap(reach(next(sweep.kernels_in(points))), warned)
+        ):
             example, fields = example_of(sweep, code, points)
             yield Diagnostic(
                 code,

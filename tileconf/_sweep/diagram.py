@@ -4,6 +4,7 @@ A diagram is a plain value, which holds everywhere, or a Fork. Equal diagrams ar
 is worked out once for each distinct pair of operands, and an axis that makes no difference costs nothing.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, repeat
@@ -14,6 +15,7 @@ Diagram = Any
 Operation = Callable[[Any, Any], Any]
 
 _BELOW_ALL = 1 << 30
+_NEUTRAL = {(operator.add, 0), (operator.mul, 1), (operator.or_, 0)}
 _STORING_COST = 8  # against that of one arithmetic operation
 
 
@@ -73,6 +75,9 @@ class Diagrams:
 
     def apply(self, operation: Operation, left: Diagram, right: Diagram) -> Diagram:
         """Division by zero gives 0: both sides of a condition are worked out, and one is then not chosen."""
+        for operand, other in ((right, left), (left, right)):
+            if type(operand) is int and (operation, operand) in _NEUTRAL:
+                return other
         results = self._results.get(operation)
         if results is None:
             results = self._results[operation] = _Results(self, operation)

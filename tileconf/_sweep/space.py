@@ -52,7 +52,7 @@ for _method in _USES.split():
 
 
 def depth_of(values: Sequence[Any]) -> tuple[int, int]:
-    """Where an axis belongs. Conditions cost least at the top, and arithmetic along long axes at the bottom."""
+    """Conditions cost least at the top, and arithmetic along long axes at the bottom."""
     first = values[0]
     if type(first) is int:
         return 2, len(values)
