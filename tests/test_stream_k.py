@@ -96,6 +96,13 @@ def test_tdm_with_cshuffle_takes_misaligned_operands_but_no_c_tail(layout, tmp_p
     assert not runs(tmp_path, row, m=128, n=448, k=1024)
 
 
+def test_atomics_on_an_8_bit_c_need_whole_tiles_and_aligned_rows(tmp_path):
+    row = GEMM_ROW | {"stream_k": "atomic", "dtype": {"a": "fp8", "b": "fp8", "c": "fp8"}}
+    assert runs(tmp_path, row, m=128, n=128, k=256)
+    assert not runs(tmp_path, row, m=100, n=128, k=256)
+    assert not runs(tmp_path, row, m=128, n=128, k=256, stride_c=130)
+
+
 def test_stream_k_takes_no_split_k(tmp_path):
     row = GEMM_ROW | {"stream_k": "linear"}
     assert runs(tmp_path, row, m=128, n=128, k=1024) and not runs(

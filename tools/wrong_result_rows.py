@@ -3,7 +3,7 @@
 python tools/wrong_result_rows.py rows
 tileconf verify rows --refused --run-only --ck DIR
 
-Every kernel should `agree`. A row that this CK lacks, or that only C++ can say, is left out.
+Every kernel should `agree`. Left out are warnings, rows that this CK lacks, and those that only C++ can say.
 """
 
 import argparse
@@ -24,7 +24,7 @@ REVISION = CkRevision.v2025_11
 def rows_of(op: Op[Any]) -> Iterator[tuple[str, dict[str, object]]]:
     """Each row, with what it is."""
     for rule in op.rules.rules.values():
-        if rule.kind != Kind.WRONG_RESULT:
+        if rule.kind != Kind.WRONG_RESULT or rule.warning:
             continue
         examples = {"breaks": failing_example(op, rule), "obeys": repaired_example(op, rule)}
         for role, example in examples.items():

@@ -48,6 +48,8 @@ def atomics_drop_overhang(c: GemmConfig) -> bool:
     """Only buffer atomics drop the rows of a tile that lie beyond C; elsewhere CK adds through pointers."""
     if isa(c.target) == Isa.gfx11:
         return c.dtype.c == DataType.I32
+    if ELEMENT_BYTES[c.dtype.c] == 1:
+        return False
     return c.dtype.c != DataType.BF16 or isa(c.target) in (Isa.gfx950, Isa.gfx1250)
 
 
@@ -132,6 +134,8 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
         return Fault("k", _step_cause(c, "k", p.k, k_step(c, p.split_k)))
     if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 2 and p.stride_c % 2 != 0:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
+    if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 1 and p.stride_c % 4 != 0:
+        return Fault("stride_c", f"stride_c={p.stride_c} is no multiple of 4, as 8-bit atomics need")
     if not is_addressable(c, p):
         return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
     if (

@@ -94,12 +94,12 @@ def compv5_layout(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**COMPV5_ROW, "warps": "1x1x4"},
     repair={"warps": "1x1x2"},
-    evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Inferred from source.",
+    evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Confirmed by running CK 2025.11 on the "
+    "CPU: 1x1x4 and 2x1x1 waves, and a crr layout, each get half of C or more wrong.",
     after=("compv5-waves", "compv5-layout"),
-    warning=True,
 )
-def compv5_suspect(c: GemmConfig) -> Fault | None:
-    """compv5 should run on 1x1x2 waves, with a row-major A and a column-major B.
+def compv5_arrangement(c: GemmConfig) -> Fault | None:
+    """compv5 must run on 1x1x2 waves, with a row-major A and a column-major B.
 
     Its code names waves 0 and 1, has each compute the whole tile, and starts the second one tile further
     along a row.
@@ -108,5 +108,5 @@ def compv5_suspect(c: GemmConfig) -> Fault | None:
         return None
     return Fault(
         "warps layout",
-        f"compv5 is written for warps 1x1x2 and rcr; {c.warps} with {c.layout} is likely to compute wrongly",
+        f"compv5 is written for warps 1x1x2 and rcr; {c.warps} with {c.layout} computes wrongly",
     )

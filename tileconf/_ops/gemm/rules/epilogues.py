@@ -122,8 +122,8 @@ def store_distribution(c: GemmConfig) -> Fault | None:
 @RULES.rule(
     "cshuffle-repeat",
     Kind.WRONG_RESULT,
-    example={"ck": "2026.11", "tile": "192x128x64"},
-    repair={"tile": "128x128x64"},
+    example={"ck": "2025.11", "tile": "96x64x64", "warp_tile": "16x16x16"},
+    repair={"tile": "64x64x64"},
     evidence="ops/epilogue/cshuffle_epilogue.hpp. CK 2025.11: confirmed by running on the CPU, where "
     "96x64x64 on 2x2x1 waves of 16x16x16 gets half of C wrong. CK 2026.11: ROCm/rocm-libraries#9684.",
     after=("store-distribution",),
