@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 
 import jsonschema
 import pytest
@@ -202,6 +203,19 @@ def test_fmha_derives_its_fields_for_each_point(tmp_path):
     written = check_text(tmp_path, head + "rows: [{hdim: 32, bm0: 32}, {hdim: 128, bm0: 32}]")
     assert swept._sweeps[0].size == 3
     assert [kernel.id for kernel in swept.kernels] == [kernel.id for kernel in written.kernels]
+
+
+def test_a_costly_rule_waits_for_others_to_prune(tmp_path, monkeypatch):
+    sizes = "{min: 4, max: 256, step: 4}"
+    fields = f"tile: {{m: {sizes}, n: {sizes}, k: {sizes}}}"
+    (in_order,) = sweep_of(tmp_path, fields)._sweeps
+    monkeypatch.setattr("tileconf._sweep.pruned._FIRST_ALLOWANCE", 50_000)
+    (reordered,) = sweep_of(tmp_path, fields)._sweeps
+    assert list(reordered.refused) != list(in_order.refused)
+    assert [each.id for each in reordered.kernels] == [each.id for each in in_order.kernels]
+    for code, points in reordered.refused.items():
+        for kernel in islice(reordered.kernels_in(points), 0, 400, 20):
+            assert code in {finding.rule.code for finding in kernel._findings}
 
 
 def test_limits(tmp_path, monkeypatch):

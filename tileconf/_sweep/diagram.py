@@ -7,6 +7,7 @@ is worked out once for each distinct pair of operands, and an axis that makes no
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, compress, repeat
 from math import prod
 from typing import Any
@@ -39,11 +40,23 @@ class Budget:
 
     def __init__(self, units: int) -> None:
         self.units = units
+        self._floor = 0
 
     def spend(self, units: int) -> None:
         self.units -= units
-        if self.units < 0:
+        if self.units < self._floor:
             raise OverBudgetError
+
+    @contextmanager
+    def given_up_after(self, units: int) -> Iterator[None]:
+        self._floor = max(self.units - units, 0)
+        try:
+            yield
+        except OverBudgetError:
+            if self.units < 0:
+                raise
+        finally:
+            self._floor = 0
 
 
 class Diagrams:

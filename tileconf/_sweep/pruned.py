@@ -14,11 +14,13 @@ from tileconf._check.kernel import Kernel
 from tileconf._hardware import GpuTarget
 from tileconf._input.table_file import Row
 from tileconf._ops.op import Op
+from tileconf._rules.rule import Rule
 from tileconf._sweep.diagram import Budget, Diagram, Fork, Packer, rebuilt
 from tileconf._sweep.space import Space
 from tileconf._sweep.verdicts import REVISION, Points, Verdicts, revision_count
 from tileconf._vocabulary import CkRevision
 
+_FIRST_ALLOWANCE = 4_000_000
 _SELECTORS = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -56,20 +58,19 @@ class PrunedSweep:
         alive = self.everything = verdicts.pack(exists)
         self.size = self.count(alive)
         narrower = _Narrower(self)
-        # Those that drop nothing come last, when least is left.
-        for rule in sorted(
-            op.rules.rules.values(), key=lambda rule: rule.warning or rule.code in self.waived
+        rules = list(op.rules.rules.values())
+        tolerated = {rule.code: rule for rule in rules if rule.warning or rule.code in self.waived}
+        for rule, breaking in _affordable_first(
+            verdicts, [rule for rule in rules if rule.code not in tolerated]
         ):
-            breaking = verdicts.breaking(rule)
-            if not (breaking and (breaking := diagrams.apply(operator.and_, alive, breaking))):
-                continue
-            if rule.warning or rule.code in self.waived:
+            if breaking and (breaking := diagrams.apply(operator.and_, alive, breaking)):
+                self.refused[rule.code] = breaking
+                if not (alive := diagrams.apply(operator.xor, alive, breaking)):
+                    return alive
+                verdicts.config = narrower.narrowed(verdicts.config, alive)
+        for rule in tolerated.values():
+            if breaking := diagrams.apply(operator.and_, alive, verdicts.breaking(rule)):
                 self.tolerated[rule.code] = breaking
-                continue
-            self.refused[rule.code] = breaking
-            if not (alive := diagrams.apply(operator.xor, alive, breaking)):
-                break
-            verdicts.config = narrower.narrowed(verdicts.config, alive)
         return alive
 
     def count(self, points: Points) -> int:
@@ -135,6 +136,25 @@ class PrunedSweep:
                 for cell, number in Counter(compress(tables[lower], selectors(mask))).items():
                     counts[cell][code] += number * paths // diagrams.sizes[REVISION]
         return dict(counts)
+
+
+def _affordable_first(verdicts: Verdicts, rules: list[Rule]) -> Iterator[tuple[Rule, Points]]:
+    """In order, except that a very costly rule waits, with those `after` it, until others have pruned."""
+    precondition, *rules = rules
+    yield precondition, verdicts.breaking(precondition)
+    allowance = _FIRST_ALLOWANCE
+    while rules:
+        waiting: dict[str, Rule] = {}
+        for rule in rules:
+            breaking = None
+            if waiting.keys().isdisjoint(rule.after):
+                with verdicts.diagrams.budget.given_up_after(allowance):
+                    breaking = verdicts.breaking(rule)
+            if breaking is None:
+                waiting[rule.code] = rule
+            else:
+                yield rule, breaking
+        rules, allowance = list(waiting.values()), 3 * allowance
 
 
 class _Lower(tuple[Fork]):
