@@ -25,7 +25,7 @@ def read(name):
 
 
 def compiled(op):
-    return read(op) + read(f"{op}_edges")
+    return read(op) + read(f"{op}_edges") + (read("gemm_features") if op == "gemm" else [])
 
 
 def judge(op, labels, folder):

@@ -1,6 +1,5 @@
 """The ops, each imported when a table first asks for it."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +9,7 @@ if TYPE_CHECKING:
     from tileconf._ops.lookup import Lookup
     from tileconf._ops.tuner import Tuner
 
-OP_NAMES = tuple(
-    name
-    for name in ("gemm", "fmha_bwd", "grouped_gemm", "mx_gemm")
-    if os.path.exists(os.path.join(os.path.dirname(__file__), name, "op.py"))
-)
+OP_NAMES = ("gemm", "fmha_bwd", "grouped_gemm", "mx_gemm")
 
 
 def find_op(name: str) -> Op[Any]:
