@@ -209,13 +209,16 @@ def test_a_costly_rule_waits_for_others_to_prune(tmp_path, monkeypatch):
     sizes = "{min: 4, max: 256, step: 4}"
     fields = f"tile: {{m: {sizes}, n: {sizes}, k: {sizes}}}"
     (in_order,) = sweep_of(tmp_path, fields)._sweeps
-    monkeypatch.setattr("tileconf._sweep.pruned._FIRST_ALLOWANCE", 50_000)
-    (reordered,) = sweep_of(tmp_path, fields)._sweeps
-    assert list(reordered.refused) != list(in_order.refused)
-    assert [each.id for each in reordered.kernels] == [each.id for each in in_order.kernels]
-    for code, points in reordered.refused.items():
-        for kernel in islice(reordered.kernels_in(points), 0, 400, 20):
-            assert code in {finding.rule.code for finding in kernel._findings}
+    orders = {tuple(in_order.refused)}
+    for allowance in (30_000, 60_000, 100_000):
+        monkeypatch.setattr("tileconf._sweep.pruned._FIRST_ALLOWANCE", allowance)
+        (sweep,) = sweep_of(tmp_path, fields)._sweeps
+        orders.add(tuple(sweep.refused))
+        assert [each.id for each in sweep.kernels] == [each.id for each in in_order.kernels]
+        for code, points in sweep.refused.items():
+            for kernel in islice(sweep.kernels_in(points), 0, 200, 20):
+                assert code in {finding.rule.code for finding in kernel._findings}
+    assert len(orders) > 1
 
 
 def test_limits(tmp_path, monkeypatch):

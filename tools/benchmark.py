@@ -84,7 +84,7 @@ class Bench:
         first = next(iter(medians.values())).seconds
         for name, (seconds, megabytes, _) in medians.items():
             print(
-                f"  {name:<48}{seconds * 1000:>7.0f} ms{seconds / first:>7.2f} x{megabytes:>6.0f} MB",
+                f"  {name:<52}{seconds * 1000:>7.0f} ms{seconds / first:>7.2f} x{megabytes:>6.0f} MB",
                 flush=True,
             )
         return medians

@@ -44,9 +44,14 @@ struct Rows {
     template <class Problem>
     constexpr const Config* first_for(const Problem& problem) const
     {
+        int unfit = -1; // the last steps that did not divide the problem
         for (std::size_t row = 0; row < count; ++row) {
-            if (conditions[row].admits(problem) && (!steps || divides(steps[step_of_row[row]], problem)) &&
-                runs(configs[row], problem)) {
+            if ((steps && step_of_row[row] == unfit) || !conditions[row].admits(problem)) {
+                continue;
+            }
+            if (steps && !divides(steps[step_of_row[row]], problem)) {
+                unfit = step_of_row[row];
+            } else if (runs(configs[row], problem)) {
                 // g++ folds a call to warn that `select(...) != nullptr` is always true; it cannot fold this.
                 return __builtin_is_constant_evaluated() ? &configs[row] : configs + row;
             }
