@@ -54,6 +54,8 @@ def draw_sweep(op, draw, example):
     listed = {name: [value] for name, value in written.items()}
     for name in draw.sample(sorted(seen_values(op)), 6):
         own = example.row.get(name)
+        if name in op.shorthands and own is None:
+            continue  # The fields that it sets are written out, and would win.
         if name in SHAPES and isinstance(own, str) and draw.random() < 0.7:
             parts = [near(draw, int(size))[: draw.choice([1, 2, 3])] for size in own.split("x")]
             spelling, values = dict(zip("mnk", parts, strict=True)), list(map(list, product(*parts)))
