@@ -34,16 +34,20 @@ def test_every_case_passes_under_ctest(cxx, shipped_output, tmp_path):
     )
     results = tmp_path / "results.xml"
     jobs = min(os.cpu_count() or 1, 8)
-    succeed(tool("ctest"), "-j", jobs, "--output-on-failure", "--output-junit", results, cwd=tmp_path)
+    generated = sorted((shipped_output / "compile_fail").glob("*.cpp"))
+    # The rules' cases come from one template, so the two compilers take turns at them.
+    left_out = [case for case in generated if case.name.startswith("rule.")]["clang" in cxx :: 2]
+    exclusion = "|".join(f"{case.stem}$" for case in left_out)
+    options = ["-j", jobs, "-E", exclusion, "--output-on-failure", "--output-junit", results]
+    succeed(tool("ctest"), *options, cwd=tmp_path)
 
     ran = {
         test.get("name")
         for test in ElementTree.parse(results).iter("testcase")
         if test.get("status") == "run"
     }
-    generated = list((shipped_output / "compile_fail").glob("*.cpp"))
-    assert generated
-    assert ran == {f"shipped.{case.stem}" for case in HAND_WRITTEN + generated}
+    assert left_out
+    assert ran == {f"shipped.{case.stem}" for case in {*HAND_WRITTEN, *generated} - set(left_out)}
 
 
 def test_every_precondition_in_the_headers_has_a_case(shipped_output):

@@ -33,7 +33,9 @@ def test_tables(text, tmp_path):
     assert tileconf.build(tmp_path / "t.yaml", tmp_path / "gen").report.diagnostics == ()
 
 
-@pytest.mark.parametrize("source", blocks("cpp", "README.md", "docs/cpp.md", "docs/mx-gemm.md", *GEMM_PAGES), ids=len)
+@pytest.mark.parametrize(
+    "source", blocks("cpp", "README.md", "docs/cpp.md", "docs/mx-gemm.md", *GEMM_PAGES), ids=len
+)
 def test_cpp(source, cxx, shipped_output):
     compiled = compile_cxx(cxx, source, "-fsyntax-only", "-I", shipped_output / "include")
     assert compiled.returncode == 0, compiled.stderr

@@ -171,6 +171,7 @@ def random_table(path, op, kinds, conditions, draw, **top):
         | {"when": {name: bounds() for name in draw.sample(conditions, draw.choice([1, 2, 2]))}}
         for _ in range(60)
     ]
+    rows[:0] = [kind | {"when": {"m": {"min": 64}}} for kind in kinds if "vector_fallback" in kind]
     while not (report := tileconf.check(write_table(path, op, rows, **top))).ok:
         refused = {each.row for each in report.diagnostics if each.severity == "error"}
         rows = [row for number, row in enumerate(rows) if number not in refused]

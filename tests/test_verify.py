@@ -31,6 +31,7 @@ def test_json_extends_that_of_check(bench):
     checked = json.loads(run_cli("check", bench.table, "--format", "json").stdout)
     assert run.exit_code == 0
     assert run.json == {
+        "sweeps": [],
         "kernels": [
             checked["kernels"][0]
             | {

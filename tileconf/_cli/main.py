@@ -23,7 +23,7 @@ COMMANDS = {
     "report": "write one HTML page of coverage, resources and sweeps",
     "import": "turn sweeps, kernel lists, tile tables and benchmark results into a table",
     "export": "write the legal kernels in a form that Tile Engine can benchmark",
-    "explain": "print a rule's reason, evidence, failing example and repair",
+    "explain": "print a rule's reason, evidence, failing example and repair; or why a sweep dropped a point",
     "init": "write starter tables",
     "schema": "print the JSON Schema of a table",
     "cmake-dir": "print the folder of the CMake package, for -Dtileconf_DIR",
