@@ -91,3 +91,13 @@ def ceil_div(value: int, divisor: int) -> int:
 
 def round_up(value: int, multiple: int) -> int:
     return ceil_div(value, multiple) * multiple
+
+
+def lcm(a: int, b: int) -> int:
+    """Written out, so that it can be translated to C++."""
+    product = a * b
+    while b != 0:
+        remainder = a % b
+        a = b
+        b = remainder
+    return product // a

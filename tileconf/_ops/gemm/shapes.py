@@ -16,7 +16,7 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.resources import vector_a, vector_b, vector_c
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div
+from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div, lcm
 
 
 class GemmProblem(NamedTuple):
@@ -30,18 +30,9 @@ class GemmProblem(NamedTuple):
     cu_count: int = 0
 
 
-def _lcm(a: int, b: int) -> int:
-    product = a * b
-    while b != 0:
-        remainder = a % b
-        a = b
-        b = remainder
-    return product // a
-
-
 def _contiguous_step(tile: int, padded: bool, width: int) -> int:
     """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
-    return width if padded else _lcm(tile, width)
+    return width if padded else lcm(tile, width)
 
 
 def atomics_drop_overhang(c: GemmConfig) -> bool:
@@ -62,27 +53,27 @@ def _overhangs_c(c: GemmConfig, axis_is_m: bool) -> bool:
 def m_step(c: GemmConfig) -> int:
     loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    step = _lcm(
+    step = lcm(
         _contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
         _contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
     )
-    return _lcm(step, c.tile.m) if _overhangs_c(c, True) else step
+    return lcm(step, c.tile.m) if _overhangs_c(c, True) else step
 
 
 def n_step(c: GemmConfig) -> int:
     loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    step = _lcm(
+    step = lcm(
         _contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
         _contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
     )
-    return _lcm(step, c.tile.n) if _overhangs_c(c, False) else step
+    return lcm(step, c.tile.n) if _overhangs_c(c, False) else step
 
 
 def k_step(c: GemmConfig, split_k: int) -> int:
     if is_tdm_pipeline(c.pipeline):
         return c.tile.k * split_k if c.pipeline == Pipeline.comp_tdm_pc and split_k > 1 else 1
-    return _lcm(
+    return lcm(
         _contiguous_step(c.tile.k * split_k, c.pad.k, vector_a(c)) if a_is_row_major(c.layout) else 1,
         _contiguous_step(c.tile.k * split_k, c.pad.k, vector_b(c)) if not b_is_row_major(c.layout) else 1,
     )
@@ -99,7 +90,7 @@ def can_split_k(c: GemmConfig) -> bool:
     return c.dtype.c not in (DataType.FP16, DataType.BF16) or vector_c(c) % 2 == 0
 
 
-def _addressable(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
+def spans_32_bits(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
     """Byte offsets have 32 bits. CK 2025.11 does not test this, but overflows all the same."""
     outer = rows if row_major else columns
     inner = columns if row_major else rows
@@ -112,9 +103,9 @@ def _addressable(dtype: DataType, row_major: bool, rows: int, columns: int, stri
 
 def is_addressable(c: GemmConfig, p: GemmProblem) -> bool:
     return (
-        _addressable(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
-        and _addressable(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and _addressable(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
+        spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
+        and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
+        and spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
     )
 
 

@@ -16,7 +16,7 @@ from tileconf._ops.grouped_gemm.config import (
     is_padded,
     is_wmma,
 )
-from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, round_up
+from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, lcm, round_up
 
 WMMA_SIZE = 16  # along M, N and K
 VECTOR_BYTES = 16
@@ -36,15 +36,6 @@ class Operand(NamedTuple):
     lds_pad: bool
     width: int
     cluster: GemmGroupedCluster
-
-
-def lcm(a: int, b: int) -> int:
-    multiple = a * b
-    while b != 0:
-        rest = a % b
-        a = b
-        b = rest
-    return multiple // a
 
 
 def k_lanes(c: GemmGroupedConfig) -> int:

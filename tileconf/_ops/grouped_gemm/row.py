@@ -75,7 +75,9 @@ def _read_lds_pad(value: object) -> GemmGroupedLdsPad:
 _AS_IN_GEMM = GemmFields.readers()
 _VECTOR = Reader(
     _AS_IN_GEMM["vector"].read,
-    lambda: _AS_IN_GEMM["vector"].schema() | {"description": "The elements in one access to A, B and C."},
+    lambda: (
+        _AS_IN_GEMM["vector"].schema() | {"description": "The exact elements in one access to A, B and C."}
+    ),
 )
 _PIPELINE = readers.member(
     "pipeline", GemmGroupedPipeline, dict.fromkeys(("compv3", "comp_v3"), GemmGroupedPipeline.v3)

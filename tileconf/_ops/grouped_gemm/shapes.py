@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tileconf._hardware import Isa, isa
 from tileconf._input.fields import UNBOUNDED
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ops.gemm.shapes import spans_32_bits
 from tileconf._ops.grouped_gemm.config import (
     GemmGroupedConfig,
     GemmGroupedPipeline,
@@ -21,14 +22,13 @@ from tileconf._ops.grouped_gemm.config import (
 from tileconf._ops.grouped_gemm.derive import (
     Operand,
     common_k1,
-    lcm,
     load_width,
     operand_a,
     operand_b,
     store_width,
 )
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, round_up
+from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
 
 _MOST_GRID_THREADS = 2**32 - 1
 
@@ -114,17 +114,11 @@ def can_split_k(c: GemmGroupedConfig) -> bool:
     return store_width(c) <= (2 if isa(c.target) == Isa.gfx11 and c.dtype.c == DataType.FP32 else 4)
 
 
-def _spans_32_bits(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
-    line = columns if row_major else rows
-    pitch = line if stride == 0 else stride
-    return line <= pitch <= LARGEST_EXTENT // ELEMENT_BYTES[dtype] // (rows if row_major else columns)
-
-
 def is_addressable(c: GemmGroupedConfig, p: GemmGroupedProblem) -> bool:
     return (
-        _spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m.largest, p.k, p.stride_a)
-        and _spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and _spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m.largest, p.n, p.stride_c)
+        spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m.largest, p.k, p.stride_a)
+        and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
+        and spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m.largest, p.n, p.stride_c)
     )
 
 
