@@ -7,6 +7,7 @@ import pytest
 from helpers import FMHA_ROW, GEMM_ROW, ROOT, run_cli, run_cxx, write_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from import_bench import cli
 
 import tileconf
 from tileconf._check.dispatch import entries_by_key
@@ -66,6 +67,32 @@ def test_what_cannot_be_answered(table, arguments, exit_code, message):
     found = run_cli("lookup", table, *arguments)
     assert found.returncode == exit_code
     assert message in found.stdout + found.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--dtype fp4 --layout rcr --m 1 --n 32", "mx_gemm also needs --k"),
+        ("--dtype fp16 --hdim 64 --seqlen-q 1", "fmha_bwd also needs --seqlen-k"),
+        ("--dtype fp16 --layout rcr --m x", "--m: expected a whole number, found 'x'"),
+        ("--table grouped_gemm " + " ".join(PROBLEM), "grouped_gemm takes no --m; it needs --group-m"),
+        (
+            "--dtype bf16 --layout rcr --n 8 --k 8",
+            "gemm also needs --m; or grouped_gemm also needs --group-m; or mx_gemm also needs --m",
+        ),
+    ],
+)
+def test_among_several_ops_the_refusal_is_that_of_the_one_meant(flags, message):
+    assert cli("lookup", CONFIGS, "--target", "gfx950", *flags.split()).said == f"{message}\n"
+
+
+def test_losers_that_share_a_line_are_named(tmp_path):
+    table = write_table(tmp_path / "t.yaml", "gemm", [GEMM_ROW | {"vector_fallback": True}])
+    call = ("lookup", table, *PROBLEM[:-1], "1001")
+    _, written, *fallbacks, _ = cli(*call).said.splitlines()
+    lost = json.loads(cli(*call, "--format", "json").said)["tables"][0]["lost"]
+    assert written.endswith("(the vector width)") and len(fallbacks) > 1
+    assert [line.split()[-1] for line in fallbacks] == [f"[{each['name']}]" for each in lost[1:]]
 
 
 @pytest.mark.parametrize(

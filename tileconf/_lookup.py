@@ -1,6 +1,7 @@
 """Which row of a table takes one problem, and why each earlier row lost."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tileconf._check.dispatch import entries_by_key
@@ -21,15 +22,25 @@ class Answer(NamedTuple):
     keys: list[str]  # those that the table has on the target
 
 
+class NoProblemError(UsageError):
+    """The flags are no problem for one op. The counts say how far they are from being one."""
+
+    def __init__(self, message: str, *, foreign: int = 0, unreadable: int = 0) -> None:
+        super().__init__(message)
+        self.distance = foreign, unreadable
+
+
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
 def read_problem(op_name: str, texts: Mapping[str, str]) -> Values:
-    """From the text of each flag that was given. Raises UsageError if they are no problem for this op."""
+    """From the text of each flag that was given. Raises NoProblemError."""
     lookup = find_lookup(op_name)
+    missing = listing(map(flag, names), "and") if (names := _missing(lookup, texts)) else ""
     if foreign := [flag(name) for name in texts if name not in lookup.options]:
-        raise UsageError(f"{op_name} takes no {listing(foreign)}")
+        instead = f"; it needs {missing}" if missing else ""
+        raise NoProblemError(f"{op_name} takes no {listing(foreign)}{instead}", foreign=len(foreign))
     asked: dict[str, Any] = {}
     for name in sorted(texts, key=lambda name: name not in lookup.shorthands):
         try:
@@ -37,14 +48,25 @@ def read_problem(op_name: str, texts: Mapping[str, str]) -> Values:
                 lookup.shorthands.get(name, [name]), lookup.options[name].reader.read(texts[name])
             )
         except Invalid as error:
-            raise UsageError(f"{flag(name)}: {error}") from None
-    missing = [name for name, option in lookup.options.items() if option.required and name not in asked]
+            raise NoProblemError(f"{flag(name)}: {error}", unreadable=1) from None
+    if missing:
+        raise NoProblemError(f"{op_name} also needs {missing}")
+    return asked
+
+
+def _missing(lookup: Lookup[Any], flags: Iterable[str]) -> list[str]:
+    given = {meant for name in flags for meant in lookup.shorthands.get(name, [name])}
+    missing = [name for name, option in lookup.options.items() if option.required and name not in given]
     for short, meant in lookup.shorthands.items():
         if set(meant) <= set(missing):
             missing = [short, *(name for name in missing if name not in meant)]
-    if missing:
-        raise UsageError(f"{op_name} also needs {listing(map(flag, missing), 'and')}")
-    return asked
+    return missing
+
+
+def nearest_refusal(refusals: Sequence[NoProblemError]) -> UsageError:
+    """Of the op that was most likely meant; or of each op for which only flags are missing."""
+    incomplete = dict.fromkeys(str(each) for each in refusals if not any(each.distance))
+    return UsageError("; or ".join(incomplete)) if incomplete else min(refusals, key=attrgetter("distance"))
 
 
 def answer(table: Table, target: GpuTarget, asked: Values) -> Answer:

@@ -1,6 +1,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from tileconf._api import check
@@ -11,7 +12,7 @@ from tileconf._diagnostics import UsageError, listing
 from tileconf._hardware import GpuTarget
 from tileconf._input.fields import TARGETS
 from tileconf._input.readers import Invalid, unknown
-from tileconf._lookup import Answer, answer, flag, read_problem
+from tileconf._lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
 from tileconf._ops.registry import OP_NAMES, find_lookup
 
 _KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
@@ -75,14 +76,14 @@ def _named(tables: list[Table], name: str | None) -> list[Table]:
 def _answers(tables: list[Table], target: GpuTarget, texts: Mapping[str, str]) -> list[Answer]:
     """From the tables that come nearest to being meant: of the right op, with the key, and no pool."""
     answers = []
-    refusals: dict[str, int] = {}
+    refusals = []
     for table in tables:
         try:
             answers.append(answer(table, target, read_problem(table.op.name, texts)))
-        except UsageError as error:
-            refusals.setdefault(str(error), len(texts.keys() - find_lookup(table.op.name).options.keys()))
+        except NoProblemError as error:
+            refusals.append(error)
     if not answers:
-        raise UsageError(min(refusals, key=refusals.__getitem__))
+        raise nearest_refusal(refusals)
 
     def distance(each: Answer) -> tuple[bool, bool]:
         return not (each.winner or each.losers), each.table.usage != "dispatch"
@@ -93,13 +94,16 @@ def _answers(tables: list[Table], target: GpuTarget, texts: Mapping[str, str]) -
 def _as_text(found: Answer, target: GpuTarget) -> Iterator[str]:
     table, winner = found.table, found.winner
     if not winner and not found.losers:
-        keys = f"it has {listing(found.keys, 'and')}" if found.keys else "it has no row for that GPU"
-        yield f"{table.name} on {target}: no row has this key; {keys}"
+        other_keys = f"no row has this key; it has {listing(found.keys, 'and')}" if found.keys else ""
+        yield f"{table.name} on {target}: {other_keys or 'it has no row for that GPU'}"
         return
     key = table.op.describe_key((winner or found.losers[0][0])._config)
     yield f"{table.name} on {target}, {key}: {winner.name if winner else 'no row takes this problem'}"
+    places = Counter(map(_place, filter(None, [winner, *(kernel for kernel, _ in found.losers)])))
     for kernel, reason in found.losers:
-        yield f"  {_place(kernel)}: lost: {reason}"
+        # A line stands for many fallbacks, or for a whole sweep.
+        is_one_of_many = kernel._is_fallback or places[_place(kernel)] > 1
+        yield f"  {_place(kernel)}: lost: {reason}" + f" [{kernel.name}]" * is_one_of_many
     if winner:
         yield f"  {_place(winner)}: wins, as {winner.id}"
 
