@@ -128,6 +128,13 @@ def test_what_is_left_out_is_counted_and_located(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+@pytest.mark.parametrize(("name", "form"), [("out.json", "list"), ("out.txt", "json")])
+def test_a_files_ending_must_suit_the_format(name, form, table, tmp_path):
+    outcome = cli("export", table, "-o", tmp_path / name, "--format", form)
+    assert outcome.code == 2 and f"--format {form} writes a" in outcome.said
+    assert not (tmp_path / name).exists()
+
+
 def test_force_replaces_an_earlier_export_and_nothing_else(table, tmp_path):
     out = tmp_path / "out"
     cli("export", table, "-o", out)

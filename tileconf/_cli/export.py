@@ -41,6 +41,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     out = Path(arguments.output)
     form = arguments.format or ("list" if out.suffix.lower() == ".txt" else "json")
+    is_file = out.suffix.lower() in _SUFFIXES.values() and not out.is_dir()
+    if is_file and out.suffix.lower() != _SUFFIXES[form]:
+        raise UsageError(f"-o {out}: --format {form} writes a {_SUFFIXES[form]} file, or a folder")
     if arguments.superset and form == "list":
         raise UsageError("--superset is for JSON; a kernel list is always exact")
     dtypes, layouts = gemm_flags(arguments)
@@ -58,7 +61,6 @@ def run(arguments: Namespace) -> int:
         else tile_engine.json_parts(each, superset=arguments.superset)
         for key, each in configs.items()
     }
-    is_file = out.suffix.lower() in _SUFFIXES.values() and not out.is_dir()
     files = _one_file(out, parts) if is_file else _folder(out, parts, _SUFFIXES[form])
     stale = [] if is_file or form == "list" else [path for path in _earlier_export(out) if path not in files]
     saving.refuse_existing([*files, *stale], force=arguments.force)
