@@ -144,7 +144,8 @@ def test_one_row_means_each_targets_own_op_and_auto_undoes_a_default(tmp_path):
         ("cluster_c", "1x32x1x8", "two counts"),
         ("k1", [8, 8, 8], "one length, or two"),
         ("k1", 0, "out of range"),
-        ("lds_pad", {"a": True}, "one boolean, or two"),
+        ("lds_pad", [True] * 3, "one boolean, or two"),
+        ("lds_pad", {"c": True}, "unknown key 'c'"),
         ("device_op", "xld", "did you mean 'xdl'"),
     ],
 )

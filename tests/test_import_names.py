@@ -1,6 +1,8 @@
 """Lists of kernel names, and what the command does with its files."""
 
 import json
+import random
+from itertools import product
 
 import pytest
 from helpers import FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
@@ -20,8 +22,14 @@ def legal_names(source, op, **options):
     }
 
 
-@pytest.mark.parametrize("op", ["gemm", "fmha_bwd"])
-@pytest.mark.parametrize("target", ["gfx950", "gfx1100", "gfx1250"])
+@pytest.mark.parametrize(
+    ("op", "target"),
+    [
+        *product(["gemm", "fmha_bwd"], ["gfx950", "gfx1100", "gfx1250"]),
+        *product(["grouped_gemm"], ["gfx950", "gfx1100"]),
+        *product(["mx_gemm"], ["gfx950", "gfx1250"]),
+    ],
+)
 def test_the_shipped_kernels_round_trip(op, target, tmp_path):
     names = legal_names(ROOT / "configs", op, targets=[target])
     outcome = run_import(tmp_path, "\n".join(sorted(names)), "--targets", target, "--strict")
@@ -112,6 +120,9 @@ def test_other_ways_to_write_a_name(written, ending, tmp_path):
         ("grouped_conv_fwd_fp16_nhwgc_2d_compv3_128x128x32", "other-family]: convolution"),
         ("fmha_fwd_d128_fp16_batch_b128x128x32x128x32x128", "other-family]: forward attention"),
         (sample("fmha_names.txt").split()[0], "other-family]: fmha_bwd, and this table is for gemm; `--op"),
+        ("mx_" + gemm_name(key="fp4_rcr") + "_streamk", "unreadable]: an mx_gemm row has no `stream_k`"),
+        ("grouped_gemm_xdl_fp16_rcr_v1", "unreadable]: not a grouped GEMM kernel's whole name"),
+        ("grouped_" + gemm_name(), "other-family]: grouped GEMM"),
         (gemm_name("256x256x128"), "illegal]: on gfx942 it breaks lds-capacity"),
         (gemm_name().replace("compv3", "compv9"), "illegal]: pipeline: unknown pipeline 'compv9'"),
         (gemm_name() + "_splitk4", "unreadable]: unknown ending '_splitk4'"),
@@ -129,10 +140,43 @@ def test_a_name_that_is_left_out_is_located(name, warning, tmp_path):
 
 
 @pytest.mark.parametrize("op", OP_NAMES)
-def test_each_ops_names_are_read_or_named(op, tmp_path):
-    (name, *_) = legal_names(write_table(tmp_path / "t.yaml", op, [find_op(op).example_row]), op)
-    outcome = run_import(tmp_path, name, *GFX942)
-    assert outcome.table["op"] == op if outcome.code == 0 else f"op {op}" in outcome.said
+def test_each_ops_row_comes_back_with_no_more_fields(op, tmp_path):
+    row = find_op(op).example_row
+    names = legal_names(write_table(tmp_path / "t.yaml", op, [row]), op)
+    outcome = run_import(tmp_path, "\n".join(names), "--targets", row["targets"])
+    assert (outcome.table["op"], outcome.names) == (op, names)
+    assert {*outcome.table["defaults"], *outcome.table["rows"][0]} <= row.keys()
+
+
+SWEEPS = {
+    "grouped_gemm": """
+        targets: [gfx942, gfx1201], dtype: [fp16, {a: fp16, b: fp8, c: fp32}], layout: [rcr, crr],
+        tile: 64x64x32, warps: 2x1x1, warp_tile: 16x16x16, device_op: [xdl, wmma], pipeline: [v1, v3],
+        prefetch: [auto, 2], pad: {m: true, n: [false, true], k: false}, k1: {a: [4, 8]}, vector: {c: [0, 2]},
+        lds_pad: {b: [false, true]}, shuffle: [1x1, 1x2], cluster_a: [auto, 2x16x1]""",
+    "mx_gemm": """
+        targets: [gfx950, gfx1250], dtype: [fp4, bf6, {a: fp8, b: fp4, c: bf16}], layout: rcr,
+        tile: [64x64x256, 128x128x256], warps: 2x2x1, warp_tile: [16x16x128, 32x32x128], pad: [false, true],
+        pipeline: [compv3, comp_async, comp_tdm_v2], scale_block: [16, 32],
+        scale_type: [e8m0, e4m3, {b: e5m3}]""",
+}
+
+
+@pytest.mark.parametrize("op", SWEEPS)
+def test_the_names_of_a_sweep_can_be_imported_and_explained(op, tmp_path):
+    table = tmp_path / "t.yaml"
+    table.write_text(f"tileconf: 1\nop: {op}\nsweeps:\n  - {{{SWEEPS[op]}}}\n")
+    kernels = list(tileconf.check(table).kernels)
+    some = random.Random(1).sample(kernels, 24)
+    for target in {kernel.target for kernel in some}:
+        drawn = [kernel for kernel in some if kernel.target == target]
+        outcome = run_import(
+            tmp_path, "\n".join(each.name for each in drawn), "--targets", target, "--strict"
+        )
+        assert {kernel.id for kernel in outcome.kernels} == {kernel.id for kernel in drawn}
+    for kernel in some[:6]:
+        said = cli("explain", table, kernel.name).said
+        assert f"{kernel.name} on {kernel.target}: legal" in said and "not a point" not in said
 
 
 def test_a_kernel_keeps_the_targets_where_it_is_legal(tmp_path):

@@ -117,7 +117,7 @@ def test_the_other_cells_settle_what_a_comma_means(slow, fast, tmp_path):
         ((128, 128, 128, -1, 5, True, 1), "failed-run]: the run has no positive"),
         ((128, 128, 128, "inf", 5, True, 1), "failed-run]: the run has no positive"),
         ((128, 128, 128, 9, 5, True, 4), "other-launch]: timed with split_k 4"),
-        ((128, 136, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=128, n=136, k=128"),
+        ((128, 136, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=128, n=136, k=128: n=136 is not"),
         ((65536, 65536, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=65536"),
         ((128, 128, 128, "#DIV/0!", 5, True, 1), "unreadable]: the timing '#DIV/0!'"),
         ((128, "1.000", 128, 9, 5, True, 1), "unreadable]: n '1.000' may be 1 or 1000"),
@@ -200,3 +200,9 @@ def test_aiter_is_told_apart(tmp_path):
 def test_shapes_without_timings_are_not_ignored_in_silence(tmp_path):
     outcome = run_import(tmp_path, results((SMALL, 128, 128, 128, 1), columns="gflops"), *GFX942)
     assert "in:2:1: warning[no-timings]" in outcome.said
+
+
+@pytest.mark.parametrize(("size", "tflops"), [("1.000", "2,5"), ("1,000", "2.5"), ("1 000", "2,5")])
+def test_a_round_thousand_goes_by_the_files_decimal_mark(size, tflops, tmp_path):
+    text = f"kernel;M;N;K;tflops\n{gemm_name()};{size};128;128;{tflops}"
+    assert run_import(tmp_path, text, *GFX942, "--strict").table["rows"][0]["when"]["m"] == "1000"

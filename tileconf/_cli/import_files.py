@@ -8,10 +8,11 @@ from tileconf._cli import common, formats, saving
 from tileconf._cli.gemm_flags import add_gemm_flags, flag, gemm_flags
 from tileconf._diagnostics import UsageError
 from tileconf._import.entry import Options
-from tileconf._import.importer import OPS, import_files
+from tileconf._import.importer import import_files
 from tileconf._import.source import read_file
 from tileconf._input.cpp_names import NAME
 from tileconf._input.fields import TARGETS
+from tileconf._ops.registry import OP_NAMES
 
 # More would bury what was left out. They are counted, and `check` prints them.
 _MOST_WARNINGS_SHOWN = 5
@@ -29,7 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--targets", action="append", metavar="LIST", help="the targets, where the file does not say"
     )
     add_gemm_flags(parser, "the {}s, where the file does not say")
-    parser.add_argument("--op", choices=OPS, help="the op to take from mixed files (default: the commonest)")
+    parser.add_argument(
+        "--op", choices=OP_NAMES, help="the op to take from mixed files (default: the commonest)"
+    )
     parser.add_argument("--name", help="the table's name (default: the op)")
     parser.add_argument("--ck", metavar="REVISION|DIR", help="judge for this CK, and say so in the table")
     parser.add_argument("--strict", action="store_true", help="write nothing if anything would be left out")

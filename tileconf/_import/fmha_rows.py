@@ -5,7 +5,7 @@ from typing import Any
 
 from tileconf._hardware import GpuTarget
 from tileconf._import.entry import Spelled
-from tileconf._import.judge import read_fields
+from tileconf._import.judge import shortened
 from tileconf._import.ledger import Fate, LeftOut
 from tileconf._ops.registry import find_op
 
@@ -60,10 +60,5 @@ def on_target(fields: Spelled, target: GpuTarget) -> Spelled:
 
 def without_derived(fields: Spelled, target: GpuTarget) -> Spelled:
     """The same kernel, less the fields that the table would work out alike."""
-    op = find_op("fmha_bwd")
-    meant = list(op.configs(read_fields(op, fields), target))
-    for name in _DERIVED:
-        shorter = {key: value for key, value in fields.items() if key != name}
-        if list(op.configs(read_fields(op, shorter), target)) == meant:
-            fields = shorter
-    return {key: value for key, value in fields.items() if value != {}}
+    short = shortened(find_op("fmha_bwd"), fields, target, _DERIVED)
+    return {key: value for key, value in short.items() if value != {}}

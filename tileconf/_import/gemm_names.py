@@ -7,8 +7,9 @@ from tileconf._diagnostics import quoted
 from tileconf._import import families
 from tileconf._import.entry import Spelled
 from tileconf._input.fields import DTYPE
-from tileconf._input.readers import Invalid
+from tileconf._input.readers import Invalid, Reader
 from tileconf._ops.gemm.config import usual_c_type
+from tileconf._vocabulary import DataType
 
 # What a row means by leaving a field out.
 UNWRITTEN: Spelled = {
@@ -23,22 +24,22 @@ UNWRITTEN: Spelled = {
 }
 STRATEGIES = {"atomic": "atomic", "linear": "linear", "tree": "tree", "reduction": "linear"}
 
-_SHAPE = "[0-9]{1,6}x[0-9]{1,6}x[0-9]{1,6}"
-_TYPE = "(?:fp|bf|int|i|f)[0-9]+"
+SHAPE = "[0-9]{1,6}x[0-9]{1,6}x[0-9]{1,6}"
+TYPE = "(?:fp|bf|int|i|f)[0-9]+"
 _STRATEGY = "|".join(STRATEGIES)
 _NAME = re.compile(
-    rf"(?:gemm_(?:universal_|(?P<stream_k>streamk_))?(?:single_)?)?(?P<a>{_TYPE})(?:_(?P<b>{_TYPE}))?"
+    rf"(?:gemm_(?:universal_|(?P<stream_k>streamk_))?(?:single_)?)?(?P<a>{TYPE})(?:_(?P<b>{TYPE}))?"
     r"_(?P<layout>[rc]{3})_(?P<pipeline>\w+)_(?P<epilogue>[a-z]+)_(?P<scheduler>intrawave|interwave|default)"
     rf"(?:_(?P<early>{_STRATEGY}))?(?P<flags>(?:_true|_false){{3,5}})(?:_(?P<late>{_STRATEGY}))?"
-    rf"_(?P<tile>{_SHAPE})_(?P<warps>{_SHAPE})_(?P<warp_tile>{_SHAPE})(?P<suffixes>_\w+)?"
+    rf"_(?P<tile>{SHAPE})_(?P<warps>{SHAPE})_(?P<warp_tile>{SHAPE})(?P<suffixes>_\w+)?"
 )
 _SUFFIX = re.compile(
     r"_(?:vec(?P<vector>[0-9]{1,3}_[0-9]{1,3}_[0-9]{1,3})|(?P<ring>s[0-9]+l[0-9]+)"
-    rf"|(?P<stream_k>streamk)(?:_(?P<strategy>{_STRATEGY}))?|c(?P<c>{_TYPE}))(?=_|$)"
+    rf"|(?P<stream_k>streamk)(?:_(?P<strategy>{_STRATEGY}))?|c(?P<c>{TYPE}))(?=_|$)"
 )
 
 
-def read_name(name: str) -> Spelled | None:
+def read_name(name: str, element: Reader[DataType] = DTYPE) -> Spelled | None:
     """`name` is in lower case. None if it is not of this form."""
     found = _NAME.fullmatch(name)
     if not found:
@@ -59,10 +60,10 @@ def read_name(name: str) -> Spelled | None:
     widths = extra.get("vector", "0").split("_")
     return {
         **UNWRITTEN,
-        "dtype": spell_types(found["a"], found["b"] or found["a"], extra.get("c")),
+        "dtype": spell_types(found["a"], found["b"] or found["a"], extra.get("c"), element),
         **{key: found[key] for key in ("layout", "tile", "warps", "warp_tile", "scheduler", "epilogue")},
         "pipeline": "_".join(filter(None, (found["pipeline"], extra.get("ring")))).removesuffix("_s4l0"),
-        "pad": flags[0] if len(set(flags[:3])) == 1 else tuple(flags[:3]),
+        "pad": spell_pad(flags[:3]),
         "persistent": any(flags[3:]),
         "stream_k": STRATEGIES[strategy] if strategy else "atomic" if is_stream_k else "none",
         "vector": tuple(widths) if any(map(int, widths)) else "native",
@@ -76,8 +77,12 @@ class Types(dict[str, Any]):
         return hash(tuple(self.items()))
 
 
-def spell_types(a: str, b: str, c: str | None) -> str | Types:
-    types = Types(a=DTYPE.read(a), b=DTYPE.read(b))
-    if c is not None and DTYPE.read(c) != usual_c_type(types["a"]):
-        types["c"] = DTYPE.read(c)
+def spell_pad(flags: list[bool]) -> bool | tuple[bool, ...]:
+    return flags[0] if len(set(flags)) == 1 else tuple(flags)
+
+
+def spell_types(a: str, b: str, c: str | None, element: Reader[DataType] = DTYPE) -> str | Types:
+    types = Types(a=element.read(a), b=element.read(b))
+    if c is not None and element.read(c) != usual_c_type(types["a"]):
+        types["c"] = element.read(c)
     return types if len(types) == 3 or types["a"] != types["b"] else str(types["a"])

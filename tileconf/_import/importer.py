@@ -17,10 +17,8 @@ from tileconf._import.table_text import table_text
 from tileconf._import.tiers import tier_rows
 from tileconf._import.winners import dispatch_rows
 from tileconf._input.table_file import TableFile
-from tileconf._ops.registry import find_op
+from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._vocabulary import CkRevision
-
-OPS = ("gemm", "fmha_bwd")
 
 _POOL, _TIMED, _ORDERED = "sweeps or kernel names", "benchmark results", "tile tables"
 _ROW_MAKERS = {_POOL: pool_rows, _TIMED: dispatch_rows, _ORDERED: tier_rows}
@@ -72,7 +70,7 @@ def _most_common_op(contents: Iterable[Content]) -> str:
     for content in contents:
         counts.update(entry.op for entry in content.entries)
         counts["gemm"] += len(content.sweeps)
-    return max(OPS, key=counts.__getitem__)
+    return max(OP_NAMES, key=counts.__getitem__)
 
 
 def _of_op(content: Content, op: str, options: Options, ledger: Ledger) -> Content:

@@ -1,5 +1,6 @@
 """The rules' verdict on one entry, in the words of the ledger."""
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -22,6 +23,23 @@ class Verdict(NamedTuple):
 
 def read_fields(op: Op[Any], fields: Spelled) -> Values:
     return op.expand_shorthands(op.fields.read(as_loaded(fields)).written())
+
+
+def shortened(op: Op[Any], fields: Spelled, target: GpuTarget, optional: Iterable[str]) -> Spelled:
+    """The same kernel, less those `optional` fields that the table would work out alike."""
+
+    def meant(some: Spelled) -> list[Any]:
+        return list(map(op.canonical, op.configs(read_fields(op, some), target)))
+
+    try:
+        whole = meant(fields)
+    except ValidationError:  # The verdict says why.
+        return fields
+    for name in optional:
+        shorter = {key: value for key, value in fields.items() if key != name}
+        if meant(shorter) == whole:
+            fields = shorter
+    return fields
 
 
 class Judge:

@@ -1,18 +1,24 @@
 """Any kernel's name to an entry, or to the reason why it is none."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from tileconf._diagnostics import quoted
 from tileconf._hardware import FAMILIES, GpuTarget
-from tileconf._import import families, fmha_names, gemm_names
+from tileconf._import import families, fmha_names, gemm_names, grouped_gemm_names, mx_gemm_names
 from tileconf._import.entry import Entry, Spelled, as_loaded
 from tileconf._import.ledger import LeftOut
 from tileconf._import.source import Place
 from tileconf._input.readers import Invalid
 
 _LONGEST_NAME = 400
+_GEMM_READERS: dict[str, Callable[[str], Spelled | None]] = {
+    "gemm": gemm_names.read_name,
+    "grouped_gemm": grouped_gemm_names.read_name,
+    "mx_gemm": mx_gemm_names.read_name,
+}
 
 
 def targets_of_family(family: str) -> tuple[GpuTarget, ...]:
@@ -38,13 +44,16 @@ def fields_of_name(name: str) -> tuple[str, dict[str, Any]]:
 def _read(written: str) -> tuple[str, Spelled, tuple[GpuTarget, ...]]:
     name = re.split(r"[/\\]", written.lower())[-1][:_LONGEST_NAME].replace("\u00d7", "x")
     name = re.sub(r"^(benchmark_|lib(?=gemm))|(\.(cpp|hpp|hip|cu|so|o|exe|json))+$", "", name)
-    if fields := gemm_names.read_name(name):
-        return "gemm", fields, ()
+    for op, read in _GEMM_READERS.items():
+        if fields := read(name):
+            return op, fields, ()
     if attention := fmha_names.read_name(name):
         fields, family = attention
         if family and not targets_of_family(family):
             raise Invalid(f"tileconf knows no target of the family {family}")
         return "fmha_bwd", fields, targets_of_family(family) if family else ()
+    if name.startswith(("grouped_gemm_xdl_", "grouped_gemm_wmma_")):
+        raise Invalid("not a grouped GEMM kernel's whole name, as `tileconf list` prints it")
     if other := families.family_of(name):
         raise families.foreign(other)
     if name.startswith("fmha_bwd_"):

@@ -34,13 +34,13 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=4096)  # Results repeat each size for every kernel.
-def whole_number(text: str, what: str) -> int:
-    """`1,024` can only be 1024, whichever the decimal mark is."""
-    readings = {value for mark in _OTHER if (value := number(text, mark)) is not None and value.is_integer()}
-    if len(readings) > 1:
+def whole_number(text: str, what: str, mark: str = ".") -> int:
+    """`1,024` can only be 1024, whichever the decimal mark is. `1,000` is 1000 where `mark` is the point."""
+    readings = {value for each in _OTHER if (value := number(text, each)) is not None and value.is_integer()}
+    if len(readings) > 1 and number(text, mark) != max(readings):
         raise Invalid(
             f"{what} {quoted(text)} may be {min(readings):g} or {max(readings):g}; write plain digits"
         )
-    if not readings or not 1 <= min(readings) <= LARGEST_EXTENT:
+    if not readings or not 1 <= max(readings) <= LARGEST_EXTENT:
         raise Invalid(f"{what} is {quoted(text)}; expected a whole number from 1 to {LARGEST_EXTENT}")
-    return int(min(readings))
+    return int(max(readings))

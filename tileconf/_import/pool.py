@@ -4,15 +4,17 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from tileconf._hardware import GpuTarget
-from tileconf._import import fmha_rows
+from tileconf._import import fmha_rows, grouped_gemm_names, mx_gemm_names
 from tileconf._import.entry import Entry, Row, Spelled
 from tileconf._import.fmha_names import PLAIN_FEATURES
-from tileconf._import.judge import Judge
+from tileconf._import.judge import Judge, shortened
 from tileconf._import.ledger import Fate, Ledger
 from tileconf._import.merging import merged
 from tileconf._import.source import Place
 from tileconf._input.readers import MAX_ALTERNATIVES
 from tileconf._products import as_products
+
+_OPTIONAL = {"grouped_gemm": grouped_gemm_names.OPTIONAL, "mx_gemm": mx_gemm_names.OPTIONAL}
 
 
 def pool_rows(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> list[Row]:
@@ -26,7 +28,7 @@ def _legal(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> Iterator[t
     seen: dict[Hashable, Place] = {}
     for entry in entries:
         for target in entry.targets:
-            fields = fmha_rows.on_target(entry.fields, target) if entry.op == "fmha_bwd" else entry.fields
+            fields = _on_target(entry, target, judge)
             verdict = judge.verdict(fields, target)
             if verdict.fault:
                 ledger.record(entry.place, Fate.ILLEGAL, verdict.fault)
@@ -37,6 +39,14 @@ def _legal(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> Iterator[t
                 yield target, fields
             else:
                 ledger.record(entry.place, Fate.REPEAT, f"repeats {first.seen_from(entry.place)}")
+
+
+def _on_target(entry: Entry, target: GpuTarget, judge: Judge) -> Spelled:
+    if entry.op == "fmha_bwd":
+        return fmha_rows.on_target(entry.fields, target)
+    if entry.op in _OPTIONAL:
+        return shortened(judge.op, entry.fields, target, _OPTIONAL[entry.op])
+    return entry.fields
 
 
 def _with_variants_joined(kept: Iterable[tuple[GpuTarget, Spelled]]) -> Iterator[tuple[GpuTarget, Spelled]]:

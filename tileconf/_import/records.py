@@ -87,7 +87,9 @@ def _entry(record: Record, mark: str, *, timed: bool) -> Entry:
         entry = entry._replace(targets=TARGETS.read(cells["target"]))
     if entry.op != "gemm":
         if timed:
-            raise LeftOut(Fate.OTHER_FAMILY, "FMHA backward: only timings of GEMM kernels can be ranked")
+            raise LeftOut(
+                Fate.OTHER_FAMILY, f"{entry.op}: only the timings of plain GEMM kernels can be ranked"
+            )
         return entry
     if _is_true(cells.get("sparsity", "0"), "structured_sparsity"):
         raise families.foreign("structured-sparsity GEMM")
@@ -131,7 +133,9 @@ def _with_columns(entry: Entry, cells: Mapping[str, str]) -> Entry:
 def _timing(cells: Mapping[str, str], mark: str) -> Timing:
     _required(cells, "mnk")
     shape = {
-        key: numerals.whole_number(cells[key], key) for key in ("m", "n", "k", "cu_count") if key in cells
+        key: numerals.whole_number(cells[key], key, mark)
+        for key in ("m", "n", "k", "cu_count")
+        if key in cells
     }
     values = {}
     for column in _TIMES:

@@ -12,25 +12,9 @@ from tileconf._import import gemm_names
 from tileconf._import.entry import Options, Row
 from tileconf._input.header import FORMAT_VERSION
 from tileconf._input.spelling import flow
+from tileconf._ops.registry import find_op
 
 _WIDTH = 120
-_ORDER = (
-    *("targets", "dtype", "layout", "tile", "warps", "warp_tile", *gemm_names.UNWRITTEN),
-    *(
-        "hdim",
-        "hdim_q",
-        "hdim_v",
-        "bm0",
-        "bn0",
-        "bk4",
-        "warps0",
-        "warps1",
-        "warps2",
-        "warp_tile0",
-        "warp_tile1",
-    ),
-    *("trload", "tdm_kr_ktr", "tdm_decode", "max_seq_q", "qdo_slots", "occupancy", "features", "when"),
-)
 # What tells rows apart stays in them.
 _OWN = ("tile", "hdim", "bm0", "bn0", "when")
 _KEYS = ("targets", "dtype", "layout")
@@ -41,12 +25,13 @@ _Written = dict[str, Any]
 def table_text(
     op: str, rows: Sequence[Row], sweeps: Sequence[Row], options: Options, *, usage: str, files: Iterable[str]
 ) -> str:
+    order = list(find_op(op).fields.readers())
     unwritten = gemm_names.UNWRITTEN if op == "gemm" else {}
     written = [{**unwritten, **_spelled(row.fields)} for row in (*rows, *sweeps)]
-    defaults = _common(written, unwritten, _KEYS if sweeps else _ORDER)
+    defaults = _common(written, unwritten, _KEYS if sweeps else order)
     inherited = {**unwritten, **defaults}
     own = [
-        {key: row[key] for key in _ORDER if key in row and row[key] != inherited.get(key)} for row in written
+        {key: row[key] for key in order if key in row and row[key] != inherited.get(key)} for row in written
     ]
     top = {
         "tileconf": FORMAT_VERSION,

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from tileconf._check import coverage
-from tileconf._check.coverage import Box
 from tileconf._hardware import GpuTarget
 from tileconf._import.entry import Entry, Row, Spelled, Timing
 from tileconf._import.gemm_names import UNWRITTEN
@@ -13,7 +12,6 @@ from tileconf._import.ledger import Fate, Ledger
 from tileconf._import.merging import merged
 from tileconf._import.source import Place
 from tileconf._ops.gemm import shapes
-from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.registry import find_tuner
 
 _Shape = tuple[tuple[str, int], ...]
@@ -57,7 +55,6 @@ def _legal_runs(
     entries: Iterable[Entry], judge: Judge, ledger: Ledger
 ) -> dict[tuple[GpuTarget, Hashable], dict[_Shape, list[_Run]]]:
     keys: dict[tuple[GpuTarget, Hashable], dict[_Shape, list[_Run]]] = {}
-    reaches: dict[Hashable, Box] = {}
     for place, _, fields, targets, timing in entries:
         assert timing is not None
         for target in targets:
@@ -66,26 +63,14 @@ def _legal_runs(
                 ledger.record(place, Fate.ILLEGAL, verdict.fault)
                 continue
             kernel = verdict.kernel
-            if kernel not in reaches:
-                reaches[kernel] = judge.reach(verdict, {})
-            if not _can_run(kernel, reaches[kernel], timing.shape):
+            problem = shapes.GemmProblem(**dict(timing.shape))
+            if fault := next(filter(None, (shapes.obstacle(c, problem) for c in verdict.revisions)), None):
                 sizes = ", ".join(f"{name}={size}" for name, size in timing.shape)
-                message = (
-                    f"the kernel cannot run {sizes}: see its pads and vector widths, and the 2 GiB limit"
-                )
-                ledger.record(place, Fate.ILLEGAL, message)
+                ledger.record(place, Fate.ILLEGAL, f"the kernel cannot run {sizes}: {fault.message}")
             else:
                 runs = keys.setdefault((target, judge.op.key(kernel)), {}).setdefault(timing.shape, [])
                 runs.append(_Run(place, fields, timing, kernel))
     return keys
-
-
-def _can_run(kernel: GemmConfig, reach: Box, shape: _Shape) -> bool:
-    problem = shapes.GemmProblem(**dict(shape))
-    return shapes.is_addressable(kernel, problem) and all(
-        extent.low <= size <= extent.high and size % extent.step == 0
-        for extent, size in zip(reach, problem[:3], strict=False)
-    )
 
 
 def _rank(runs: list[_Run], ledger: Ledger) -> list[_Run]:

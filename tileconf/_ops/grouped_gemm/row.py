@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -67,26 +67,26 @@ def _make_cluster(sizes: list[int]) -> GemmGroupedCluster:
     return GemmGroupedCluster(*[*sizes, 1][:3])
 
 
-def _read_lds_pad(value: object) -> GemmGroupedLdsPad:
-    flags = _ONE_OR_TWO_FLAGS.read(value)
-    return GemmGroupedLdsPad(flags[0], flags[-1])
+def _per_operand(item: Reader[Any], record: Callable[..., T], noun: str) -> Reader[T]:
+    """One value for both, `[A, B]`, or `{a: A, b: B}`, where one that is left out has its default."""
+    return readers.either(
+        _several(item, range(1, 3), f"one {noun}, or two for A and B"),
+        dict,
+        readers.mapping(dict.fromkeys("ab", item)),
+        lambda value: record(**value) if isinstance(value, dict) else record(value[0], value[-1]),
+    )
 
 
 _AS_IN_GEMM = GemmFields.readers()
 _VECTOR = Reader(
     _AS_IN_GEMM["vector"].read,
-    lambda: (
-        _AS_IN_GEMM["vector"].schema() | {"description": "The exact elements in one access to A, B and C."}
-    ),
+    lambda: _AS_IN_GEMM["vector"].schema() | {"description": "The exact widths of A, B and C."},
 )
 _PIPELINE = readers.member(
     "pipeline", GemmGroupedPipeline, dict.fromkeys(("compv3", "comp_v3"), GemmGroupedPipeline.v3)
 )
-_K1 = _made(
-    _several(_or_auto(SIZE, 0), range(1, 3), "one length, or two for A and B"),
-    lambda sizes: GemmGroupedK1(sizes[0], sizes[-1]),
-)
-_ONE_OR_TWO_FLAGS = _several(BOOLEAN, range(1, 3), "one boolean, or two for A and B")
+_K1 = _per_operand(_or_auto(SIZE, 0), GemmGroupedK1, "length")
+_LDS_PAD = _per_operand(BOOLEAN, GemmGroupedLdsPad, "boolean")
 _CLUSTER = _or_auto(
     _made(_several(SIZE, range(2, 5), "threads along K / k1, M or N, and k1, as 8x32x1"), _make_cluster),
     DERIVED_CLUSTER,
@@ -112,11 +112,11 @@ class GroupedGemmFields(Fields):
     pad: Annotated[Pad | None, _AS_IN_GEMM["pad"]] = None
     vector: Annotated[GemmVectors | None, _VECTOR] = None
     k1: Annotated[
-        GemmGroupedK1 | None, _K1.about("Elements along K that lie together in LDS, for both or [A, B].")
+        GemmGroupedK1 | None, _K1.about("Elements along K that lie together in LDS, for both or {a, b}.")
     ] = None
     lds_pad: Annotated[
         GemmGroupedLdsPad | None,
-        Reader(_read_lds_pad, _ONE_OR_TWO_FLAGS.schema).about("Pad LDS, for both or [A, B]. Default: true."),
+        _LDS_PAD.about("Pad LDS, for both or {a, b}. Default: true."),
     ] = None
     cluster_a: Annotated[GemmGroupedCluster | None, _CLUSTER.about("The threads that load A: K0xMxK1.")] = (
         None
