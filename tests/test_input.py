@@ -113,6 +113,7 @@ def test_same_result_as_the_clean_file(text, tmp_path):
         ("[fp16]", "{a: fp16}", "missing-field", 4, 19, "missing b"),
         ("pad: true", "when: {k: {min: 9, max: 8}}", "bad-value", 9, 15, "above max"),
         ("pad: true", "pad: true\n    allow: {lds-capacity: ''}", "bad-value", 10, 27, "reason"),
+        ("pad: true", "stream_k: true", "bad-value", 9, 15, "use atomic, linear or tree"),
         ("pad: true", "stream_k: trie", "bad-value", 9, 15, "Stream-K"),
         ("    warp_tile: 32x32x16\n", "", "missing-field", 6, 5, "`warp_tile`"),
         ("tileconf: 1\n", "", "missing-field", 1, 1, "tileconf: 1"),

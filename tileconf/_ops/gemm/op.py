@@ -122,7 +122,7 @@ class Gemm(Op[GemmConfig]):
     def describe_hole(self, problem: Sequence[int]) -> str:
         m, n, k, cu_count, _ = problem
         device = f" on {cu_count} CUs" if cu_count else ""
-        return f"m={m}, n={n}, k={k}{device}; end with a general row: no `when`, and padded"
+        return f"m={m}, n={n}, k={k}{device}; end with a general row: padded, with no `when` or `stream_k`"
 
 
 OP = Gemm()

@@ -55,6 +55,12 @@ def _read_vector(value: object) -> GemmVectors:
     return GemmVectors(*_THREE_WIDTHS.read(value))
 
 
+def _read_stream_k(value: object) -> GemmStreamK:
+    if str(value).strip().lower() in ("true", "yes", "on"):
+        raise readers.Invalid("Stream-K needs a reduction; use atomic, linear or tree")
+    return _REDUCTION.read(value)
+
+
 def _read_width(value: object) -> int:
     return 0 if isinstance(value, str) and value.strip().lower() == "native" else _WIDTH_NUMBER.read(value)
 
@@ -74,9 +80,10 @@ _VECTOR = Reader(
         ]
     },
 )
-_STREAM_K = readers.member(
+_REDUCTION = readers.member(
     "Stream-K reduction", GemmStreamK, {"false": GemmStreamK.none, "reduction": GemmStreamK.linear}
 )
+_STREAM_K = Reader(_read_stream_k, _REDUCTION.schema)
 _TYPES = readers.either(DTYPE, dict, readers.mapping(dict.fromkeys("abc", DTYPE), ("a", "b")), _make_types)
 _PIPELINE = Reader(
     _read_pipeline, lambda: {"anyOf": [_PLAIN_PIPELINE.schema(), {"type": "string", "pattern": f"^{_RING}$"}]}
