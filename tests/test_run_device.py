@@ -79,7 +79,7 @@ def test_wrong_elements_are_counted_and_the_first_is_located(run):
         (problem("waits", 3, 512, cu_count=1), "deadlock", "waiting: 1, with no room to start: 3"),
         (problem("traps"), "fault", "traps"),
         (problem("multiplies", 48, 1024), "fault", "with only 48 of its 64 lanes"),
-        (problem("huge"), "fault", "of 128 threads; the kernel allows 1 to 64"),
+        (problem("huge"), "fault", "with 128 threads each; the kernel allows 1 to 64"),
     ],
 )
 def test_a_fault_is_reported_as_what_it_is(run, words, ending, message):

@@ -79,7 +79,7 @@ bool Matrix::matches(const std::vector<double>& expected, const std::vector<doub
 
 void fill_factors(Matrix& a, Matrix& b, Format c, Random& random)
 {
-    // An element from -n to n has a variance of n (n + 1) / 3, and a sum of k products a deviation of sqrt(k) times that.
+    // Elements from -n to n have a variance of n (n + 1) / 3. A sum of k products deviates by sqrt(k) times that.
     const double variance = largest_exact_integer(c) / deviations / sqrt(a.columns);
     const double exact = fmin(largest_exact_integer(a.format), largest_exact_integer(b.format));
     const auto largest = static_cast<Index>(fmax(1, fmin(exact, sqrt(3 * variance) - 1)));

@@ -71,7 +71,7 @@ hipError_t hipLaunchKernel(const void* handle, dim3 grid_size, dim3 block_size, 
     const Extent grid{grid_size.x, grid_size.y, grid_size.z}, block{block_size.x, block_size.y, block_size.z};
     if (kernel == nullptr) stop(Outcome::fault, "the host starts a kernel that the device code lacks");
     if (grid.volume() == 0 || block.volume() == 0 || block.volume() > std::min(most_threads, kernel->most_threads)) {
-        stop(Outcome::fault, "HIP cannot start %zu workgroups of %zu threads; the kernel allows 1 to %zu threads",
+        stop(Outcome::fault, "HIP cannot start a grid of %zu with %zu threads each; the kernel allows 1 to %zu threads",
              grid.volume(), block.volume(), std::min(most_threads, kernel->most_threads));
     }
     report("started\t%s", kernel->symbol);

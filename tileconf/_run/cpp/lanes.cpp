@@ -128,7 +128,9 @@ TILECONF_MODEL(median)
 // Adds the distances between two operands' halves, or between the whole dwords, to a third.
 TILECONF_MODEL(add_distances_16)
 {
-    const auto distance = [&](int half) { return abs(slots[1].as<std::uint16_t>(half) - slots[2].as<std::uint16_t>(half)); };
+    const auto distance = [&](int half) {
+        return abs(slots[1].as<std::uint16_t>(half) - slots[2].as<std::uint16_t>(half));
+    };
     slots[0].set(slots[3].as<unsigned>() + distance(0) + distance(1));
 }
 

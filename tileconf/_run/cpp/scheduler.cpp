@@ -235,7 +235,8 @@ Extent workgroup_at(std::size_t turn, Extent grid)
 {
     position.workgroup = resident.front().id;
     position.thread = resident.front().first_in(State::polling);
-    stop(Outcome::deadlock, "polls memory that nothing will change (workgroups waiting: %zu, with no room to start: %zu)",
+    stop(Outcome::deadlock,
+         "polls memory that nothing will change (workgroups waiting: %zu, with no room to start: %zu)",
          resident.size(), unstarted);
 }
 

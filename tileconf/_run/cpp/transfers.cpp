@@ -8,7 +8,7 @@ namespace {
 // A raw buffer: its descriptor, the lane's offset, and a scalar offset that the range check leaves out.
 class Buffer {
 public:
-    explicit Buffer(const Slot* operands) : Buffer(operands[0], operands[1].as<unsigned>(), operands[2].as<unsigned>()) {}
+    explicit Buffer(const Slot* slots) : Buffer(slots[0], slots[1].as<unsigned>(), slots[2].as<unsigned>()) {}
 
     Buffer(const Slot& descriptor, unsigned offset, unsigned scalar_offset)
         : base(reinterpret_cast<char*>(descriptor.as<std::uint64_t>() & address_mask) + scalar_offset),
@@ -60,7 +60,8 @@ void load_to_lds(Slot* const* lanes, const int*)
         const int bytes = slots[3].as<int>(), immediate = slots[6].as<int>();
         if (first == nullptr) first = slots[2].as<char*>() + immediate;
         require_in_lds(first + lane * bytes, bytes, true);
-        Buffer(slots[1], slots[4].as<unsigned>() + immediate, slots[5].as<unsigned>()).load(first + lane * bytes, bytes);
+        const Buffer buffer(slots[1], slots[4].as<unsigned>() + immediate, slots[5].as<unsigned>());
+        buffer.load(first + lane * bytes, bytes);
     }
 }
 

@@ -5,7 +5,10 @@ from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import (
     PACKED_B_PIPELINES,
     Operand,
+    epilogue_lds_bytes,
     lds_access_bytes,
+    lds_buffer_bytes,
+    lds_buffers,
     m_repeat,
     operand_a,
     operand_b,
@@ -68,6 +71,23 @@ def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
     while slots % (2 * safe_lines) == 0:
         safe_lines *= 2
     return safe_lines != slots and operand.mn > safe_lines * rows
+
+
+def b_leaves_lds(c: GemmConfig) -> bool:
+    """Whether the swizzle moves the rows of B's last, partly filled line past the end of LDS."""
+    b = operand_b(c)
+    if not is_ck_2025(c) or not is_swizzled(c, b):
+        return False
+    row_bytes = b.k * b.element_bytes
+    rows = rows_per_lds_line(c, row_bytes)
+    slots_per_row = max(1, b.k // k_per_lane(c))
+    line = b.mn // rows % (rows * slots_per_row)
+    filled = b.mn % rows * slots_per_row
+    if filled == 0 or line < filled:
+        return False
+    # A larger epilogue leaves room behind B.
+    room = epilogue_lds_bytes(c) - lds_buffer_bytes(c) if lds_buffers(c) == 1 else 0
+    return room < (rows - b.mn % rows) * row_bytes
 
 
 @RULES.rule(
@@ -185,22 +205,27 @@ def lds_k_lanes(c: GemmConfig) -> Fault | None:
     example={"ck": "2025.11", "layout": "crr", "tile": "128x128x48"},
     repair={"tile": "128x128x64"},
     evidence="MakeALdsBlockDescriptor in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. "
-    "Confirmed by running CK 2025.11 on the CPU: fp16 crr 32x32x48 gets 887 of 1024 elements wrong, and "
-    "12x64x16 for gfx950 gets 249 of 768 wrong.",
+    "Confirmed by running CK 2025.11 on the CPU: fp16 crr 32x32x48 gets 887 of 1024 elements wrong, "
+    "12x64x16 for gfx950 gets 249 of 768 wrong, and 64x36x16 writes past its LDS.",
     after=("lds-k-lanes",),
 )
 def lds_swizzle(c: GemmConfig) -> Fault | None:
-    """Where CK swizzles a tile in LDS, tile K must be a power of two and A must fill whole LDS lines.
+    """Where CK swizzles a tile in LDS, tile K must be a power of two and its rows must fill whole lines.
 
     CK avoids bank conflicts by XORing each slot of an LDS line with the line's number. Unless the number of
     slots is a power of two, some land in the next line and overwrite it. It also rounds A down to whole
-    lines when it places B, which then overwrites the last rows of A.
+    lines when it places B, which then overwrites the last rows of A. A last line that B fills only in part
+    is swizzled as a whole one, which can move its rows out of LDS.
     """
     if not is_power_of_two(c.tile.k) and (
         swizzle_overflows(c, operand_a(c)) or swizzle_overflows(c, operand_b(c))
     ):
         return Fault("tile", f"with tile K {c.tile.k}, rows overwrite each other in LDS; use a power of two")
     rows = rows_per_lds_line(c, c.tile.k * ELEMENT_BYTES[c.dtype.a])
+    if b_leaves_lds(c):
+        return Fault(
+            "tile", f"tile N {c.tile.n} is not a multiple of the {rows} rows in an LDS line, so B leaves LDS"
+        )
     if c.tile.m % rows == 0 or not is_swizzled(c, operand_a(c)):
         return None
     return Fault(

@@ -35,7 +35,9 @@ public:
     {
         const double step = found.format == Format::f32 ? 0x1p-18 : 2 / largest_exact_integer(found.format);
         std::vector<double> tolerance(sums.size());
-        for (std::size_t i = 0; i < sums.size(); i++) tolerance[i] = 3 * step * (fabs(sums[i]) + sqrt(squares[i])) + 1e-5;
+        for (std::size_t i = 0; i < sums.size(); i++) {
+            tolerance[i] = 3 * step * (fabs(sums[i]) + sqrt(squares[i])) + 1e-5;
+        }
         return found.matches(sums, tolerance);
     }
 
@@ -155,8 +157,9 @@ private:
         for (Index b = 0; b < batch; b++) {
             for (Index head = 0; head < heads; head++) {
                 for (Index i = 0; i < queries.length(b); i++) {
-                    visit({queries.first_row(b, head, heads) + i, keys.first_row(b, head / (heads / heads_kv), heads_kv),
-                           keys.first_row(b, head, heads), i, queries.length(b), keys.length(b), b, head});
+                    visit({queries.first_row(b, head, heads) + i,
+                           keys.first_row(b, head / (heads / heads_kv), heads_kv), keys.first_row(b, head, heads),
+                           i, queries.length(b), keys.length(b), b, head});
                 }
             }
         }
@@ -164,7 +167,8 @@ private:
 
     double score(const Query& query, Index key) const
     {
-        const Index diagonal = query.position + (mask == FmhaMaskType::TOP_LEFT_CAUSAL ? 0 : query.keys - query.queries);
+        const Index diagonal =
+            query.position + (mask == FmhaMaskType::TOP_LEFT_CAUSAL ? 0 : query.keys - query.queries);
         const bool masked = mask != FmhaMaskType::NO_MASK;
         if (masked && (key > diagonal || (window_left > 0 && key < diagonal - window_left))) return -INFINITY;
         double sum = 0;

@@ -37,7 +37,8 @@ bool solve(const Problem& problem)
         // Unless they are packed, all groups have the same strides.
         const auto of_m_rows = [&](const char* name, DataType type, Index columns, int operand) {
             const bool row_major = is_row_major(config.layout, operand);
-            return Matrix(name, format_of(type), m, columns, row_major, row_major || gap == 0 ? gap : gap + largest_m - m);
+            const Index own_gap = row_major || gap == 0 ? gap : gap + largest_m - m;
+            return Matrix(name, format_of(type), m, columns, row_major, own_gap);
         };
         groups.push_back({of_m_rows(names.a, config.dtype.a, k, 0),
                           Matrix(names.b, format_of(config.dtype.b), k, n, is_row_major(config.layout, 1), gap),
@@ -48,7 +49,9 @@ bool solve(const Problem& problem)
     }
 
     GemmGroupedArgs args{.dtype = config.dtype, .layout = config.layout, .groups = pointers, .n = n, .k = k};
-    if (gap > 0) args.stride_a = groups[0].a.stride, args.stride_b = groups[0].b.stride, args.stride_c = groups[0].c.stride;
+    if (gap > 0) {
+        args.stride_a = groups[0].a.stride, args.stride_b = groups[0].b.stride, args.stride_c = groups[0].c.stride;
+    }
     if (problem["split_k"] > 0) args.split_k = problem["split_k"];
     args.workspace_bytes = workspaceBytes(config, args.problem());
     args.workspace = allocate("the workspace", args.workspace_bytes, -1);
