@@ -38,7 +38,10 @@ def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
 
 
 def identity(entry: Kernel) -> Hashable:
-    bounds = frozenset([pair for pair in entry._when.items() if pair[1] != _UNBOUNDED])
+    when = entry._when
+    bounds = frozenset(when.items())
+    if _UNBOUNDED in when.values():
+        bounds = frozenset(pair for pair in bounds if pair[1] != _UNBOUNDED)
     return entry._op.canonical(entry._config), bounds
 
 

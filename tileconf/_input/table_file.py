@@ -232,12 +232,12 @@ class TableFile:
     def _read_fields(
         self, model: type[Fields], node: Node, row: int | None, known: dict[tuple[str, Hashable], Any]
     ) -> tuple[dict[str, Any], frozenset[str]]:
-        """Rows repeat each other's values, so the model sees each only once."""
+        """Rows repeat each other's values, so the model sees each only once. `when` seldom repeats."""
         values = {}
         unseen = {}
         for key, value in node.plain.items():
-            spelling = key, value if type(value) is str else (repr(value),)
-            if spelling in known:
+            spelling = key, value if type(value) is str else None if key == "when" else (repr(value),)
+            if spelling[1] is not None and spelling in known:
                 values[key] = known[spelling]
             else:
                 unseen[key] = spelling
