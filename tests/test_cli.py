@@ -226,7 +226,8 @@ def test_the_schema_under_a_real_validator():
         ("gemm", "fmha_bwd"),
     ]:
         assert not validator.is_valid(yaml.safe_load(TOO_LARGE.replace(old, new)))
-    for described in (schema, *schema["definitions"].values()):
+    rows = [each for name, each in schema["definitions"].items() if not name.startswith("part_")]
+    for described in (schema, *rows):
         assert all(each["description"] for each in described["properties"].values())
 
 

@@ -12,6 +12,7 @@ from helpers import ROOT, check_text, codes, run_cli
 import tileconf
 from tileconf._cli.main import main
 from tileconf._input.schema import table_schema
+from tileconf._ops.registry import find_op
 
 HEAD = """\
 tileconf: 1
@@ -308,3 +309,22 @@ def test_the_manuals_transcripts(tmp_path):
     assert len(transcripts) == 2
     for command, expected in transcripts:
         assert run_cli(*command.split(), cwd=tmp_path).stdout == expected
+
+
+@pytest.mark.parametrize(
+    ("op", "fields", "points"),
+    [
+        ("grouped_gemm", {"k1": [4, 8], "lds_pad": [True, False]}, 4),
+        ("grouped_gemm", {"k1": {"a": 4, "b": [4, 8]}, "lds_pad": [True, True]}, 2),
+        ("mx_gemm", {"scale_type": {"a": ["e8m0", "e4m3"], "b": "e8m0"}}, 2),
+    ],
+)
+def test_a_list_of_two_values_is_no_pair(op, fields, points, tmp_path):
+    sweep = {**find_op(op).example_row, **fields}
+    sweep.pop("ck", None)
+    (swept,) = check_text(tmp_path, json.dumps({"tileconf": 1, "op": op, "sweeps": [sweep]}))._sweeps
+    assert swept.size == points
+
+
+def test_the_schema_stays_small_enough_to_commit():
+    assert len(table_schema()) < 400_000

@@ -118,3 +118,9 @@ def test_a_refused_row_gets_a_fix_and_no_fallbacks(tmp_path):
     (fault,) = report.diagnostics
     assert [kernel.legal for kernel in report.kernels if kernel.target == "gfx942"] == [False]
     assert check_rows(tmp_path, "gemm", [row | fault.fix]).ok
+
+
+def test_a_row_may_be_there_for_its_fallbacks_alone(tmp_path):
+    report = check_rows(tmp_path, "gemm", [GEMM_ROW, FALLING_BACK | {"tile": "64x64x32"}])
+    assert codes(report) == []
+    assert winner(report, m=64, n=64, k=1001).row == 1

@@ -135,8 +135,11 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
             contenders.append(index)
     boxes = list(reaches(entries[index] for index in contenders))
     losers = find_losers(boxes)
+    falling_back = {id(entry._row) for entry in entries if entry._is_fallback}
     for loser, rivals in losers.items():
         row = entries[contenders[loser]]._row
+        if id(row) in falling_back:
+            continue  # Its fallbacks win, or they would not have been made.
         places = [_place(entries[contenders[rival]]._row, row) for rival in rivals]
         yield _never_wins(contenders[loser], places)
     winners = [box for place, box in enumerate(boxes) if place not in losers]

@@ -79,7 +79,7 @@ def _field(name: str, row: Reader[Any], record: Any) -> Reader[Choices]:
     def read(value: object) -> Choices:
         if record and not is_list and isinstance(value, dict) and not _is_set(value):
             return _by_parts(value, row.read, record)
-        if record and not is_list and isinstance(value, list) and _is_one_value(value, row.read, record):
+        if record and not is_list and isinstance(value, list) and _is_one_value(value, row.read):
             return Choices(([row.read(value)],))
         if record and isinstance(value, dict) and value.keys() & {"min", "max"} and not is_list:
             parts = ", ".join(f"{part}: ..." for part in record._fields)
@@ -102,8 +102,13 @@ def _is_set(value: dict[str, Any]) -> bool:
     return not value.keys().isdisjoint(_SET_KEYS)
 
 
-def _is_one_value(items: list[Any], read: Read, record: Any) -> bool:
-    """As `[128, 128, 64]` is. In a list that cannot be read, the first item says what was meant."""
+def _is_one_value(items: list[Any], read: Read) -> bool:
+    """As `[128, 128, 64]` is, but not `[4, 8]` where 4 and 8 are values too.
+
+    In a list that cannot be read, the first item says what was meant.
+    """
+    if len(set(map(str, items))) == len(items) and all(_can_read(read, item) for item in items):
+        return False
     return _can_read(read, items) or (
         bool(items) and isinstance(items[0], str) and items[0].isdigit() and not _can_read(read, items[0])
     )
@@ -160,13 +165,14 @@ def _range(given: dict[str, int], read_one: Callable[[object], list[Any]]) -> Se
 
 
 def _by_parts(value: dict[str, Any], read: Read, record: Any) -> Choices:
-    """`{m: ..., n: ..., k: ...}`. The row's reader reads a part as a list that has it in every place."""
+    """`{m: ..., n: ..., k: ...}`. The row's reader reads a part as a value that has it in every place."""
 
     def read_part(index: int, item: object) -> list[Any]:
         if not isinstance(item, str):
             raise readers.unexpected(item, "a value, a list or a range")
+        as_mapping = dict.fromkeys(record._fields, item)
         try:
-            return [read([item] * len(record._fields))[index]]
+            return [read(as_mapping if _can_read(read, as_mapping) else list(as_mapping.values()))[index]]
         except Invalid as error:
             raise Invalid(str(error), error.code) from None
 

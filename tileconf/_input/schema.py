@@ -9,8 +9,16 @@ from tileconf._input.model import Model
 from tileconf._input.readers import Schema
 from tileconf._ops.registry import OP_NAMES, find_op
 
+_LONGEST_REPEATED = 200  # characters
+
 
 def table_schema() -> str:
+    definitions = {name: _row(name, is_sweep=False) for name in OP_NAMES}
+    parts: dict[str, str] = {}
+    for name in OP_NAMES:
+        sweep = _row(name, is_sweep=True)
+        fields = {key: _with_references(field, parts) for key, field in sweep["properties"].items()}
+        definitions[f"{name}_sweep"] = sweep | {"properties": fields}
     schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "tileconf table",
@@ -19,13 +27,28 @@ def table_schema() -> str:
         "required": ["tileconf", "op"],
         "anyOf": [{"required": [key], "properties": {key: {"minItems": 1}}} for key in ("rows", "sweeps")],
         "allOf": [_rows_of(name) for name in OP_NAMES],
-        "definitions": {
-            f"{name}{suffix}": _row(name, is_sweep=bool(suffix))
-            for name in OP_NAMES
-            for suffix in ("", "_sweep")
-        },
+        "definitions": definitions | {name: json.loads(text) for text, name in parts.items()},
     }
     return json.dumps(schema, indent=1) + "\n"
+
+
+def _with_references(schema: Schema, parts: dict[str, str]) -> Schema:
+    """A set's schema repeats its value's many times over, so long parts move to `parts`: names by text."""
+
+    def refer(part: Schema) -> Schema:
+        text = json.dumps(part := _with_references(part, parts))
+        if len(text) <= _LONGEST_REPEATED:
+            return part
+        return {"$ref": f"#/definitions/{parts.setdefault(text, f'part_{len(parts)}')}"}
+
+    shortened = dict(schema)
+    if "anyOf" in schema:
+        shortened["anyOf"] = list(map(refer, schema["anyOf"]))
+    if "items" in schema:
+        shortened["items"] = refer(schema["items"])
+    if "properties" in schema:
+        shortened["properties"] = {key: refer(part) for key, part in schema["properties"].items()}
+    return shortened
 
 
 def _closed_object(model: type[Model]) -> Schema:

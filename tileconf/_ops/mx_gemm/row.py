@@ -1,7 +1,7 @@
 """A block-scaled GEMM row as people write it, and the kernels that it stands for."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -34,15 +34,18 @@ _TYPES = readers.either(
     readers.mapping(dict.fromkeys("abc", ELEMENT), ("a", "b")),
     lambda value: types_of(**value) if isinstance(value, dict) else types_of(value),
 )
+
+
+class _ScaleTypes(NamedTuple):
+    a: GemmMxScale = GemmMxScale.e8m0
+    b: GemmMxScale = GemmMxScale.e8m0
+
+
 _SCALE_TYPES = readers.either(
     SCALE,
     dict,
     readers.mapping({"a": SCALE, "b": SCALE}),
-    lambda value: (
-        (value.get("a", GemmMxScale.e8m0), value.get("b", GemmMxScale.e8m0))
-        if isinstance(value, dict)
-        else (value, value)
-    ),
+    lambda value: _ScaleTypes(**value) if isinstance(value, dict) else _ScaleTypes(value, value),
 )
 
 
@@ -58,7 +61,7 @@ class MxGemmFields(Fields):
         int, SIZE.about("The elements along K that share a scale: 32, or on gfx1250 16. Default: 32.")
     ] = 32
     scale_type: Annotated[
-        tuple[GemmMxScale, GemmMxScale] | None,
+        _ScaleTypes | None,
         _SCALE_TYPES.about("The format of the scales, or {a, b} where they differ. Default: e8m0."),
     ] = None
     tile: Annotated[Mnk | None, _GEMM["tile"]] = None
