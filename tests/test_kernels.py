@@ -290,9 +290,10 @@ def code_objects(path):
 
 def test_mixed_build_has_each_kernel_for_its_own_target_only(tmp_path, toolchain):
     targets = ["gfx942", "gfx1201"]
-    out = build(tmp_path, toolchain, {f"gemm_{target}": GEMM | {"targets": target} for target in targets})
+    small = GEMM | {"tile": "32x32x32", "epilogue": "default"}
+    out = build(tmp_path, toolchain, {f"gemm_{target}": small | {"targets": target} for target in targets})
     # CK's CMake would define these for such a build; they are wrong for gfx942.
-    flags = ["-O1", "-c", "-DCK_TILE_USE_WMMA=1", "-DCK_TILE_USE_OCP_FP8", "-DTILECONF_NO_SPLIT_K"]
+    flags = ["-O2", "-c", "-DCK_TILE_USE_WMMA=1", "-DCK_TILE_USE_OCP_FP8", "-DTILECONF_NO_SPLIT_K"]
     flags += [f"--offload-arch={target}" for target in targets]
     for done in two_at_a_time(
         lambda n: out.compile(out.kernels[n]["file"], *flags, "-o", f"{n}.o"), out.kernels
