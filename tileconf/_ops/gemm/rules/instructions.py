@@ -1,7 +1,7 @@
 """The types and the warp tile must name a matrix instruction that CK can use on the target."""
 
 from tileconf._diagnostics import listing
-from tileconf._hardware import isa
+from tileconf._hardware import Isa, isa
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import (
@@ -98,6 +98,27 @@ def c_type(c: GemmConfig) -> Fault | None:
     return Fault(
         "dtype", f"CK does not convert int32 sums to {c.dtype.c}; use a C of int32, int8, fp32 or fp16"
     )
+
+
+@RULES.rule(
+    "bf8-c",
+    Kind.WRONG_RESULT,
+    example={"ck": "2025.11", "dtype": {"a": "bf8", "b": "bf8", "c": "bf8"}},
+    repair={"dtype": {"a": "bf8", "b": "bf8", "c": "fp8"}},
+    evidence="cast_tile in core/tensor/tile_elementwise.hpp. Confirmed by running CK 2025.11 on the CPU. "
+    "CK 2026.11 was not examined.",
+    after=("c-type",),
+)
+def bf8_c(c: GemmConfig) -> Fault | None:
+    """In CK 2025.11, C must not be bf8 on a GPU that converts to 8-bit floats in hardware.
+
+    On gfx942, gfx950 and gfx12 the epilogues convert the sums with the fp8 instruction, whichever type is
+    asked for. C then holds fp8 bit patterns.
+    """
+    in_hardware = isa(c.target) in (Isa.gfx942, Isa.gfx950, Isa.gfx12)
+    if c.dtype.c != DataType.BF8 or not in_hardware or not is_ck_2025(c):
+        return None
+    return Fault("dtype", f"on {isa(c.target)} CK 2025.11 writes fp8 into a bf8 C; use a C of fp8 or fp16")
 
 
 @RULES.rule(
