@@ -8,8 +8,9 @@ from helpers import FMHA_ROW, GEMM_ROW, ROOT, check_rows
 
 import tileconf
 from tileconf._hardware import HARDWARE, GpuTarget
+from tileconf._run.bundles import bundle
 from tileconf._run.intrinsics import Family, Format, Model, model_of
-from tileconf._run.jobs import has_driver, problems_for, run_job
+from tileconf._run.jobs import problems_for, run_job
 from tileconf._run.problems import extent
 from tileconf._run.records import OutOfTime
 from tileconf._run.verdicts import with_run
@@ -95,14 +96,31 @@ def test_a_kernel_with_a_mask_runs_with_and_without_it(tmp_path):
 
 def test_every_shipped_kernel_has_problems():
     kernels = tileconf.check(ROOT / "configs", ck="2025.11").kernels
-    runnable = [each for each in kernels if each.legal and has_driver(each)]
+    runnable = [each for each in kernels if each.legal]
     assert runnable and min(len(problems_for(each)) for each in runnable) >= 3
 
 
 def test_a_jobs_digest_has_its_problems_but_not_its_folders(tmp_path):
     job = run_job(kernel_of(tmp_path, "gemm", GEMM_ROW))
-    assert job.digest() == job._replace(cache_folder="elsewhere", precompile=True).digest()
-    assert job.digest() not in (job._replace(problems=job.problems[1:]).digest(), job.kernel.digest())
+    assert (
+        job.digest()
+        == job._replace(recipe=job.recipe._replace(cache_folder="elsewhere", precompile=True)).digest()
+    )
+    assert job.digest() not in (job._replace(problems=job.problems[1:]).digest(), job.recipe.kernel.digest())
+
+
+def test_bundles_hold_like_kernels_of_one_target_and_each_job_once(tmp_path):
+    rows = [
+        GEMM_ROW | {"targets": ["gfx942", "gfx950"], "layout": layout, "tile": tile}
+        for layout in ("rcr", "rrr", "crr")
+        for tile in ("64x64x64", "128x128x64")
+    ]
+    kernels = {each.id: each for each in check_rows(tmp_path, "gemm", rows, usage="candidates").kernels}
+    bundles = bundle({key: run_job(kernel) for key, kernel in kernels.items()}, 4)
+    assert sorted(key for each in bundles for key in each.keys) == sorted(kernels)
+    for each in bundles:
+        assert [job.kernel_id for job in each.jobs] == list(each.keys) and len(each.keys) == 3
+        assert len({(kernels[key].target, kernels[key]._config.tile) for key in each.keys}) == 1
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import pytest
 from helpers import DATA
 
 from tileconf._hardware import GpuTarget
-from tileconf._run.job import Driver, RunJob
+from tileconf._run.bundles import RunBundle
+from tileconf._run.job import RunJob
+from tileconf._run.program import Driver, Recipe
 from tileconf._run.records import OutOfTime
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.job import attempt
@@ -15,10 +17,12 @@ pytestmark = pytest.mark.hip
 
 SOURCE = (DATA / "verify" / "run_kernels.hip").read_text()
 KERNELS = ("shifted", "skips", "lds", "descriptor", "waits", "endless", "traps", "multiplies", "huge")
+KERNELS += ("diverges", "scaled")
 DRIVER = """
 #include "driver.hpp"
 void start(int kernel, int* out, int count, int value);
-bool tileconf::run::solve(const Problem& problem)
+using namespace tileconf::run;
+bool solve(const Problem& problem)
 {
     Matrix out("out", Format::i32, problem["count"] / 32, 32);
     start(problem["kernel"], reinterpret_cast<int*>(out.data), problem["count"], problem["value"]);
@@ -26,6 +30,7 @@ bool tileconf::run::solve(const Problem& problem)
     for (std::size_t i = 0; i < indices.size(); i++) indices[i] = i;
     return out.matches(indices, exactly);
 }
+const bool enrolled = enrol(solve);
 """
 
 
@@ -35,15 +40,23 @@ def problem(kernel, value=0, count=256, **more):
 
 
 @pytest.fixture(scope="module")
-def run(toolchain, run_cache):
-    tools = inspect_toolchain(str(toolchain.hipcxx), str(toolchain.ck_include), 60)
+def tools(toolchain):
+    return inspect_toolchain(str(toolchain.hipcxx), str(toolchain.ck_include), 60)
 
-    def run(*problems, source=SOURCE):
-        kernel = CompileJob("tiny", source, (), ("--offload-arch=gfx942",))
-        job = RunJob(kernel, GpuTarget.gfx942, Driver(DRIVER, ()), problems, str(run_cache), precompile=True)
-        return attempt(job, tools, Watch(600))
 
-    return run
+@pytest.fixture(scope="module")
+def job(run_cache):
+    def job(*problems, source=SOURCE):
+        kernel = CompileJob("tiny", source, (), ("--offload-arch=gfx950",))
+        recipe = Recipe(kernel, GpuTarget.gfx950, Driver(DRIVER, ()), str(run_cache), precompile=True)
+        return RunJob(recipe, problems)
+
+    return job
+
+
+@pytest.fixture(scope="module")
+def run(tools, job):
+    return lambda *problems, **more: attempt(job(*problems, **more), tools, Watch(600))
 
 
 def test_right_kernels_pass(run):
@@ -55,9 +68,11 @@ def test_right_kernels_pass(run):
         problem("waits", 3, count=512),
         problem("waits", 3, count=512, reversed=1),
         problem("multiplies", 64, count=1024),
+        problem("diverges"),
+        problem("scaled", count=1024),
     )
     assert record["ending"] == "right"
-    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 5
+    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 7
 
 
 def test_wrong_elements_are_counted_and_the_first_is_located(run):
@@ -92,7 +107,7 @@ def test_a_kernel_that_never_ends_times_out(run, monkeypatch):
     def impatient(command, folder, watch):
         return run_program(command, folder, Watch(3) if command[0].endswith("program") else watch)
 
-    monkeypatch.setattr("tileconf._run.job.run_program", impatient)
+    monkeypatch.setattr("tileconf._run.program.run_program", impatient)
     outcome = run(problem("endless"))
     assert isinstance(outcome, OutOfTime) and outcome.problem == 0
 
@@ -107,6 +122,12 @@ def test_what_has_no_model_is_named_even_if_it_would_not_be_reached(run):
         "ending": "no-model",
         "message": "inline assembly `s_sethalt 1`, llvm.amdgcn.ds.swizzle",
     }
+
+
+def test_a_kernel_that_does_not_build_spoils_no_other_of_its_bundle(tools, job):
+    jobs = (job(problem("shifted")), job(problem("shifted"), source="#error not this one\n"))
+    good, bad = attempt(RunBundle(("good", "bad"), jobs), tools, Watch(600))["outcomes"]
+    assert good["ending"] == "right" and "not this one" in bad["failure"]["message"]
 
 
 def test_a_hip_call_with_no_model_is_named(run):

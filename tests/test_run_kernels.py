@@ -4,6 +4,7 @@ import pytest
 from helpers import check_rows
 from verify_bench import Bench
 
+from tileconf._run.bundles import bundle
 from tileconf._run.jobs import problems_for, run_job
 from tileconf._verify.job import attempt
 from tileconf._verify.process import Watch
@@ -31,24 +32,28 @@ def test_a_stream_k_gemm_and_its_cache(bench):
 
 
 def test_a_bridge_without_a_tail_variant_is_caught(tmp_path, toolchain, run_cache):
-    (kernel,) = check_rows(tmp_path, "gemm", [SMALL | {"targets": "gfx950"}], ck="2025.11").kernels
-    job = run_job(kernel)
-    headers = dict(job.kernel.headers)
-    name, both_tails = "tileconf/bridge/gemm_variants.hpp", "KLoop{false, tail_of(2)}"
-    assert headers[name].count(both_tails) == 1
-    headers[name] = headers[name].replace(both_tails, "KLoop{false, 1}")
-    job = job._replace(
-        kernel=job.kernel._replace(headers=tuple(headers.items())), cache_folder=str(run_cache)
-    )
+    """It is caught in the one kernel of a bundle that needs that variant."""
+    rows = [SMALL | {"targets": "gfx950", "stream_k": "linear"}, SMALL | {"targets": "gfx950"}]
+    kernels = check_rows(tmp_path, "gemm", rows, ck="2025.11", usage="candidates").kernels
 
+    def without_the_tail(job):
+        headers = dict(job.recipe.kernel.headers)
+        name, both_tails = "tileconf/bridge/gemm_variants.hpp", "KLoop{false, tail_of(2)}"
+        assert headers[name].count(both_tails) == 1
+        headers[name] = headers[name].replace(both_tails, "KLoop{false, 1}")
+        kernel = job.recipe.kernel._replace(headers=tuple(headers.items()))
+        return job._replace(recipe=job.recipe._replace(kernel=kernel, cache_folder=str(run_cache)))
+
+    (both,) = bundle({each.id: without_the_tail(run_job(each)) for each in kernels}, 2)
     tools = inspect_toolchain(str(toolchain.hipcxx), str(toolchain.ck_include), 60)
-    record = attempt(job, tools, Watch(1800))
-    assert record["ending"] == "wrong"
-    assert [each["k"] for each in problems_for(kernel)[: record["problem"] + 1]] == [32, 64]
+    stream_k, tiled = attempt(both, tools, Watch(1800))["outcomes"]
+    assert (stream_k["ending"], len(stream_k["kernels"])) == ("right", 1)
+    assert tiled["ending"] == "wrong"
+    assert [each["k"] for each in problems_for(kernels[1])[: tiled["problem"] + 1]] == [32, 64]
 
 
 def test_fmha_backward_with_and_without_a_mask(bench):
     row = {"dtype": "fp16", "hdim": 32, "bm0": 16, "bn0": 32, "bk4": 32}
     bench.rows([row | {"warps0": "1x2x1", "features": {"mask": "causal"}}], op="fmha_bwd")
     (kernel,) = bench.verify("--run-only").kernels
-    assert (kernel["status"], kernel["run"]["outcome"], kernel["run"]["problems"]) == ("agree", "right", 5)
+    assert (kernel["status"], kernel["run"]["outcome"], kernel["run"]["problems"]) == ("agree", "right", 9)

@@ -16,7 +16,14 @@ from typing import Any
 from covering import covering
 
 from tileconf._hardware import GpuTarget
-from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaBwdFeatures, FmhaConfig, FmhaDropout, FmhaMaskKind
+from tileconf._ops.fmha_bwd.config import (
+    FmhaBiasType,
+    FmhaBwdFeatures,
+    FmhaConfig,
+    FmhaDropout,
+    FmhaMaskKind,
+    FmhaMode,
+)
 from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._vocabulary import CkRevision, DataType, is_power_of_two
 
@@ -39,7 +46,9 @@ AXES: dict[str, Sequence[Any]] = {
     "pipeline": ["plain", "plain", "trload", "decode"],
     "features": [{}] * 12
     + [{"pad": 1}, {"pad": 8}, {"bias": "elementwise"}, {"bias": "elementwise", "dbias": True}]
-    + [{"dropout": "store_randval"}, {"mask": "simplified", "bias": "alibi"}],
+    + [{"dropout": "store_randval"}, {"mask": "simplified", "bias": "alibi"}]
+    + [{"mask": "causal", "deterministic": True}, {"deterministic": True, "pad": 8}, {"mode": "group"}]
+    + [{"mode": "group", "mask": "generic", "deterministic": True, "dropout": "dropout"}],
 }
 WALKS = 120
 STEPS = 150
@@ -70,6 +79,8 @@ def refusals(point: Point) -> list[str]:
     row, chosen = row_of(point), point["features"]
     hdim, bm0 = row["hdim"], row["bm0"]
     features = FmhaBwdFeatures(
+        mode=FmhaMode(chosen.get("mode", "batch")),
+        deterministic=chosen.get("deterministic", False),
         mask=FmhaMaskKind(chosen.get("mask", "none")),
         bias=FmhaBiasType(chosen.get("bias", "none")),
         dbias=chosen.get("dbias", False),

@@ -1,6 +1,8 @@
 """Draws small grouped GEMM rows on either side of a rule's edge, for `tileconf verify --refused`.
 
 python tools/draw_grouped_gemm.py --seed 100 --count 12 > edges.yaml
+
+With --accepted it draws XDL rows that `check` accepts, for `tileconf verify --run`.
 """
 
 import argparse
@@ -67,11 +69,27 @@ def draw_rows(seed: int, count: int) -> list[Row]:
     return rows
 
 
+def draw_accepted(seed: int, count: int) -> list[Row]:
+    """Each sets several tunings at once."""
+    draw = random.Random(seed)
+    rows: list[Row] = []
+    while len(rows) < count:
+        row = _random_row(draw) | {"device_op": "xdl"}
+        if _broken_kinds(row):
+            continue
+        for name in draw.sample(sorted(_TUNINGS), 5):
+            if not _broken_kinds(tuned := row | {name: draw.choice(_TUNINGS[name])}):
+                row = tuned
+        rows.append(row)
+    return rows
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=12)
+    parser.add_argument("--accepted", action="store_true")
     arguments = parser.parse_args()
     print("tileconf: 1\nop: grouped_gemm\nusage: candidates\nrows:")
-    for drawn in draw_rows(arguments.seed, arguments.count):
+    for drawn in (draw_accepted if arguments.accepted else draw_rows)(arguments.seed, arguments.count):
         print(f"  - {json.dumps(drawn)}")

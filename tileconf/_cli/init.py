@@ -3,6 +3,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tileconf._cli.saving import save
 from tileconf._diagnostics import UsageError, counted
 from tileconf._input.discover import DEFAULT_FOLDER
 from tileconf._input.schema import table_schema
@@ -20,31 +21,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder = Path(arguments.folder)
-    modeline = f"# yaml-language-server: $schema={SCHEMA_FILE}\n".encode()
-    tables = {
-        folder / path.name: modeline + path.read_bytes() for path in sorted(shipped("configs").glob("*.yaml"))
-    }
-    edited = [path for path, data in tables.items() if os.path.lexists(path) and path.read_bytes() != data]
+    modeline = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
+    starters = sorted(shipped("configs").glob("*.yaml"))
+    tables = {folder / path.name: modeline + path.read_text(encoding="utf-8") for path in starters}
+    edited = [
+        path for path, text in tables.items() if os.path.lexists(path) and path.read_bytes() != text.encode()
+    ]
     if edited and not arguments.force:
         raise UsageError(f"{edited[0]} exists and differs, so nothing was written; --force replaces it")
-    _write_all(folder, tables | {folder / SCHEMA_FILE: table_schema().encode()})
+    save(tables | {folder / SCHEMA_FILE: table_schema()})
     paths = "" if arguments.folder == DEFAULT_FOLDER else f"{shlex.quote(arguments.folder)} "
     print(f"wrote {counted(len(tables), 'table file')} and their schema to {folder}")
     print(f"next: keep the files that you need, then run `tileconf build {paths}-o gen`")
     return 0
-
-
-def _write_all(folder: Path, files: dict[Path, bytes]) -> None:
-    drafts = {path: path.with_name(f".{path.name}.draft") for path in files}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            for path, draft in drafts.items():
-                draft.write_bytes(files[path])
-            for path, draft in drafts.items():
-                draft.replace(path)
-        finally:
-            for draft in drafts.values():
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {folder}: {error.strerror}") from None

@@ -37,8 +37,9 @@ def parameters(types: Sequence[str]) -> list[Value]:
 
 
 def define(symbol: str, result: str, given: Sequence[Value], body: Sequence[str]) -> str:
+    """It is never inlined, so its return address tells one use of an instruction from another."""
     listed = ", ".join(f"{each.type} {each.name}" for each in given)
-    return "\n".join([f"define internal {result} @{symbol}({listed}) {{", *body, "}"])
+    return "\n".join([f"define internal {result} @{symbol}({listed}) noinline convergent {{", *body, "}"])
 
 
 class Calls:
@@ -55,6 +56,8 @@ class Calls:
         for place, operand in enumerate(operands, 1):
             lines.append(f"{slots}.{place} = getelementptr i8, ptr {slots}, i64 {place * SLOT_BYTES}")
             lines.append(f"store {operand.type} {operand.name}, ptr {slots}.{place}, align 1")
+        lines.append(f"{slots}.site = call ptr @llvm.returnaddress(i32 0)")
+        lines.append(f"store ptr {slots}.site, ptr @tileconf_run_call_site")
         constants = self._models.setdefault(model, len(self._models))
         lines.append(f"call void @tileconf_run_{model.name}(ptr {slots}, ptr @constants.{constants})")
         if result is not None:
@@ -63,7 +66,8 @@ class Calls:
 
     def declarations(self) -> list[str]:
         names = sorted({model.name for model in self._models})
-        lines = [f"declare void @tileconf_run_{name}(ptr, ptr)" for name in names]
+        lines = ["@tileconf_run_call_site = external global ptr", "declare ptr @llvm.returnaddress(i32)"]
+        lines += [f"declare void @tileconf_run_{name}(ptr, ptr)" for name in names]
         for model, number in self._models.items():
             values = [f"i32 {int(each)}" for each in (*model.constants, 0)]
             lines.append(

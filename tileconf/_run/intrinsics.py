@@ -9,7 +9,7 @@ from tileconf._hardware import Hardware, Isa
 
 SLOT_BYTES = 128  # as in cpp/device.hpp
 
-Format = IntEnum("Format", "f32 f16 bf16 fp8_fnuz bf8_fnuz fp8_ocp bf8_ocp i8 u8 i32", start=0)
+Format = IntEnum("Format", "f32 f16 bf16 fp8_fnuz bf8_fnuz fp8_ocp bf8_ocp fp6 bf6 fp4 i8 u8 i32", start=0)
 Family = IntEnum("Family", "mfma gfx11 gfx12", start=0)
 
 

@@ -30,6 +30,10 @@ _REWRITES = [
         (r", comdat(?:\([^)]*\))?", ""),
         (r", ![\w.]+ !\d+", ""),
         (r" #\d+", ""),
+        # Promises that would let the optimiser hoist a load, or drop the code that breaks them.
+        (r" noundef", ""),
+        (r" nonnull", ""),
+        (r" dereferenceable\(\d+\)", ""),
         # A GPU needs no vector to be aligned.
         (r"align (?:16|32|64|128|256)\b(?=[^\n])", "align 8"),
         (r"((?:= load|  store) (?!atomic)[^\n]*, align )\d\d+\n", r"\g<1>1\n"),
@@ -95,12 +99,15 @@ class Module:
 
 
 def as_internal(text: str) -> str:
-    """A definition that cannot clash with the host's symbol of the same name."""
+    """A definition that cannot clash with the host's symbol of the same name.
+
+    As on a GPU, functions are convergent: no pass may copy a call into branches that part a wave's lanes.
+    """
     if not text.startswith("define"):
         return re.sub(rf" = (?:(?:{_LINKAGE}) )*", " = internal ", text, count=1)
     head, _, body = text.partition("\n")
     head = re.sub(rf"^define (?:(?:{_LINKAGE}|amdgpu_kernel) )*", "define internal ", head)
-    return f"{head[: _end_of_parameters(head) + 1]} {{\n{body}"
+    return f"{head[: _end_of_parameters(head) + 1]} convergent {{\n{body}"
 
 
 def signature(head: str) -> tuple[str, str]:

@@ -5,28 +5,35 @@ from functools import cache
 from typing import Any
 
 from tileconf._check.kernel import Kernel
-from tileconf._run.job import Driver, RunJob, cpp_source
-from tileconf._run.problems import Problem, fmha_bwd, gemm, grouped_gemm
+from tileconf._run.job import RunJob
+from tileconf._run.problems import Problem, fmha_bwd, gemm, grouped_gemm, mx_gemm
+from tileconf._run.program import Driver, Recipe, cpp_source
 from tileconf._verify.sources import NAMESPACE, headers_of, kernel_job
 
 _PROBLEMS: dict[str, Callable[[Any], Iterable[Problem]]] = {
     "gemm": gemm.problems,
     "fmha_bwd": fmha_bwd.problems,
     "grouped_gemm": grouped_gemm.problems,
+    "mx_gemm": mx_gemm.problems,
 }
+# Of any op, the weightiest first.
+_FIELDS_THAT_SHAPE_TEMPLATES = ("tile", "hdim_q", "bm0", "bn0", "warps", "dtype", "layout")
 
 _FOR_THE_DRIVER = """
 #ifndef __HIP_DEVICE_COMPILE__
 namespace tileconf::run {{
-extern const {cpp.config} config = ::{kernels}::{id}::config;
-hipError_t launch(const {cpp.args}& args) {{ return ::{kernels}::launch_{id}(args, nullptr); }}
+struct Problem;
+bool enrol(bool (*solver)(const Problem&));
+bool solve(const Problem&, const {cpp.config}&, hipError_t (*launch)(const {cpp.args}&, hipStream_t));
+// No lambda: in HIP, clang 22 gives all the lambdas of a namespace one symbol.
+bool solve_{id}(const Problem& problem)
+{{
+    return solve(problem, ::{kernels}::{id}::config, ::{kernels}::launch_{id});
+}}
+const bool enrolled_{id} = enrol(solve_{id});
 }}
 #endif
 """
-
-
-def has_driver(kernel: Kernel) -> bool:
-    return kernel.op in _PROBLEMS
 
 
 def problems_for(kernel: Kernel) -> list[Problem]:
@@ -44,10 +51,10 @@ def as_words(problem: Problem) -> str:
 def run_job(kernel: Kernel) -> RunJob:
     job = kernel_job(kernel)
     added = _FOR_THE_DRIVER.format(cpp=kernel._op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
-    problems = tuple(map(as_words, problems_for(kernel)))
-    return RunJob(
-        job._replace(source=job.source + added), kernel._config.target, _driver(kernel.op), problems
-    )
+    config = kernel._config
+    recipe = Recipe(job._replace(source=job.source + added), config.target, _driver(kernel.op))
+    likeness = " ".join(str(getattr(config, name, "")) for name in _FIELDS_THAT_SHAPE_TEMPLATES)
+    return RunJob(recipe, tuple(map(as_words, problems_for(kernel))), kernel.id, likeness)
 
 
 @cache

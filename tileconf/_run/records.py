@@ -10,6 +10,8 @@ from tileconf._verify.job import NoVerdict, Outcome, Record
 from tileconf._verify.process import Finished
 from tileconf._vocabulary import Word
 
+_REPORT = "report.txt"
+
 
 class Ending(Word):
     RIGHT = "right"
@@ -31,6 +33,10 @@ def unmodelled(names: Sequence[str]) -> Record:
     return {"ending": Ending.NO_MODEL.value, "message": ", ".join(names)}
 
 
+def discard_report(folder: Path) -> None:
+    (folder / _REPORT).unlink(missing_ok=True)
+
+
 def timed_out(folder: Path, seconds: float) -> OutOfTime:
     outcome = OutOfTime(f"it did not finish in {seconds:g} s; --timeout allows more")
     outcome.problem = _problem(_lines(folder))
@@ -42,6 +48,8 @@ def read_report(folder: Path, finished: Finished, kernels: Sequence[str]) -> Out
     started = {fields[1] for fields in lines if fields[0] == "started"}
     record: Record = {"kernels": {symbol: symbol in started for symbol in kernels}}
     kind, *fields = lines[-1] if lines and finished.exit_code == 0 else [""]
+    if kind == "right" and not started & set(kernels):
+        return NoVerdict("the program reported success, but never started this kernel")
     if kind == "right":
         return record | {"ending": Ending.RIGHT.value}
     record["problem"] = _problem(lines)
@@ -55,7 +63,7 @@ def read_report(folder: Path, finished: Finished, kernels: Sequence[str]) -> Out
 
 def _lines(folder: Path) -> list[list[str]]:
     try:
-        text = (folder / "report.txt").read_text(encoding="utf-8", errors="replace")
+        text = (folder / _REPORT).read_text(encoding="utf-8", errors="replace")
     except FileNotFoundError:
         return []
     return [line.split("\t") for line in text.split("\n")[:-1]]

@@ -12,6 +12,7 @@ from tileconf._run.ir_module import Module, Symbol, as_internal, signature
 # As in cpp/memory.cpp.
 _REGION_BITS = 36
 _FIRST_LDS_REGION = 0x100
+_LDS_REGIONS = 0x300
 _LDS_ALIGNMENT = 16
 
 _ASSEMBLY = re.compile(
@@ -85,6 +86,8 @@ class _Rewriter:
         if array is None:
             self._unmodelled.add("LDS that is dynamic, or holds a struct")
             return
+        if len(self._lds) == _LDS_REGIONS:
+            self._unmodelled.add(f"more than {_LDS_REGIONS} LDS arrays")
         size = bytes_of(array[2])
         for count in re.findall(r"\d+", array[1]):
             size *= int(count)

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from tileconf._check.kernel import Kernel
 from tileconf._diagnostics import UsageError
-from tileconf._run.job import RunJob, prelude_of
-from tileconf._run.jobs import has_driver, problems_for, run_job
+from tileconf._run.bundles import bundle, shared_part
+from tileconf._run.job import RunJob
+from tileconf._run.jobs import problems_for, run_job
 from tileconf._run.verdicts import not_run, with_run
 from tileconf._verify.comparison import Result, Status
 from tileconf._verify.probe import ProbeJob, knows_target
@@ -15,8 +16,8 @@ from tileconf._verify.runner import Runner
 from tileconf._verify.selection import stand_in_for, what_ck_lacks
 
 _JOBS_THAT_REPAY_PRECOMPILING = 2
-# With xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
-_ON_CLASSIC_CK = ("grouped_gemm",)
+# With classic CK's xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
+_ON_CK_TILE = ("gemm", "fmha_bwd")
 
 
 def require_host() -> None:
@@ -48,26 +49,23 @@ def run_kernels(results: Sequence[Result], runner: Runner, cache_folder: str | N
     for place, result in enumerate(results):
         if result.failure or result.status in (Status.SKIPPED, Status.NO_VERDICT):
             continue
-        if not has_driver(result.kernel):
-            updated[place] = not_run(result, f"--run cannot run {result.kernel.op} kernels")
-        elif not problems_for(result.kernel):
+        if not problems_for(result.kernel):
             updated[place] = not_run(result, "--run finds no problem that this kernel takes")
         else:
             jobs[place] = run_job(result.kernel)
 
     sharing = Counter(
-        _shared_part(job) for place, job in jobs.items() if results[place].kernel.op not in _ON_CLASSIC_CK
+        shared_part(job) for place, job in jobs.items() if results[place].kernel.op in _ON_CK_TILE
     )
     placed = [
         job._replace(
-            cache_folder=cache_folder, precompile=sharing[_shared_part(job)] >= _JOBS_THAT_REPAY_PRECOMPILING
+            recipe=job.recipe._replace(
+                cache_folder=cache_folder,
+                precompile=sharing[shared_part(job)] >= _JOBS_THAT_REPAY_PRECOMPILING,
+            )
         )
         for job in jobs.values()
     ]
-    for place, answer in zip(jobs, runner.answers(placed, "running"), strict=True):
+    for place, answer in zip(jobs, runner.answers(placed, "running", bundle), strict=True):
         updated[place] = with_run(results[place], problems_for(results[place].kernel), answer)
     return updated
-
-
-def _shared_part(job: RunJob) -> tuple[str, ...]:
-    return prelude_of(job.kernel.source), *job.kernel.flags

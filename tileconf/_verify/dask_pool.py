@@ -45,6 +45,10 @@ class DaskPool:
     def has_room(self) -> bool:
         return len(self._futures) < (self._jobs or (self._threads or 0) + _SPARE_JOBS)
 
+    def largest_bundle(self, jobs: int) -> int:
+        """A worker is promised only the memory for one kernel."""
+        return 1
+
     def submit(self, key: str, job: Job) -> None:
         self._require_scheduler()
         name = f"tileconf-{self._order.run}{key[:24]}"

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -30,6 +31,17 @@ class Job(Protocol):
         """Of everything in the job that its result depends on."""
 
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome: ...
+
+
+class Bundle(Job, Protocol):
+    """Jobs that cost less together. Its record lists their `outcomes`, in the order of their keys."""
+
+    @property
+    def keys(self) -> tuple[str, ...]: ...
+
+
+# From jobs by their keys, and the most that one bundle may hold.
+Bundler = Callable[[Mapping[str, Any], int], Sequence[Bundle]]
 
 
 def attempt(job: Job, toolchain: Toolchain, watch: Watch) -> Outcome:

@@ -1,11 +1,11 @@
 """Gets each job's outcome: from the cache, else from a pool."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tileconf._verify.cache import Cache
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import Job, NoVerdict, Outcome
+from tileconf._verify.job import Bundler, Job, NoVerdict, Outcome
 from tileconf._verify.pool import Pool
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
@@ -24,7 +24,7 @@ class Runner:
         self._progress = progress
         self._cache_works = True
 
-    def answers(self, jobs: Sequence[Job], activity: str) -> list[Answer]:
+    def answers(self, jobs: Sequence[Job], activity: str, bundler: Bundler | None = None) -> list[Answer]:
         """In the order of the jobs. Equal jobs run once."""
         keys = [digest_of_texts([*self.toolchain.identity, job.digest()]) for job in jobs]
         answers: dict[str, Answer] = {}
@@ -36,7 +36,9 @@ class Runner:
                 missing[key] = job
         self._progress.begin(activity, len(missing))
         try:
-            for key, outcome in self._perform(missing):
+            for key, outcome in (
+                self._perform_bundled(missing, bundler) if bundler else self._perform(missing)
+            ):
                 answers[key] = Answer(outcome, cached=False)
                 self._keep(key, outcome)
                 self._progress.advance(missing[key].label)
@@ -44,8 +46,14 @@ class Runner:
             self._progress.clear()
         return [answers[key] for key in keys]
 
-    def _perform(self, jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
-        waiting = list(reversed(jobs))
+    def _perform_bundled(self, jobs: Mapping[str, Job], bundler: Bundler) -> Iterator[tuple[str, Outcome]]:
+        bundles = {each.keys[0]: each for each in bundler(jobs, self._pool.largest_bundle(len(jobs)))}
+        for first, outcome in self._perform(bundles):
+            for place, key in enumerate(bundles[first].keys):
+                yield key, outcome if isinstance(outcome, NoVerdict) else outcome["outcomes"][place]
+
+    def _perform(self, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Outcome]]:
+        waiting = list(jobs)[::-1]
         unfinished = len(jobs)
         while unfinished:
             while waiting and self._pool.has_room():

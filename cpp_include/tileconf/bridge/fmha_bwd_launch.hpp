@@ -2,6 +2,7 @@
 #ifndef TILECONF_BRIDGE_FMHA_BWD_LAUNCH_HPP
 #define TILECONF_BRIDGE_FMHA_BWD_LAUNCH_HPP
 
+#include <tileconf/bridge/fmha_bwd_empty.hpp>
 #include <tileconf/bridge/fmha_bwd_kargs.hpp>
 #include <tileconf/bridge/fmha_bwd_kernels.hpp>
 
@@ -62,6 +63,7 @@ private:
     // 2025.11. The accumulator is [batch][head][share][row][column], in fp32.
     void with_own_accumulator()
     {
+        if constexpr (group) error = zero_unpaired_sequences<Id>(x, stream);
         if constexpr (decode) {
             enqueue_gradients(Accumulator{x.args.dq.data, x.dq, 0});
         } else {

@@ -52,6 +52,23 @@ struct Launchable {
 template <class Args>
 struct Launcher;
 
+// All but `select`, for the GEMMs: a row is one kernel, and may ask for a number of compute units.
+template <class Args>
+struct LauncherWithoutVariants {
+    static Args on_device(Args args, Device device)
+    {
+        if (args.cu_count == 0) args.cu_count = device.cu_count;
+        return args;
+    }
+
+    static bool serves(const auto&, const Args&) { return true; }
+
+    static std::size_t workspace_bytes(const auto& config, const Args& args)
+    {
+        return workspaceBytes(config, args.problem());
+    }
+};
+
 template <class Config, class Args>
 struct Choice {
     Args args;

@@ -8,23 +8,10 @@
 namespace tileconf::detail {
 
 template <>
-struct Launcher<GemmArgs> {
-    static GemmArgs on_device(GemmArgs args, Device device)
-    {
-        if (args.cu_count == 0) args.cu_count = device.cu_count;
-        return args;
-    }
-
+struct Launcher<GemmArgs> : LauncherWithoutVariants<GemmArgs> {
     static const GemmConfig* select(GemmRows rows, const GemmArgs& args, GpuTarget target)
     {
         return gemm_key(rows, args.dtype, args.layout, target).first_for(args.problem());
-    }
-
-    static bool serves(const GemmConfig&, const GemmArgs&) { return true; }
-
-    static std::size_t workspace_bytes(const GemmConfig& config, const GemmArgs& args)
-    {
-        return workspaceBytes(config, args.problem());
     }
 };
 

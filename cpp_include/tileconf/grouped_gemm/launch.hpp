@@ -8,23 +8,10 @@
 namespace tileconf::detail {
 
 template <>
-struct Launcher<GemmGroupedArgs> {
-    static GemmGroupedArgs on_device(GemmGroupedArgs args, Device device)
-    {
-        if (args.cu_count == 0) args.cu_count = device.cu_count;
-        return args;
-    }
-
+struct Launcher<GemmGroupedArgs> : LauncherWithoutVariants<GemmGroupedArgs> {
     static const GemmGroupedConfig* select(GemmGroupedRows rows, const GemmGroupedArgs& args, GpuTarget target)
     {
         return grouped_gemm_key(rows, args.dtype, args.layout, target).first_for(args.problem());
-    }
-
-    static bool serves(const GemmGroupedConfig&, const GemmGroupedArgs&) { return true; }
-
-    static std::size_t workspace_bytes(const GemmGroupedConfig& config, const GemmGroupedArgs& args)
-    {
-        return workspaceBytes(config, args.problem());
     }
 };
 

@@ -8,23 +8,10 @@
 namespace tileconf::detail {
 
 template <>
-struct Launcher<GemmMxArgs> {
-    static GemmMxArgs on_device(GemmMxArgs args, Device device)
-    {
-        if (args.cu_count == 0) args.cu_count = device.cu_count;
-        return args;
-    }
-
+struct Launcher<GemmMxArgs> : LauncherWithoutVariants<GemmMxArgs> {
     static const GemmMxConfig* select(GemmMxRows rows, const GemmMxArgs& args, GpuTarget target)
     {
         return mx_gemm_key(rows, args.dtype, args.layout, target, args.scales).first_for(args.problem());
-    }
-
-    static bool serves(const GemmMxConfig&, const GemmMxArgs&) { return true; }
-
-    static std::size_t workspace_bytes(const GemmMxConfig& config, const GemmMxArgs& args)
-    {
-        return workspaceBytes(config, args.problem());
     }
 };
 

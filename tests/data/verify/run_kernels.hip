@@ -69,6 +69,35 @@ __global__ void multiplies(int* out, int lanes)
     for (int r = 0; r < 16; r++) out[(r / 4 * 8 + lane / 32 * 4 + r % 4) * 32 + lane % 32] = d[r];
 }
 
+// The lanes part ways, and each party asks for its own first lane.
+__global__ void diverges(int* out)
+{
+    const int lane = threadIdx.x % 64, own = index();
+    if (lane < 20) out[own] = __builtin_amdgcn_readfirstlane(own) + lane;
+    else out[own] = __builtin_amdgcn_readfirstlane(own) + lane - 20;
+}
+
+// D[i][j] = 32 i + j, with an fp8 A, an fp4 B and a K of 64. Lane l has row or column l % 32, and the scale of its
+// block l / 32. In fp8 it has K from 16 (l / 32) on and from 32 + 16 (l / 32) on; in fp4, from 32 (l / 32) on.
+__global__ void multiplies_scaled(int* out)
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    using Operand = int __attribute__((ext_vector_type(8)));
+    using Sums = float __attribute__((ext_vector_type(16)));
+    constexpr int fp8_powers[] = {0x38, 0x40, 0x48, 0x50, 0x58}, fp4_one = 2;
+    const int lane = threadIdx.x, line = lane % 32;
+    Operand a{}, b{};
+    // K 0 to 4 hold the bits of i, and B's first scale is 32. K 48 to 52 hold those of j.
+    for (int bit = 0; bit < 5; bit++) {
+        if (lane < 32) a[bit / 4] |= (line >> bit & 1) * fp8_powers[bit] << bit % 4 * 8, b[0] |= fp4_one << 4 * bit;
+        else a[4 + bit / 4] |= fp8_powers[bit] << bit % 4 * 8, b[2] |= (line >> bit & 1) * fp4_one << 4 * bit;
+    }
+    const int scale_a = (lane < 32 ? 127 : 128) << 8, scale_b = (lane < 32 ? 132 : 126) << 24;
+    const Sums d = __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(a, b, Sums{}, 0, 4, 1, scale_a, 3, scale_b);
+    for (int r = 0; r < 16; r++) out[(r / 4 * 8 + lane / 32 * 4 + r % 4) * 32 + line] = d[r];
+#endif
+}
+
 void start(int kernel, int* out, int count, int value)
 {
     const int grid = count / threads;
@@ -82,5 +111,7 @@ void start(int kernel, int* out, int count, int value)
     case 6: return traps<<<1, 1>>>(out);
     case 7: return multiplies<<<1, 64>>>(out, value);
     case 8: return traps<<<1, 128>>>(out);
+    case 9: return diverges<<<grid, threads>>>(out);
+    case 10: return multiplies_scaled<<<1, 64>>>(out);
     }
 }

@@ -1,10 +1,16 @@
+// From the types of tileconf's API to those of the drivers.
 #pragma once
+
+#include <hip/hip_runtime_api.h>
 
 #include <tileconf/types.hpp>
 
 #include "device.hpp"
 
 namespace tileconf::run {
+
+template <class Args>
+using Launch = hipError_t (*)(const Args&, hipStream_t);
 
 inline Format format_of(DataType type)
 {
@@ -15,6 +21,9 @@ inline Format format_of(DataType type)
     case DataType::BF16: return Format::bf16;
     case DataType::FP8: return ocp ? Format::fp8_ocp : Format::fp8_fnuz;
     case DataType::BF8: return ocp ? Format::bf8_ocp : Format::bf8_fnuz;
+    case DataType::FP6: return Format::fp6;
+    case DataType::BF6: return Format::bf6;
+    case DataType::FP4: return Format::fp4;
     case DataType::I8: return Format::i8;
     case DataType::I32: return Format::i32;
     default: stop(Outcome::no_model, "data type %d", static_cast<int>(type));

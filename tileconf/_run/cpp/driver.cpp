@@ -11,7 +11,20 @@ constexpr char unset_byte = 0x7f;
 // A sum of random products stays within this many standard deviations.
 constexpr double deviations = 8;
 
+// Static initialisers fill it, in any order of files.
+std::vector<Solver>& solvers()
+{
+    static std::vector<Solver> all;
+    return all;
+}
+
 } // namespace
+
+bool enrol(Solver solver)
+{
+    solvers().push_back(solver);
+    return true;
+}
 
 Index Problem::operator[](const char* name) const
 {
@@ -120,9 +133,10 @@ int main(int count, char** arguments)
 {
     using namespace tileconf::run;
     report_signals();
-    for (int i = 1; i < count; i++) {
+    const Solver solve = solvers().at(atoi(arguments[1]));
+    for (int i = 2; i < count; i++) {
         const Problem problem{arguments[i]};
-        report("problem\t%d", i - 1);
+        report("problem\t%d", i - 2);
         device = {.reversed = problem["reversed"] != 0};
         if (problem["cu_count"] > 0) device.compute_units = static_cast<int>(problem["cu_count"]);
         if (!solve(problem)) return 0;

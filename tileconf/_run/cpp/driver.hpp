@@ -10,15 +10,18 @@ namespace tileconf::run {
 
 using Index = std::int64_t;
 
-// One argument of the program: `name=number` words. A name that is left out is 0.
+// An argument of the program: `name=number` words. A name that is left out is 0.
 struct Problem {
     const char* text;
 
     Index operator[](const char* name) const;
 };
 
-// Each op's driver defines this. False if an output is wrong.
-bool solve(const Problem& problem);
+// Runs one kernel on a problem. False if an output is wrong.
+using Solver = bool (*)(const Problem& problem);
+
+// The program's first argument picks among the solvers, by the order in which they were enrolled. Gives true.
+bool enrol(Solver solver);
 
 // The same numbers on every machine: SplitMix64.
 class Random {

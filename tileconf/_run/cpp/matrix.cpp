@@ -1,5 +1,7 @@
 // MFMA and WMMA. The lane layouts are those of AMD's Matrix Instruction Calculator, which has them from the ISA
-// manuals. A and B spread K over lanes and registers alike, so the order within K cannot change a product.
+// manuals. A and B spread K over lanes and registers alike, so the order within K matters only to scales.
+#include <math.h>
+
 #include "device.hpp"
 
 namespace tileconf::run {
@@ -55,11 +57,27 @@ void gather(const Product& p, Slot* const* lanes, int slot, Format format, doubl
     }
 }
 
-void multiply(const Product& p, Slot* const* lanes)
+// For the f8f6f4 instructions, in which lane l has the E8M0 scale of block l / size of its row. A lane holds that
+// block if the elements have 4 or 6 bits. With 8 bits it holds 16 elements of each half of K.
+void gather_scaled(const Product& p, Slot* const* lanes, int slot, Format format, int scale_slot, double* operand)
 {
-    static double a[most_operand_elements], b[most_operand_elements];
-    gather(p, lanes, p.a_slot, p.a, a);
-    gather(p, lanes, p.b_slot, p.b, b);
+    constexpr int block = 32, run = 16, scale_bias = 127;
+    for (int lane = 0; lane < most_lanes; lane++) {
+        const int row = lane % p.size, part = lane / p.size;
+        for (int i = 0; i < block; i++) {
+            const int k = bits_of(format) < 8 ? part * block + i : i / run * p.depth / 2 + part * run + i % run;
+            const Slot* owner = lanes[k / block * p.size + row];
+            const int scale = scale_slot ? owner[scale_slot].as<std::uint8_t>(owner[scale_slot - 1].as<int>()) : scale_bias;
+            const double element = decode(format, lanes[lane][slot].bytes, i);
+            operand[k * p.size + row] = scale == 255 ? NAN : ldexp(element, scale - scale_bias);
+        }
+    }
+}
+
+double a[most_operand_elements], b[most_operand_elements];
+
+void accumulate(const Product& p, Slot* const* lanes)
+{
     const int width = p.size * p.blocks;
     for (int line = 0; line < width; line++) {
         const int block = line / p.size;
@@ -78,14 +96,25 @@ void multiply(const Product& p, Slot* const* lanes)
     }
 }
 
+void multiply(const Product& p, Slot* const* lanes)
+{
+    gather(p, lanes, p.a_slot, p.a, a);
+    gather(p, lanes, p.b_slot, p.b, b);
+    accumulate(p, lanes);
+}
+
 void multiply_plain(Slot* const* lanes, const int* constants) { multiply(Product(constants), lanes); }
 
+// LLVM takes two scales of zero for none.
 void multiply_f8f6f4(Slot* const* lanes, const int* constants)
 {
-    Product p(constants);
-    p.a = lanes[0][4].as<int>() == 0 ? Format::fp8_ocp : Format::bf8_ocp;
-    p.b = lanes[0][5].as<int>() == 0 ? Format::fp8_ocp : Format::bf8_ocp;
-    multiply(p, lanes);
+    constexpr Format formats[] = {Format::fp8_ocp, Format::bf8_ocp, Format::fp6, Format::bf6, Format::fp4};
+    const Product p(constants);
+    bool scaled = false;
+    for (int lane = 0; lane < most_lanes; lane++) scaled = scaled || lanes[lane][7].as<int>() || lanes[lane][9].as<int>();
+    gather_scaled(p, lanes, p.a_slot, formats[lanes[0][4].as<int>()], scaled ? 7 : 0, a);
+    gather_scaled(p, lanes, p.b_slot, formats[lanes[0][5].as<int>()], scaled ? 9 : 0, b);
+    accumulate(p, lanes);
 }
 
 void multiply_iu8(Slot* const* lanes, const int* constants)
@@ -108,14 +137,8 @@ TILECONF_MODEL(mfma)
     meet_wave(Meeting::whole_wave, multiply_plain, slots, constants);
 }
 
-// A, B, C, A's format, B's format, then a byte selector and a scale for each. LLVM takes two scales of zero for none.
-TILECONF_MODEL(mfma_f8f6f4)
-{
-    if (slots[4].as<int>() > 1 || slots[5].as<int>() > 1 || slots[7].as<int>() || slots[9].as<int>()) {
-        stop(Outcome::no_model, "llvm.amdgcn.mfma.scale with scales, or with elements of 4 or 6 bits");
-    }
-    meet_wave(Meeting::whole_wave, multiply_f8f6f4, slots, constants);
-}
+// A, B, C, A's format, B's format, then a byte selector and a word of scales for each
+TILECONF_MODEL(mfma_f8f6f4) { meet_wave(Meeting::whole_wave, multiply_f8f6f4, slots, constants); }
 
 // A, B, C
 TILECONF_MODEL(wmma) { meet_wave(Meeting::whole_wave, multiply_plain, slots, constants); }

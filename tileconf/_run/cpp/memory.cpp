@@ -13,7 +13,7 @@ namespace {
 constexpr int region_bits = 36;
 constexpr std::uintptr_t page = 4096;
 constexpr std::uintptr_t alignment = 16;
-constexpr std::uintptr_t first_lds_region = 0x100, first_buffer_region = 0x200, end_region = 0x300;
+constexpr std::uintptr_t first_lds_region = 0x100, first_buffer_region = 0x400, end_region = 0x500;
 
 constexpr char margin_byte = -1; // NaN in most formats, should it be read
 

@@ -7,8 +7,8 @@
 namespace tileconf::run {
 namespace {
 
-// Which bit patterns are not finite: IEEE's last exponent, only the last pattern, or only negative zero.
-enum class Specials { ieee, last_pattern, negative_zero };
+// Which bit patterns are not finite: IEEE's last exponent, only the last pattern, only negative zero, or none.
+enum class Specials { ieee, last_pattern, negative_zero, none };
 
 struct SmallFloat {
     int exponent_bits;
@@ -29,7 +29,7 @@ struct SmallFloat {
     {
         const unsigned magnitude = bits & (sign() - 1);
         const double signed_one = bits & sign() ? -1 : 1;
-        if (bits == nan()) return NAN;
+        if (bits == nan() && specials != Specials::none) return NAN;
         if (magnitude > largest_finite()) {
             return specials == Specials::ieee && magnitude == largest_finite() + 1 ? signed_one * INFINITY : NAN;
         }
@@ -60,6 +60,7 @@ struct SmallFloat {
 constexpr SmallFloat small_floats[] = {
     {5, 10, 15, Specials::ieee},         {8, 7, 127, Specials::ieee},       {4, 3, 8, Specials::negative_zero},
     {5, 2, 16, Specials::negative_zero}, {4, 3, 7, Specials::last_pattern}, {5, 2, 15, Specials::ieee},
+    {2, 3, 1, Specials::none},           {3, 2, 3, Specials::none},         {2, 1, 1, Specials::none},
 };
 
 int place_of(Format format) { return static_cast<int>(format) - static_cast<int>(Format::f16); }
@@ -69,11 +70,27 @@ const float* values_of(Format format)
     static float* tables[sizeof small_floats / sizeof *small_floats];
     float*& table = tables[place_of(format)];
     if (table == nullptr) {
-        const unsigned count = 1u << 8 * bytes_of(format);
+        const unsigned count = 1u << bits_of(format);
         table = new float[count];
         for (unsigned bits = 0; bits < count; bits++) table[bits] = small_floats[place_of(format)].value_of(bits);
     }
     return table;
+}
+
+unsigned read_bits(const void* data, std::size_t index, int bits)
+{
+    unsigned value = 0;
+    for (std::size_t at = (index + 1) * bits; at-- > index * bits;) {
+        value = value << 1 | (read<std::uint8_t>(data, at / 8) >> at % 8 & 1);
+    }
+    return value;
+}
+
+void write_bits(void* data, std::size_t index, int bits, unsigned value)
+{
+    for (std::size_t at = index * bits; at < (index + 1) * bits; at++, value >>= 1) {
+        write<std::uint8_t>(data, at / 8, (read<std::uint8_t>(data, at / 8) & ~(1 << at % 8)) | (value & 1) << at % 8);
+    }
 }
 
 } // namespace
@@ -87,6 +104,9 @@ double decode(Format format, const void* data, std::size_t index)
     case Format::u8: return read<std::uint8_t>(data, index);
     case Format::f16:
     case Format::bf16: return values_of(format)[read<std::uint16_t>(data, index)];
+    case Format::fp6:
+    case Format::bf6:
+    case Format::fp4: return values_of(format)[read_bits(data, index, bits_of(format))];
     default: return values_of(format)[read<std::uint8_t>(data, index)];
     }
 }
@@ -101,6 +121,10 @@ void encode(Format format, void* data, std::size_t index, double value, Rounding
     case Format::f16:
     case Format::bf16:
         return write<std::uint16_t>(data, index, small_floats[place_of(format)].bits_of(value, rounding));
+    case Format::fp6:
+    case Format::bf6:
+    case Format::fp4:
+        return write_bits(data, index, bits_of(format), small_floats[place_of(format)].bits_of(value, rounding));
     default: return write<std::uint8_t>(data, index, small_floats[place_of(format)].bits_of(value, rounding));
     }
 }
@@ -109,7 +133,8 @@ double largest_exact_integer(Format format)
 {
     if (format == Format::f32 || format == Format::i32) return 1 << 24;
     if (format == Format::i8 || format == Format::u8) return 127;
-    return 2 << small_floats[place_of(format)].fraction_bits;
+    const SmallFloat& kind = small_floats[place_of(format)];
+    return fmin(2 << kind.fraction_bits, floor(kind.value_of(kind.largest_finite())));
 }
 
 // x86 code calls this to round to bfloat, and libgcc has it only from 13 on. The result travels in a float register.

@@ -21,6 +21,8 @@ tileconf_run_switch:
     .popsection
 )");
 
+const void* tileconf_run_call_site; // calls.py stores it before each model
+
 namespace tileconf::run {
 namespace {
 
@@ -43,12 +45,12 @@ struct Lane {
     WaveAction action = nullptr;
     Slot* slots = nullptr;
     const int* constants = nullptr;
+    const void* call_site = nullptr;
 
-    // Unoptimised code reaches an instruction through shared wrappers, so the depth of the stack tells more
-    // than the address.
+    // A shared wrapper that was not inlined gives one call site to many uses. The depth of the stack parts those.
     bool is_with(const Lane& other) const
     {
-        return state == State::meeting && constants == other.constants && action == other.action &&
+        return state == State::meeting && constants == other.constants && call_site == other.call_site &&
                stack_top - static_cast<char*>(stack) == other.stack_top - static_cast<char*>(other.stack);
     }
 };
@@ -282,6 +284,7 @@ void meet_wave(Meeting meeting, WaveAction action, Slot* slots, const int* const
     running->action = action;
     running->slots = slots;
     running->constants = constants;
+    running->call_site = action != nullptr ? tileconf_run_call_site : nullptr;
     pause(State::meeting);
 }
 

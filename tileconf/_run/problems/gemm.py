@@ -27,6 +27,11 @@ def _tiled(c: GemmConfig) -> Iterator[Problem]:
     for k_tiles in range(1, _k_tiles_for_every_loop(c, each_once=True) + 1):
         yield _problem(c, 1, 1, 2 * k_tiles, ragged=False, split_k=2)
     yield _problem(c, 2, 1, 4, ragged=True, split_k=3) | {"stride_gap": STRIDE_GAP, "reversed": 1}
+    yield _problem(c, 1, 2, 3, ragged=True, split_k=2) | {"stride_gap": 1}
+    yield _problem(c, 1, 1, 1, ragged=True, split_k=4)
+    # CK deals the tiles out to 8 groups, in strips of 4 along M.
+    yield _problem(c, 5, 2, 1, ragged=True)
+    yield _smallest(c)
 
 
 def _stream_k(c: GemmConfig) -> Iterator[Problem]:
@@ -46,6 +51,11 @@ def _stream_k(c: GemmConfig) -> Iterator[Problem]:
     yield shared(3, 3, 3, 4, ragged=True) | {"stride_gap": STRIDE_GAP}
     yield shared(1, 5, 4, 3, ragged=True) | {"reversed": 1}
     yield _problem(c, 2, 2, 3, ragged=True) | {"cu_count": 3}
+    yield _smallest(c) | {"cu_count": 2}
+
+
+def _smallest(c: GemmConfig) -> Problem:
+    return {"m": m_step(c), "n": n_step(c), "k": k_step(c, 1)}
 
 
 def _problem(

@@ -32,6 +32,9 @@ def problems(c: GemmGroupedConfig) -> Iterator[Problem]:
         problem((3, 0, 1), 2, 0, True) | {"stride_gap": STRIDE_GAP},
         problem((1, 0, 0), 1, 0, False, 2),
         problem((1, 2, 0), 1, 1, True, 2) | {"stride_gap": STRIDE_GAP, "reversed": 1},
+        problem((1, 0, 1), 1, 4, True),
+        problem((2, 1, 1), 3, 3, True, 3),
+        problem((1, 0, 0), 1, 0, False) | {"m0": m_step(c), "n": n_step(c)},
     ):
         sizes = group_sizes([each["m0"], each["m1"], each["m2"]])
         if can_run(c, GemmGroupedProblem(sizes, each["n"], each["k"], split_k=each["split_k"])):

@@ -9,12 +9,8 @@
 
 namespace tileconf::run {
 
-extern const FmhaBwdDQDKDVTileConfig config;
-hipError_t launch(const FmhaBwdArgs& args);
-
 namespace {
 
-constexpr Index group_shortening = 3; // of the last sequence of a group
 constexpr float dropout_probability = 0.25;
 
 // The kernel rounds each term of a gradient to the dtype, and then the sum.
@@ -50,25 +46,27 @@ private:
 struct Side {
     Index batch, longest;
     bool group;
+    Index fewer;   // the rows that a group's second sequence lacks
+    Index between; // the unused rows behind each sequence of a group
 
-    Index length(Index b) const
-    {
-        return group && b == batch - 1 && b > 0 && longest > group_shortening ? longest - group_shortening : longest;
-    }
-
-    Index total() const { return (batch - 1) * longest + length(batch - 1); }
+    Index length(Index b) const { return b == 1 ? longest - fewer : longest; }
+    Index start(Index b) const { return b * (longest + between) - (b > 1 ? fewer : 0); }
+    Index total() const { return start(batch); }
 
     Index first_row(Index b, Index head, Index heads) const
     {
-        return group ? head * total() + b * longest : (b * heads + head) * longest;
+        return group ? head * total() + start(b) : (b * heads + head) * longest;
     }
 
     FmhaSequences sequences(const char* name) const
     {
         if (!group) return {};
-        char* starts = allocate(name, 4 * (batch + 1), 0);
-        for (Index b = 0; b <= batch; b++) write<std::int32_t>(starts, b, b < batch ? b * longest : total());
-        return {.starts = reinterpret_cast<const std::int32_t*>(starts), .total_rows = total()};
+        const auto array = [&](Index count, Index (Side::*value)(Index) const) {
+            char* data = allocate(name, 4 * count, 0);
+            for (Index b = 0; b < count; b++) write<std::int32_t>(data, b, (this->*value)(b));
+            return reinterpret_cast<const std::int32_t*>(data);
+        };
+        return {array(batch + 1, &Side::start), total(), between > 0 ? array(batch, &Side::length) : nullptr};
     }
 };
 
@@ -81,7 +79,7 @@ struct Query {
 
 class Pass {
 public:
-    explicit Pass(const Problem& given) : problem(given)
+    Pass(const Problem& given, const FmhaBwdDQDKDVTileConfig& config) : problem(given), config(config)
     {
         Random random(problem);
         for (Matrix* input : {&q, &k, &v, &d_o, &bias}) {
@@ -89,18 +87,26 @@ public:
                 input->set(i / input->columns, i % input->columns, random.up_to(12) / 8.0);
             }
         }
+        // The rows between sequences should keep these zeros.
+        for (Index b = 0; b < batch; b++) {
+            for (Index head = 0; head < heads; head++) {
+                zero_rows_behind(dq, queries, b, head);
+                zero_rows_behind(dk, keys, b, head);
+                zero_rows_behind(dv, keys, b, head);
+            }
+        }
         for (Index i = 0; i < batch * heads; i++) slopes.set(i / heads, i % heads, 1.0 / (16 + 8 * i));
         // CK leaves out the tiles that a mask hides.
         std::memset(dbias.data, 0, dbias.rows * dbias.columns * bytes_of(format));
     }
 
-    bool run()
+    bool run(Launch<FmhaBwdArgs> launch)
     {
         for_each_query([&](const Query& query) { forward(query); });
         FmhaBwdArgs args = arguments();
         args.workspace_bytes = workspaceBytes(config, args);
         args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-        require_launched(launch(args));
+        require_launched(launch(args, nullptr));
         for_each_query([&](const Query& query) { backward(query); });
         bool right = true;
         for (const Gradient* each : {&dq_sums, &dk_sums, &dv_sums, &dbias_sums}) right = each->matches() && right;
@@ -109,12 +115,15 @@ public:
 
 private:
     const Problem problem;
+    const FmhaBwdDQDKDVTileConfig& config;
     const FmhaBwdFeatures features = config.features;
     const Format format = format_of(config.dtype);
     const Index batch = problem["batch"], heads = problem["heads_q"], heads_kv = problem["heads_kv"];
-    const Index hdim_q = problem["hdim_q"], hdim_v = problem["hdim_v"], window_left = problem["window_left"];
-    const Side queries{batch, problem["seqlen_q"], features.mode == FmhaMode::GROUP};
-    const Side keys{batch, problem["seqlen_k"], queries.group};
+    const Index hdim_q = problem["hdim_q"], hdim_v = problem["hdim_v"], gap = problem["stride_gap"];
+    const Index window_left = problem["window_left"], window_right = problem["window_right"];
+    const bool group = features.mode == FmhaMode::GROUP;
+    const Side queries{batch, problem["seqlen_q"], group, problem["fewer_queries"], problem["rows_between"]};
+    const Side keys{batch, problem["seqlen_k"], group, problem["fewer_keys"], problem["rows_between"]};
     const FmhaMaskType mask = problem["causal_top_left"]       ? FmhaMaskType::TOP_LEFT_CAUSAL
                               : problem["causal_bottom_right"] ? FmhaMaskType::BOTTOM_RIGHT_CAUSAL
                                                                : FmhaMaskType::NO_MASK;
@@ -123,24 +132,36 @@ private:
     const double scale = 1 / sqrt(hdim_q);
 
     const Index query_rows = heads * queries.total();
-    Matrix q{"Q", format, query_rows, hdim_q}, dq{"dQ", format, query_rows, hdim_q};
-    Matrix o{"O", format, query_rows, hdim_v}, d_o{"dO", format, query_rows, hdim_v};
-    Matrix k{"K", format, heads_kv * keys.total(), hdim_q}, dk{"dK", format, heads * keys.total(), hdim_q};
-    Matrix v{"V", format, heads_kv * keys.total(), hdim_v}, dv{"dV", format, heads * keys.total(), hdim_v};
+    Matrix q = spaced("Q", query_rows, hdim_q), dq = spaced("dQ", query_rows, hdim_q);
+    Matrix o = spaced("O", query_rows, hdim_v), d_o = spaced("dO", query_rows, hdim_v);
+    Matrix k = spaced("K", heads_kv * keys.total(), hdim_q), dk = spaced("dK", heads * keys.total(), hdim_q);
+    Matrix v = spaced("V", heads_kv * keys.total(), hdim_v), dv = spaced("dV", heads * keys.total(), hdim_v);
     Matrix lse{"LSE", Format::f32, query_rows, 1}, slopes{"the slopes", Format::f32, batch, heads};
     Matrix bias{"the bias", format, elementwise ? query_rows : 0, keys.longest};
     Matrix dbias{"dBias", format, features.dbias ? query_rows : 0, keys.longest};
     Matrix randval{"the random values", Format::u8, drops ? query_rows : 0, keys.longest};
     Gradient dq_sums{dq}, dk_sums{dk}, dv_sums{dv}, dbias_sums{dbias};
 
+    Matrix spaced(const char* name, Index rows, Index columns) const { return {name, format, rows, columns, true, gap}; }
+
+    void zero_rows_behind(Matrix& gradient, const Side& side, Index b, Index head) const
+    {
+        const Index first = side.first_row(b, head, heads) + side.length(b);
+        for (Index i = 0; i < side.between * gradient.columns; i++) {
+            gradient.set(first + i / gradient.columns, i % gradient.columns, 0);
+        }
+    }
+
     FmhaBwdArgs arguments() const
     {
+        const auto in = [](const Matrix& matrix) { return FmhaInput{matrix.data, {.row = matrix.stride}}; };
+        const auto out = [](const Matrix& matrix) { return FmhaOutput{matrix.data, {.row = matrix.stride}}; };
         return {
             .dtype = config.dtype, .mode = features.mode, .batch = batch, .heads_q = heads, .heads_kv = heads_kv,
             .seqlen_q = queries.longest, .seqlen_k = keys.longest, .hdim_q = hdim_q, .hdim_v = hdim_v,
-            .q = {q.data}, .k = {k.data}, .v = {v.data}, .o = {o.data}, .lse = {lse.data}, .d_o = {d_o.data},
-            .dq = {dq.data}, .dk = {dk.data}, .dv = {dv.data},
-            .mask = mask, .window_left = window_left > 0 ? window_left : -1,
+            .q = in(q), .k = in(k), .v = in(v), .o = in(o), .lse = in(lse), .d_o = in(d_o),
+            .dq = out(dq), .dk = out(dk), .dv = out(dv),
+            .mask = mask, .window_left = window_left > 0 ? window_left : -1, .window_right = window_right,
             .bias_type = features.bias,
             .bias = {elementwise ? bias.data : features.bias == FmhaBiasType::ALIBI ? slopes.data : nullptr},
             .dbias = {features.dbias ? dbias.data : nullptr},
@@ -170,12 +191,14 @@ private:
         const Index diagonal =
             query.position + (mask == FmhaMaskType::TOP_LEFT_CAUSAL ? 0 : query.keys - query.queries);
         const bool masked = mask != FmhaMaskType::NO_MASK;
-        if (masked && (key > diagonal || (window_left > 0 && key < diagonal - window_left))) return -INFINITY;
+        const bool outside = key > diagonal + window_right || (window_left > 0 && key < diagonal - window_left);
+        if (masked && outside) return -INFINITY;
         double sum = 0;
         for (Index i = 0; i < hdim_q; i++) sum += q(query.row, i) * k(query.key_row + key, i);
         if (features.bias != FmhaBiasType::ALIBI) return scale * sum + (elementwise ? bias(query.row, key) : 0);
         // Under a causal mask CK's forward pass counts from the first key. That shifts a whole row, and so its LSE.
-        const double distance = masked && window_left == 0 ? -key : fabs(static_cast<double>(key - diagonal));
+        const bool causal = masked && window_left == 0 && window_right == 0;
+        const double distance = causal ? -key : fabs(static_cast<double>(key - diagonal));
         return scale * sum - slopes(query.batch, query.head) * distance;
     }
 
@@ -185,11 +208,12 @@ private:
         std::vector<double> output(hdim_v);
         for (Index key = 0; key < query.keys; key++) {
             const double weight = exp(score(query, key));
+            if (weight == 0) continue;
             total += weight;
             for (Index i = 0; i < hdim_v; i++) output[i] += weight * v(query.key_row + key, i);
         }
         lse.set(query.row, 0, log(total));
-        for (Index i = 0; i < hdim_v; i++) o.set(query.row, i, output[i] / total);
+        for (Index i = 0; i < hdim_v; i++) o.set(query.row, i, total > 0 ? output[i] / total : 0);
     }
 
     // What dropout multiplies a probability by, going by the random value that the kernel stored.
@@ -205,7 +229,9 @@ private:
         double row_sum = 0;
         for (Index i = 0; i < hdim_v; i++) row_sum += d_o(query.row, i) * o(query.row, i);
         for (Index key = 0; key < query.keys; key++) {
-            const double p = exp(score(query, key) - lse(query.row, 0)), keep = kept(query, key);
+            const double logit = score(query, key);
+            if (logit == -INFINITY) continue;
+            const double p = exp(logit - lse(query.row, 0)), keep = kept(query, key);
             double dp = 0;
             for (Index i = 0; i < hdim_v; i++) {
                 dp += d_o(query.row, i) * v(query.key_row + key, i);
@@ -223,6 +249,9 @@ private:
 
 } // namespace
 
-bool solve(const Problem& problem) { return Pass(problem).run(); }
+bool solve(const Problem& problem, const FmhaBwdDQDKDVTileConfig& config, Launch<FmhaBwdArgs> launch)
+{
+    return Pass(problem, config).run(launch);
+}
 
 } // namespace tileconf::run

@@ -6,10 +6,7 @@
 
 namespace tileconf::run {
 
-extern const GemmConfig config;
-hipError_t launch(const GemmArgs& args);
-
-bool solve(const Problem& problem)
+bool solve(const Problem& problem, const GemmConfig& config, Launch<GemmArgs> launch)
 {
     const Index m = problem["m"], n = problem["n"], k = problem["k"], gap = problem["stride_gap"];
     Matrix a("A", format_of(config.dtype.a), m, k, is_row_major(config.layout, 0), gap);
@@ -25,7 +22,7 @@ bool solve(const Problem& problem)
     args.cu_count = device.compute_units;
     args.workspace_bytes = workspaceBytes(config, args.problem());
     args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-    require_launched(launch(args));
+    require_launched(launch(args, nullptr));
     return is_product(a, b, c);
 }
 

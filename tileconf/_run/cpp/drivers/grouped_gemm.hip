@@ -6,9 +6,6 @@
 
 namespace tileconf::run {
 
-extern const GemmGroupedConfig config;
-hipError_t launch(const GemmGroupedArgs& args);
-
 namespace {
 
 struct Names {
@@ -23,7 +20,7 @@ struct Group {
 
 } // namespace
 
-bool solve(const Problem& problem)
+bool solve(const Problem& problem, const GemmGroupedConfig& config, Launch<GemmGroupedArgs> launch)
 {
     const Index n = problem["n"], k = problem["k"], gap = problem["stride_gap"];
     Index largest_m = 0;
@@ -55,7 +52,7 @@ bool solve(const Problem& problem)
     if (problem["split_k"] > 0) args.split_k = problem["split_k"];
     args.workspace_bytes = workspaceBytes(config, args.problem());
     args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-    require_launched(launch(args));
+    require_launched(launch(args, nullptr));
     bool right = true;
     for (const auto& [a, b, c] : groups) right = is_product(a, b, c) && right;
     return right;
