@@ -91,6 +91,8 @@ def summary(event):
         )
     elif "stream_k_gemm_kernel" in event["kernel"]:
         step = "stream-k"
+    elif "zero_unpaired" in event["kernel"]:
+        step = "zero_unpaired"
     else:
         step = re.search(r"fmha_bwd_kernel<[\w:]+::(\w+)<", event["kernel"])[1]
     return (step, *event["grid"], event["block"])

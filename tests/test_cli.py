@@ -207,6 +207,14 @@ def test_init_points_at_a_schema_and_keeps_edits(tmp_path):
     assert run_cli("check", "--strict", cwd=tmp_path).returncode == 0
 
 
+def test_init_writes_through_a_link(tmp_path):
+    (tmp_path / "configs").mkdir()
+    (tmp_path / "kept.yaml").write_text("edited")
+    (link := tmp_path / "configs" / "gemm_gfx9.yaml").symlink_to(tmp_path / "kept.yaml")
+    assert run_cli("init", "--force", cwd=tmp_path).returncode == 0
+    assert link.is_symlink() and "op: gemm" in (tmp_path / "kept.yaml").read_text()
+
+
 def test_the_schema_under_a_real_validator():
     schema = json.loads(run_cli("schema").stdout)
     jsonschema.Draft7Validator.check_schema(schema)

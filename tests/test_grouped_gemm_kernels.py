@@ -31,6 +31,7 @@ ROWS = {
     "xdl_unpadded_v2": XDL | {"pad": False, "pipeline": "v2"},
     "wmma": WMMA | {"vector": [2, 4, 8]},
     "wmma_crr_v3": WMMA | {"layout": "crr", "pipeline": "v3", "pad": [True, False, False]},
+    "xdl_rcc": XDL | {"layout": "rcc", "dtype": {"a": "fp16", "b": "fp16", "c": "fp32"}},
 }
 NUMBERS = {name: number for number, name in enumerate(ROWS, 1)}
 
@@ -185,6 +186,14 @@ def test_split_k_zeroes_each_c_and_nothing_else(program, changes, expected):
     assert {each["value"] for each in memsets} == {0}
 
 
+def test_split_k_zeroes_a_column_major_c_by_columns(program):
+    memsets, _, _ = launched(program, Call("xdl_rcc", [10, 0, 20], split_k=2, stride_c=24))
+    assert [(each["bytes"], each["lines"], each["pitch"]) for each in memsets] == [
+        (40, 128, 96),
+        (80, 128, 96),
+    ]
+
+
 def test_a_refused_launch_enqueues_nothing(program):
     good = Call("xdl", [10, 20], split_k=2)
     no_row = [{"ms": []}, {"ms": [0, 0]}, {"ms": [5, -1]}, {"n": 100}, {"k": 64}, {"stride_c": 129}]
@@ -206,7 +215,7 @@ def stricter_rules(call):
     return {"n is whole vectors": call.n % (8 if call.row == "xdl" else 4), "each part has a loop": tiles < 2}
 
 
-@pytest.mark.parametrize("row", ROWS)
+@pytest.mark.parametrize("row", [name for name in ROWS if name != "xdl_rcc"])
 def test_select_agrees_with_is_supported_argument(program, row):
     draw = random.Random(row)
 

@@ -106,7 +106,8 @@ def test_kernel_multiplies_in_the_predicted_lds(real_kernels, name):
     variants = {"gemm_gfx942": 10, "gemm_gfx1201": 4}.get(name, 6 if name.startswith("gemm") else 1)
 
     assert len(main) == variants
-    assert len(found) - len(main) == (2 if name.startswith("fmha") else 0)
+    companions = 0 if name.startswith("gemm") else 3 if "_group_" in kernel["name"] else 2
+    assert len(found) - len(main) == companions
     for code, lds in main:
         assert REAL_KERNELS[name][1] in code.replace("mfma_scale", "mfma")
         assert lds == kernel["lds_bytes"]
@@ -199,6 +200,7 @@ LAUNCHES = {
     ("fmha_plain", "args.q.stride = {.row = 6 * 64, .head = 64}"): FMHA_PLAIN,
     ("fmha_causal", "args.mask = FmhaMaskType::TOP_LEFT_CAUSAL"): FMHA_PLAIN,
     ("fmha_group", "make_group(args); args.hdim_q = 40"): [
+        ("zero_unpaired", 3, 6, 2, 64),
         ("zero", WORKSPACE + 3840, 3 * 6 * 150 * 40 * 4),
         *FMHA_PLAIN[1:],
     ],

@@ -6,6 +6,7 @@ from math import gcd
 import pytest
 from helpers import GEMM_ROW, check_rows, codes
 
+from tileconf._input.spelling import flow
 from tileconf._lookup import answer
 from tileconf._ops.gemm.resources import vector_widths
 
@@ -64,6 +65,7 @@ def test_verdicts_and_fixes(changes, broken, tmp_path):
     for fault in report.diagnostics:
         assert list(fault.fix) == ["vector"]
         assert check_one(tmp_path, changes | fault.fix).ok
+        assert flow(fault.fix) == f"{{vector: {list(fault.fix['vector'])}}}"
 
 
 def test_a_transposed_operand_narrows_only_where_ck_can(tmp_path):

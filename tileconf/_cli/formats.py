@@ -8,7 +8,7 @@ from typing import TextIO
 from tileconf._check.tables import Report
 from tileconf._diagnostics import Diagnostic, counted, listing
 from tileconf._input.document import split_lines
-from tileconf._input.spelling import flow
+from tileconf._input.spelling import pair
 
 _KERNEL_KEYS = (
     "file",
@@ -135,7 +135,7 @@ def _excerpt(line: str, diagnostic: Diagnostic) -> tuple[str, str]:
 
 
 def _fix(fix: Mapping[str, object]) -> str:
-    return ", ".join(f"{key}: {flow(value)}" for key, value in fix.items())
+    return ", ".join(pair(key, value) for key, value in fix.items())
 
 
 def _paint(text: str, diagnostic: Diagnostic, colour: bool) -> str:

@@ -90,7 +90,7 @@ def _move_lines(moves: Sequence[Move]) -> Iterator[str]:
 
 
 def _edits(change: KernelChange) -> list[str]:
-    return [f"{name}: {flow(old)} -> {flow(new)}" for name, (old, new) in change.fields.items()]
+    return [f"{name}: {flow(old, name)} -> {flow(new, name)}" for name, (old, new) in change.fields.items()]
 
 
 def _fixed(region: Problems) -> list[str]:

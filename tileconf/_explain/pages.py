@@ -6,7 +6,7 @@ from typing import Any
 from tileconf._check import judge
 from tileconf._check.examples import Example, failing_example
 from tileconf._explain.table_codes import TABLE_CODES
-from tileconf._input.spelling import flow
+from tileconf._input.spelling import flow, pair
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Kind, Rule
 
@@ -18,8 +18,7 @@ def rule_page(op: Op[Any], rule: Rule) -> str:
     found = judge.findings(op, judge.revisions_of(op, example.config, example.ck), frozenset())
     message = next(finding.fault.message for finding in found if finding.rule is rule)
     repairs = [
-        f"`{key}: {flow(value)}`" if value is not None else f"no `{key}`"
-        for key, value in rule.repair.items()
+        f"`{pair(key, value)}`" if value is not None else f"no `{key}`" for key, value in rule.repair.items()
     ]
     where = "" if example.is_yaml else ", which gets this far only as a config written in C++"
     paragraphs = [

@@ -94,7 +94,7 @@ def _item(fields: _Written, remark: str, *, as_block: bool) -> list[str]:
 
 def _block(fields: _Written, indent: str) -> Iterator[str]:
     for key, value in fields.items():
-        line = f"{indent}{key}: {flow(value)}"
+        line = f"{indent}{key}: {flow(value, key)}"
         if len(line) > _WIDTH and isinstance(value, dict):
             yield from (f"{indent}{key}:", *_block(value, f"{indent}  "))
         elif len(line) > _WIDTH and isinstance(value, list):

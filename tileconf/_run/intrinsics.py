@@ -85,6 +85,8 @@ def model_of(symbol: str, result: str, operands: Sequence[str], hardware: Hardwa
         return Model("read_transposed", (int(found[1]) // 8,))
     if found := re.fullmatch(r"cvt\.f32\.(fp8|bf8)", name):
         return Model("widen_8_bit_float", (_format(found[1], hardware),))
+    if found := re.fullmatch(r"cvt\.(scalef32\.)?pk\.(f32|f16|bf16)\.(fp8|bf8)", name):
+        return Model("widen_8_bit_pair", (_format(found[3], hardware), Format[found[2]], bool(found[1])))
     if found := re.fullmatch(r"cvt\.pk\.(fp8|bf8)\.f32", name):
         return Model("pack_8_bit_floats", (_format(found[1], hardware),))
     if found := _PRODUCT.fullmatch(name):

@@ -22,6 +22,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"addrspace\(3\) (?=(?:externally_initialized )?global )", f"{_LDS_MARK} "),
+        (r"inttoptr (i32 %\S+) to ptr addrspace\(3\)", r"call ptr @tileconf_run_lds_at(\1)"),
         (r"ptr addrspace\(8\)", "<4 x i32>"),  # a buffer's descriptor
         (r", addrspace\(\d\)", ""),
         (r" addrspace\(\d\)", ""),

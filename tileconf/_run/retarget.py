@@ -13,6 +13,7 @@ from tileconf._run.ir_module import Module, Symbol, as_internal, signature
 _REGION_BITS = 36
 _FIRST_LDS_REGION = 0x100
 _LDS_REGIONS = 0x300
+_LDS_STAGGER_BITS = 22
 _LDS_ALIGNMENT = 16
 
 _ASSEMBLY = re.compile(
@@ -74,6 +75,7 @@ class _Rewriter:
         hardware = HARDWARE[self._target]
         tail = [
             *(f"declare void @tileconf_run_{hook}()" for hook in ("poll", "read_lds", "write_lds")),
+            "declare ptr @tileconf_run_lds_at(i32)",
             f"@kernels = internal constant [{len(entries)} x {_ENTRY}] [{', '.join(entries)}]",
             "@tileconf_run_module = constant {ptr, i32, i32, i32} {ptr @kernels, "
             f"i32 {len(entries)}, i32 {hardware.wave_size}, i32 {int(hardware.ocp_fp8)}}}",
@@ -91,7 +93,8 @@ class _Rewriter:
         size = bytes_of(array[2])
         for count in re.findall(r"\d+", array[1]):
             size *= int(count)
-        end = (2 * (_FIRST_LDS_REGION + len(self._lds)) + 1) << (_REGION_BITS - 1)
+        middle = (2 * (_FIRST_LDS_REGION + len(self._lds)) + 1) << (_REGION_BITS - 1)
+        end = middle + ((len(self._lds) + 1) << _LDS_STAGGER_BITS)
         self._lds[name] = f"inttoptr (i64 {(end - size) // _LDS_ALIGNMENT * _LDS_ALIGNMENT} to ptr)", size
 
     def _declared(self, name: str, symbol: Symbol) -> str:

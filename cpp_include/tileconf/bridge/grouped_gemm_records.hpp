@@ -95,9 +95,24 @@ hipError_t write_records(const GemmGroupedArgs& args, std::int64_t rows, int& sl
     return flush();
 }
 
+inline hipError_t zero_each_column_major_c(
+    const GemmGroupedConfig& config, const GemmGroupedArgs& args, hipStream_t stream)
+{
+    const std::int64_t element = bytes_of(config.dtype.c);
+    for (const GemmGroup& group : args.groups) {
+        if (group.m == 0) continue;
+        const auto line = static_cast<std::size_t>(group.m * element);
+        const std::size_t pitch = args.stride_c == 0 ? line : static_cast<std::size_t>(args.stride_c * element);
+        const hipError_t error = hipMemset2DAsync(group.c, pitch, 0, line, static_cast<std::size_t>(args.n), stream);
+        if (error != hipSuccess) return error;
+    }
+    return hipSuccess;
+}
+
 // Groups whose Cs follow one another in one row-major matrix take one memset.
 inline hipError_t zero_each_c(const GemmGroupedConfig& config, const GemmGroupedArgs& args, hipStream_t stream)
 {
+    if (!is_c_row_major(config.layout)) return zero_each_column_major_c(config, args, stream);
     const auto element = static_cast<std::size_t>(bytes_of(config.dtype.c));
     const std::size_t line = static_cast<std::size_t>(args.n) * element;
     const std::size_t pitch = args.stride_c == 0 ? line : static_cast<std::size_t>(args.stride_c) * element;

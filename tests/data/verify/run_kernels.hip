@@ -22,7 +22,9 @@ __global__ void through_lds(int* out, int shift)
     __shared__ int mirrored[threads];
     mirrored[threads - 1 - threadIdx.x] = blockIdx.x * threads + threads - 1 - threadIdx.x;
     __syncthreads();
-    out[index()] = mirrored[threadIdx.x + shift];
+    // As CK does, it takes the address through an integer, of which an LDS pointer keeps 32 bits.
+    using LdsInt = __attribute__((address_space(3))) int;
+    out[index()] = *reinterpret_cast<LdsInt*>(reinterpret_cast<unsigned long>(mirrored + threadIdx.x + shift));
 }
 
 // Every thread also stores one buffer further on, which the range is to drop.

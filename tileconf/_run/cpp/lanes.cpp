@@ -170,6 +170,18 @@ TILECONF_MODEL(widen_8_bit_float)
     slots[0].set<float>(decode(Format(constants[0]), slots[1].bytes, slots[2].as<int>()));
 }
 
+// A dword, in the scaled form a float whose exponent multiplies the results, and which half of the dword.
+TILECONF_MODEL(widen_8_bit_pair)
+{
+    const bool scaled = constants[2];
+    const int first = slots[2 + scaled].as<char>() & 1 ? 2 : 0;
+    const int exponent = scaled ? static_cast<int>(slots[2].as<unsigned>() >> 23 & 0xff) - 127 : 0;
+    for (int i = 0; i < 2; i++) {
+        const double value = decode(Format(constants[0]), slots[1].bytes, first + i);
+        encode(Format(constants[1]), slots[0].bytes, i, ldexp(value, exponent));
+    }
+}
+
 // Two floats, the old dword, and which half of it they replace.
 TILECONF_MODEL(pack_8_bit_floats)
 {

@@ -11,6 +11,7 @@ namespace {
 
 // retarget.py places LDS variables by the same figures.
 constexpr int region_bits = 36;
+constexpr int lds_stagger_bits = 22;
 constexpr std::uintptr_t page = 4096;
 constexpr std::uintptr_t alignment = 16;
 constexpr std::uintptr_t first_lds_region = 0x100, first_buffer_region = 0x400, end_region = 0x500;
@@ -114,6 +115,14 @@ void map_lds(const KernelEntry& kernel)
         const auto [data, bytes] = kernel.lds[i];
         if (areas[region_of(data)].name == nullptr) map({"an LDS array", data, bytes});
     }
+}
+
+// A GPU's LDS pointer has 32 bits, and code may pass it through an integer. The arrays' ends are staggered, so that
+// those bits tell which array is meant.
+extern "C" void* tileconf_run_lds_at(std::uint32_t low_bits)
+{
+    const std::uintptr_t array = ((std::uintptr_t{low_bits} + (1 << (lds_stagger_bits - 1))) >> lds_stagger_bits) - 1;
+    return reinterpret_cast<void*>(((2 * (first_lds_region + array) + 1) << (region_bits - 1)) + low_bits);
 }
 
 void require_in_buffer(const void* data, std::size_t bytes, bool writing)
