@@ -12,12 +12,15 @@ from tileconf._run.bundles import bundle
 from tileconf._run.intrinsics import Family, Format, Model, model_of
 from tileconf._run.jobs import problems_for, run_job
 from tileconf._run.problems import extent
-from tileconf._run.records import OutOfTime
+from tileconf._run.records import OutOfTime, read_report
 from tileconf._run.verdicts import with_run
 from tileconf._verify.comparison import Result, Status
 from tileconf._verify.formats import json_fields
 from tileconf._verify.job import NoVerdict
+from tileconf._verify.process import Finished
 from tileconf._verify.runner import Answer
+from tileconf._verify.selection import reason_to_skip
+from tileconf._vocabulary import CkRevision
 
 RIGHT = {"ending": "right", "kernels": {"gemm_kernel<0>": True, "gemm_kernel<1>": False, "other": False}}
 WRONG = RIGHT | {
@@ -98,6 +101,19 @@ def test_every_shipped_kernel_has_problems():
     kernels = tileconf.check(ROOT / "configs", ck="2025.11").kernels
     runnable = [each for each in kernels if each.legal]
     assert runnable and min(len(problems_for(each)) for each in runnable) >= 3
+
+
+@pytest.mark.parametrize(("target", "is_run"), [("gfx1100", True), ("gfx1153", False)])
+def test_what_this_ck_builds_wrongly_is_run_on_request(target, is_run, tmp_path):
+    kernel = kernel_of(tmp_path, "fmha_bwd", FMHA_ROW | {"targets": target})
+    assert reason_to_skip(kernel, CkRevision.v2025_11, refused_too=False, running=True)
+    assert (reason_to_skip(kernel, CkRevision.v2025_11, refused_too=True, running=True) is None) == is_run
+
+
+def test_a_program_that_never_started_its_kernel_has_not_passed(tmp_path):
+    (tmp_path / "report.txt").write_text("problem\t0\nstarted\tanother\nright\n")
+    assert isinstance(read_report(tmp_path, Finished(0, ""), ["own"]), NoVerdict)
+    assert read_report(tmp_path, Finished(0, ""), ["another"])["ending"] == "right"
 
 
 def test_a_jobs_digest_has_its_problems_but_not_its_folders(tmp_path):

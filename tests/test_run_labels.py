@@ -4,9 +4,11 @@ import json
 import re
 from collections import Counter
 
+import pytest
 from helpers import DATA, ROOT, check_rows, load_tool
 
 import tileconf
+from tileconf._ops.registry import OP_NAMES, find_op
 
 LABELS = [json.loads(line) for line in (DATA / "labels" / "runs.jsonl").read_text().splitlines()]
 
@@ -34,16 +36,34 @@ def test_the_manual_gives_these_figures():
     assert +given == counts
 
 
-def test_the_rows_for_settling_rules_are_judged_as_they_say(tmp_path):
-    tool = load_tool("wrong_result_rows")
-    for op in ("gemm", "fmha_bwd", "grouped_gemm"):
-        path = tmp_path / f"{op}.yaml"
-        path.write_text(tool.table_text(tool.find_op(op)))
-        lines, report = path.read_text().splitlines(), tileconf.check(path)
-        found = {(each.line, each.code) for each in report.diagnostics if each.kind == "wrong-result"}
-        said = {
-            (number, code)
-            for number, line in enumerate(lines, 1)
-            for code in re.findall(r"breaks ([\w-]+)", line)
-        }
-        assert found == said != set()
+@pytest.mark.parametrize("op", OP_NAMES)
+def test_each_wrong_result_rules_example_failed_and_its_twin_ran_right(op):
+    outcomes = {
+        json.dumps(each["row"], sort_keys=True): each["outcome"] for each in LABELS if each["op"] == op
+    }
+    rows = list(load_tool("wrong_result_rows").rows_of(find_op(op)))
+    assert rows
+    for role, row in rows:
+        assert (outcomes[json.dumps(row, sort_keys=True)] == "right") == role.startswith("obeys"), role
+
+
+@pytest.mark.parametrize("op", OP_NAMES)
+def test_the_rows_for_settling_rules_are_judged_as_they_say(op, tmp_path):
+    path = tmp_path / f"{op}.yaml"
+    path.write_text(load_tool("wrong_result_rows").table_text(find_op(op)))
+    lines, report = path.read_text().splitlines(), tileconf.check(path)
+    found = {(each.line, each.code) for each in report.diagnostics if each.kind == "wrong-result"}
+    said = {
+        (number, code)
+        for number, line in enumerate(lines, 1)
+        for code in re.findall(r"breaks ([\w-]+)", line)
+    }
+    assert found == said != set()
+
+
+def test_every_shipped_kernel_that_this_ck_builds_ran_right():
+    kernels = tileconf.check(ROOT / "configs", ck="2025.11").kernels
+    buildable = {each.id for each in kernels if each.legal}
+    assert buildable == set((DATA / "labels" / "shipped_runs.txt").read_text().split())
+    for page in ("README.md", "docs/run.md"):
+        assert f"ll {len(buildable)} shipped kernels" in " ".join((ROOT / page).read_text().split())

@@ -30,7 +30,7 @@ def rows_of(op: Op[Any]) -> Iterator[tuple[str, dict[str, object]]]:
         for role, example in examples.items():
             if not example.is_yaml or example.ck not in (None, REVISION):
                 break
-            if not op.revision_has(example.config._replace(ck=REVISION)):
+            if not op.revision_has(example.config._replace(ck=REVISION)) and example.ck != REVISION:
                 break
             yield f"{role} {rule.code}", example.row
 

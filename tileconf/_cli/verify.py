@@ -119,10 +119,11 @@ def _inspect_ck(folder: str, progress: Progress) -> CkTree:
 def _select(
     report: Report, tree: CkTree, arguments: Namespace, progress: Progress
 ) -> tuple[Sequence[Kernel], dict[Kernel, str]]:
+    running = arguments.run or arguments.run_only
     skipped = {
         kernel: reason
         for kernel in report.kernels
-        if (reason := reason_to_skip(kernel, tree.revision, refused_too=arguments.refused))
+        if (reason := reason_to_skip(kernel, tree.revision, refused_too=arguments.refused, running=running))
     }
     if arguments.sample is None:
         return report.kernels, skipped

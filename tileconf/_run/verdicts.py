@@ -9,7 +9,7 @@ from tileconf._rules.rule import Kind
 from tileconf._run.jobs import as_words
 from tileconf._run.problems import Problem
 from tileconf._run.records import Ending, OutOfTime
-from tileconf._verify.comparison import Evidence, Result, Status, compare, verdict_text
+from tileconf._verify.comparison import Evidence, Result, Status, compare, kinds_of_refusal, verdict_text
 from tileconf._verify.job import NoVerdict, Record
 from tileconf._verify.runner import Answer
 
@@ -67,13 +67,8 @@ def _with_ending(
 def _status(kernel: Kernel, *, right: bool) -> Status:
     if kernel.legal:
         return Status.AGREE if right else Status.DISAGREE
-    kinds = {
-        each.rule.kind
-        for each in kernel._findings
-        if not each.rule.warning and each.rule.code not in kernel._waived
-    }
     if right:
-        return Status.DISAGREE if kinds == {Kind.WRONG_RESULT} else Status.UNDECIDED
+        return Status.DISAGREE if kinds_of_refusal(kernel) == {Kind.WRONG_RESULT} else Status.UNDECIDED
     return Status.AGREE
 
 

@@ -101,7 +101,7 @@ def _judge_accepted(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple
 def _judge_refused(kernel: Kernel, worst: Resources, multiplies: bool) -> tuple[Status, str]:
     if not multiplies:
         return Status.AGREE, f"{verdict_text(kernel)}, and has no matrix instruction"
-    if any(rule.kind == Kind.COMPILE for rule in _errors(kernel, waived=False)):
+    if Kind.COMPILE in kinds_of_refusal(kernel):
         return Status.DISAGREE, f"{verdict_text(kernel)}, but builds"
     return Status.UNDECIDED, f"{verdict_text(kernel)}; it builds, which neither confirms nor contradicts that"
 
@@ -121,6 +121,10 @@ def waives_an_error(kernel: Kernel) -> bool:
 
 def _broken(kernel: Kernel, *, waived: bool) -> list[Rule]:
     return [each.rule for each in kernel._findings if (each.rule.code in kernel._waived) == waived]
+
+
+def kinds_of_refusal(kernel: Kernel) -> set[Kind]:
+    return {rule.kind for rule in _errors(kernel, waived=False)}
 
 
 def _errors(kernel: Kernel, *, waived: bool) -> list[Rule]:

@@ -7,17 +7,23 @@ from tileconf._check.judge import findings, is_legal, revisions_of
 from tileconf._check.kernel import Kernel
 from tileconf._hardware import HARDWARE
 from tileconf._ops.proof import StandIn, find_proof
+from tileconf._rules.rule import Kind
+from tileconf._verify.comparison import kinds_of_refusal
 from tileconf._verify.digest import digest_of_texts
 from tileconf._vocabulary import CkRevision
 
 _REFUSED = "refused by `check`; --refused compiles it"
 
 
-def reason_to_skip(kernel: Kernel, revision: CkRevision, *, refused_too: bool) -> str | None:
+def reason_to_skip(
+    kernel: Kernel, revision: CkRevision, *, refused_too: bool, running: bool = False
+) -> str | None:
     """The kernel has been judged for `revision`."""
     if stand_in_for(kernel):
         return None if refused_too or as_if_ck_had_it(kernel).legal else _REFUSED
-    if not kernel._op.revision_has(kernel._revisions[0]):
+    # A revision may also lack a kernel in that it builds a wrong one, which a run can show.
+    is_shown_wrong = running and refused_too and kinds_of_refusal(kernel) == {Kind.WRONG_RESULT}
+    if not kernel._op.revision_has(kernel._revisions[0]) and not is_shown_wrong:
         return what_ck_lacks(kernel)
     written_for = kernel._row.file.header.ck
     if written_for not in (None, revision):

@@ -59,7 +59,7 @@ def warp_count(c: FmhaConfig) -> Fault | None:
     example={"warps0": "1x32x1"},
     repair={"warps0": "1x4x1"},
     evidence="Every AMD target caps a workgroup at 1024 threads, and the compiler lowers a larger "
-    "__launch_bounds__ to 1024 without a word. No FMHA kernel of that size was compiled.",
+    "__launch_bounds__ to 1024 without a word. The example also fails to compile.",
     after=("warp-count",),
 )
 def block_threads(c: FmhaConfig) -> Fault | None:
@@ -82,8 +82,8 @@ def block_threads(c: FmhaConfig) -> Fault | None:
     example={"warps0": "2x2x1"},
     repair={"warps0": "1x4x1"},
     evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp, and "
-    "block_gemm_areg_breg_creg_v1.hpp. Confirmed for 2x2x1 grids by running the compiled kernel on the CPU; "
-    "the split of K is read from source.",
+    "block_gemm_areg_breg_creg_v1.hpp. Confirmed on CK 2025.11 by running a wrong split of each of the "
+    "three grids on the CPU.",
     after=("block-size",),
 )
 def warp_grid(c: FmhaConfig) -> Fault | None:

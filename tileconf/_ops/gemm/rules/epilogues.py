@@ -175,7 +175,7 @@ def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
     example={"ck": "2026.11", "dtype": "int8", "tile": "192x128x64", "warps": "1x4x1"},
     repair={"tile": "128x128x64"},
     evidence="ops/epilogue/cshuffle_epilogue.hpp of CK 2026.11. Inferred from source, as the general form "
-    "of ROCm/rocm-libraries#9684.",
+    "of ROCm/rocm-libraries#9684. CK 2025.11 groups otherwise, and on the CPU it gets such a tile right.",
     after=("cshuffle-odd-repeat",),
     warning=True,
 )

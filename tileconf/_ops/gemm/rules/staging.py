@@ -132,7 +132,8 @@ def packed_b_tile(c: GemmConfig) -> Fault | None:
     example={"pipeline": "preshufflev2"},
     repair={"pipeline": "compv4"},
     evidence="ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp. Upstream's dispatcher refuses these "
-    "pipelines outside its preshuffle variant because of their wrong results.",
+    "pipelines outside its preshuffle variant because of their wrong results. Confirmed by running CK "
+    "2025.11 on the CPU.",
     after=("packed-b-tile",),
 )
 def packed_b(c: GemmConfig) -> Fault | None:
