@@ -35,10 +35,9 @@ class Runner:
             else:
                 missing[key] = job
         self._progress.begin(activity, len(missing))
+        outcomes = self._perform_bundled(missing, bundler) if bundler else self._perform(missing)
         try:
-            for key, outcome in (
-                self._perform_bundled(missing, bundler) if bundler else self._perform(missing)
-            ):
+            for key, outcome in outcomes:
                 answers[key] = Answer(outcome, cached=False)
                 self._keep(key, outcome)
                 self._progress.advance(missing[key].label)

@@ -59,7 +59,8 @@ void gather(const Product& p, Slot* const* lanes, int slot, Format format, doubl
 
 // For the f8f6f4 instructions, in which lane l has the E8M0 scale of block l / size of its row. A lane holds that
 // block if the elements have 4 or 6 bits. With 8 bits it holds 16 elements of each half of K.
-void gather_scaled(const Product& p, Slot* const* lanes, int slot, Format format, int scale_slot, double* operand)
+void gather_scaled(
+    const Product& p, Slot* const* lanes, int slot, Format format, bool scaled, int scale_slot, double* operand)
 {
     constexpr int block = 32, run = 16, scale_bias = 127;
     for (int lane = 0; lane < most_lanes; lane++) {
@@ -67,7 +68,8 @@ void gather_scaled(const Product& p, Slot* const* lanes, int slot, Format format
         for (int i = 0; i < block; i++) {
             const int k = bits_of(format) < 8 ? part * block + i : i / run * p.depth / 2 + part * run + i % run;
             const Slot* owner = lanes[k / block * p.size + row];
-            const int scale = scale_slot ? owner[scale_slot].as<std::uint8_t>(owner[scale_slot - 1].as<int>()) : scale_bias;
+            const int byte = owner[scale_slot - 1].as<int>();
+            const int scale = scaled ? owner[scale_slot].as<std::uint8_t>(byte) : scale_bias;
             const double element = decode(format, lanes[lane][slot].bytes, i);
             operand[k * p.size + row] = scale == 255 ? NAN : ldexp(element, scale - scale_bias);
         }
@@ -110,10 +112,13 @@ void multiply_f8f6f4(Slot* const* lanes, const int* constants)
 {
     constexpr Format formats[] = {Format::fp8_ocp, Format::bf8_ocp, Format::fp6, Format::bf6, Format::fp4};
     const Product p(constants);
+    constexpr int a_scale = 7, b_scale = 9;
     bool scaled = false;
-    for (int lane = 0; lane < most_lanes; lane++) scaled = scaled || lanes[lane][7].as<int>() || lanes[lane][9].as<int>();
-    gather_scaled(p, lanes, p.a_slot, formats[lanes[0][4].as<int>()], scaled ? 7 : 0, a);
-    gather_scaled(p, lanes, p.b_slot, formats[lanes[0][5].as<int>()], scaled ? 9 : 0, b);
+    for (int lane = 0; lane < most_lanes; lane++) {
+        scaled = scaled || lanes[lane][a_scale].as<int>() || lanes[lane][b_scale].as<int>();
+    }
+    gather_scaled(p, lanes, p.a_slot, formats[lanes[0][4].as<int>()], scaled, a_scale, a);
+    gather_scaled(p, lanes, p.b_slot, formats[lanes[0][5].as<int>()], scaled, b_scale, b);
     accumulate(p, lanes);
 }
 

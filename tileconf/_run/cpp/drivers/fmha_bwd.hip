@@ -142,7 +142,10 @@ private:
     Matrix randval{"the random values", Format::u8, drops ? query_rows : 0, keys.longest};
     Gradient dq_sums{dq}, dk_sums{dk}, dv_sums{dv}, dbias_sums{dbias};
 
-    Matrix spaced(const char* name, Index rows, Index columns) const { return {name, format, rows, columns, true, gap}; }
+    Matrix spaced(const char* name, Index rows, Index columns) const
+    {
+        return {name, format, rows, columns, true, gap};
+    }
 
     void zero_rows_behind(Matrix& gradient, const Side& side, Index b, Index head) const
     {
