@@ -11,7 +11,7 @@ from tileconf._hardware import FAMILIES, GpuTarget
 from tileconf._import import gemm_names
 from tileconf._import.entry import Options, Row
 from tileconf._input.header import FORMAT_VERSION
-from tileconf._input.spelling import flow
+from tileconf._input.spelling import flow, pair
 from tileconf._ops.registry import find_op
 
 _WIDTH = 120
@@ -94,7 +94,7 @@ def _item(fields: _Written, remark: str, *, as_block: bool) -> list[str]:
 
 def _block(fields: _Written, indent: str) -> Iterator[str]:
     for key, value in fields.items():
-        line = f"{indent}{key}: {flow(value, key)}"
+        line = indent + pair(key, value)
         if len(line) > _WIDTH and isinstance(value, dict):
             yield from (f"{indent}{key}:", *_block(value, f"{indent}  "))
         elif len(line) > _WIDTH and isinstance(value, list):

@@ -94,15 +94,20 @@ inline bool are_atomics_aligned(const GemmConfig& config, const GemmOperands& op
     return operands.stride_c * bytes_of(config.dtype.c) % 4 == 0 && is_aligned(operands.c, 4);
 }
 
+// `line` and `stride` count elements.
+inline hipError_t zero_lines(void* data, DataType type, int lines, int line, int stride, hipStream_t stream)
+{
+    const auto bytes = [&](int elements) { return static_cast<std::size_t>(elements * bytes_of(type)); };
+    const auto count = static_cast<std::size_t>(lines);
+    return stride == line ? hipMemsetAsync(data, 0, count * bytes(line), stream)
+                          : hipMemset2DAsync(data, bytes(stride), 0, bytes(line), count, stream);
+}
+
 inline hipError_t zero_c(const GemmConfig& config, const GemmOperands& operands, hipStream_t stream)
 {
     const bool row_major = is_c_row_major(config.layout);
-    const auto bytes = [&](int elements) { return static_cast<std::size_t>(elements * bytes_of(config.dtype.c)); };
-    const auto lines = static_cast<std::size_t>(row_major ? operands.m : operands.n);
-    const std::size_t line = bytes(row_major ? operands.n : operands.m);
-    const std::size_t pitch = bytes(operands.stride_c);
-    return pitch == line ? hipMemsetAsync(operands.c, 0, lines * line, stream)
-                         : hipMemset2DAsync(operands.c, pitch, 0, line, lines, stream);
+    const int lines = row_major ? operands.m : operands.n, line = row_major ? operands.n : operands.m;
+    return zero_lines(operands.c, config.dtype.c, lines, line, operands.stride_c, stream);
 }
 
 } // namespace tileconf::detail::bridge

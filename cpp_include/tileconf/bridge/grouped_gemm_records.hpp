@@ -98,12 +98,10 @@ hipError_t write_records(const GemmGroupedArgs& args, std::int64_t rows, int& sl
 inline hipError_t zero_each_column_major_c(
     const GemmGroupedConfig& config, const GemmGroupedArgs& args, hipStream_t stream)
 {
-    const std::int64_t element = bytes_of(config.dtype.c);
     for (const GemmGroup& group : args.groups) {
         if (group.m == 0) continue;
-        const auto line = static_cast<std::size_t>(group.m * element);
-        const std::size_t pitch = args.stride_c == 0 ? line : static_cast<std::size_t>(args.stride_c * element);
-        const hipError_t error = hipMemset2DAsync(group.c, pitch, 0, line, static_cast<std::size_t>(args.n), stream);
+        const GroupRecord c = record_of(config, args, group);
+        const hipError_t error = zero_lines(group.c, config.dtype.c, c.N, c.M, c.StrideE, stream);
         if (error != hipSuccess) return error;
     }
     return hipSuccess;
