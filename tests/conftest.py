@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from helpers import ROOT
 from hypothesis import HealthCheck, settings
 
 import tileconf
+
+from support.helpers import ROOT
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

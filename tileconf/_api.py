@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from tileconf._check.kernel import Kernel as Kernel
-from tileconf._check.tables import Report as Report
-from tileconf._check.tables import check_files
-from tileconf._ck_tree import revision_from
-from tileconf._diagnostics import Diagnostic as Diagnostic
-from tileconf._diagnostics import UsageError as UsageError
-from tileconf._input import fields
-from tileconf._input.discover import DEFAULT_FOLDER, load_files
-from tileconf._input.readers import Invalid, Reader
-from tileconf._input.table_file import TableFile
+from tileconf._base.diagnostics import Diagnostic as Diagnostic
+from tileconf._base.diagnostics import UsageError as UsageError
+from tileconf._base.readers import Invalid, Reader
+from tileconf._ck.tree import revision_from
+from tileconf._compiler.check.kernel import Kernel as Kernel
+from tileconf._compiler.check.tables import Report as Report
+from tileconf._compiler.check.tables import check_files
+from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
+from tileconf._compiler.load.table_file import TableFile
+from tileconf._ops import fields
 
 PathName = str | os.PathLike[str]
 T = TypeVar("T")
@@ -94,8 +94,8 @@ def build(
 def write_outputs(report: Report, out: PathName, *, check_only: bool) -> Build:
     from pathlib import Path
 
-    from tileconf._emit.outputs import outputs
-    from tileconf._emit.writer import update
+    from tileconf._compiler.emit.outputs import outputs
+    from tileconf._compiler.emit.writer import update
 
     return Build(report, *update(Path(out).resolve(), outputs(report._tables), dry_run=check_only))
 

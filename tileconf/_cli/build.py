@@ -3,8 +3,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from tileconf._api import write_outputs
+from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats
-from tileconf._diagnostics import UsageError, counted
 
 _MOST_LISTED = 20
 

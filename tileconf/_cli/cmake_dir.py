@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from tileconf._package import PACKAGE
+from tileconf._base.package import PACKAGE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

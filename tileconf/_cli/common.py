@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tileconf._api import Tables, check
-from tileconf._check.tables import Report
-from tileconf._diagnostics import listing
-from tileconf._input.discover import DEFAULT_FOLDER, load_files
-from tileconf._input.fields import TARGETS
+from tileconf._base.diagnostics import listing
+from tileconf._compiler.check.tables import Report
+from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
+from tileconf._ops.fields import TARGETS
 
 EXIT_FAULT = 1
 

@@ -1,12 +1,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from tileconf._check.tables import Report
+from tileconf._base.diagnostics import Kind
 from tileconf._cli import common, formats
-from tileconf._diff.as_json import as_json
-from tileconf._diff.as_text import text_lines
-from tileconf._diff.tables import compare
-from tileconf._rules.rule import Kind
+from tileconf._compiler.check.tables import Report
+from tileconf._views.diff.as_json import as_json
+from tileconf._views.diff.as_text import text_lines
+from tileconf._views.diff.tables import compare
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,17 +3,17 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 
-from tileconf._check.tables import Report
-from tileconf._ck_tree import revision_from
+from tileconf._base.diagnostics import UsageError, listing, nearest, quoted
+from tileconf._base.readers import Invalid
+from tileconf._ck.tree import revision_from
 from tileconf._cli import formats
 from tileconf._cli.common import EXIT_FAULT
-from tileconf._diagnostics import UsageError, listing, nearest, quoted
-from tileconf._explain.pages import rule_page, table_code_page
-from tileconf._explain.table_codes import TABLE_CODES
-from tileconf._input.discover import DEFAULT_FOLDER, load_files
-from tileconf._input.fields import rule_code
-from tileconf._input.readers import Invalid
+from tileconf._compiler.check.tables import Report
+from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
+from tileconf._ops.fields import rule_code
 from tileconf._ops.registry import OP_NAMES, find_op
+from tileconf._views.explain.pages import rule_page, table_code_page
+from tileconf._views.explain.table_codes import TABLE_CODES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -65,9 +65,9 @@ def _is_path(word: str) -> bool:
 
 
 def _explain_points(arguments: Namespace) -> int:
-    from tileconf._explain.points import explain_points
-    from tileconf._explain.question import read_pairs
-    from tileconf._import.names import fields_of_name
+    from tileconf._exchange.importing.names import fields_of_name
+    from tileconf._views.explain.points import explain_points
+    from tileconf._views.explain.question import read_pairs
 
     names, pairs = (list(filter(test, arguments.words)) for test in (_is_name, _is_pair))
     paths = [word for word in arguments.words if word not in names + pairs] or [DEFAULT_FOLDER]

@@ -2,12 +2,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats, saving
 from tileconf._cli.gemm_flags import add_gemm_flags, gemm_flags
-from tileconf._diagnostics import UsageError, counted
-from tileconf._export import tile_engine
-from tileconf._export.selection import Key, select
-from tileconf._export.tile_engine import Part
+from tileconf._exchange.exporting import tile_engine
+from tileconf._exchange.exporting.selection import Key, select
+from tileconf._exchange.exporting.tile_engine import Part
 
 _SUFFIXES = {"json": ".json", "list": ".txt"}
 

@@ -5,10 +5,10 @@ import os
 from collections.abc import Mapping
 from typing import TextIO
 
-from tileconf._check.tables import Report
-from tileconf._diagnostics import Diagnostic, counted, listing
-from tileconf._input.document import split_lines
-from tileconf._input.spelling import pair
+from tileconf._base.diagnostics import Diagnostic, counted, listing
+from tileconf._base.spelling import pair
+from tileconf._compiler.check.tables import Report
+from tileconf._compiler.load.document import split_lines
 
 _KERNEL_KEYS = (
     "file",

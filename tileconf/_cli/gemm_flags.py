@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import TypeVar
 
-from tileconf._diagnostics import UsageError
-from tileconf._input import readers
-from tileconf._input.fields import DTYPE
-from tileconf._input.readers import Invalid, Reader
+from tileconf._base import readers
+from tileconf._base.diagnostics import UsageError
+from tileconf._base.readers import Invalid, Reader
+from tileconf._ops.fields import DTYPE
 from tileconf._ops.gemm.config import Layout
 
 T = TypeVar("T")

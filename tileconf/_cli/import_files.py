@@ -3,15 +3,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tileconf._ck_tree import revision_from
+from tileconf._base.diagnostics import UsageError
+from tileconf._ck.tree import revision_from
 from tileconf._cli import common, formats, saving
 from tileconf._cli.gemm_flags import add_gemm_flags, flag, gemm_flags
-from tileconf._diagnostics import UsageError
-from tileconf._import.entry import Options
-from tileconf._import.importer import import_files
-from tileconf._import.source import read_file
-from tileconf._input.cpp_names import NAME
-from tileconf._input.fields import TARGETS
+from tileconf._compiler.load.cpp_names import NAME
+from tileconf._exchange.importing.entry import Options
+from tileconf._exchange.importing.importer import import_files
+from tileconf._exchange.importing.source import read_file
+from tileconf._ops.fields import TARGETS
 from tileconf._ops.registry import OP_NAMES
 
 # More would bury what was left out. They are counted, and `check` prints them.

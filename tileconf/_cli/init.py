@@ -3,11 +3,11 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tileconf._base.diagnostics import UsageError, counted
+from tileconf._base.package import shipped
 from tileconf._cli.saving import save
-from tileconf._diagnostics import UsageError, counted
-from tileconf._input.discover import DEFAULT_FOLDER
-from tileconf._input.schema import table_schema
-from tileconf._package import shipped
+from tileconf._compiler.load.discover import DEFAULT_FOLDER
+from tileconf._compiler.load.schema import table_schema
 
 SCHEMA_FILE = "tileconf.schema.json"
 

@@ -3,8 +3,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import chain
 
-from tileconf._check.tables import Report
 from tileconf._cli import common, formats
+from tileconf._compiler.check.tables import Report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +32,6 @@ def _names(report: Report) -> Iterator[list[str]]:
             if kernel.legal and (not has_when or firsts.setdefault(kernel.id, kernel) is kernel):
                 yield [f"{kernel.name}\n"]
         if table.unlisted and not has_when:
-            from tileconf._sweep.names import survivor_names
+            from tileconf._compiler.sweep.names import survivor_names
 
             yield from map(survivor_names, table.unlisted)

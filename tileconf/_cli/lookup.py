@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from tileconf._api import check
-from tileconf._check.kernel import Kernel
-from tileconf._check.tables import Table
+from tileconf._base.diagnostics import UsageError, listing
+from tileconf._base.readers import Invalid, unknown
+from tileconf._ck.hardware import GpuTarget
 from tileconf._cli import common, formats
-from tileconf._diagnostics import UsageError, listing
-from tileconf._hardware import GpuTarget
-from tileconf._input.fields import TARGETS
-from tileconf._input.readers import Invalid, unknown
-from tileconf._lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.tables import Table
+from tileconf._ops.fields import TARGETS
 from tileconf._ops.registry import OP_NAMES, find_lookup
+from tileconf._views.lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
 
 _KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._version import __version__
 
 # Each is a module here with add_arguments(parser) and run(arguments), imported only when asked for.

@@ -3,12 +3,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tileconf._base.diagnostics import UsageError
 from tileconf._cli import common, formats
 from tileconf._cli.saving import refuse_existing, save
-from tileconf._diagnostics import UsageError
-from tileconf._input.discover import DEFAULT_FOLDER
-from tileconf._report.document import document
-from tileconf._report.verified import BadResultsError, read_results
+from tileconf._compiler.load.discover import DEFAULT_FOLDER
+from tileconf._views.report.document import document
+from tileconf._views.report.verified import BadResultsError, read_results
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 
 
 def refuse_existing(paths: Iterable[Path], *, force: bool) -> None:

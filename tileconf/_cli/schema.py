@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from tileconf._input.schema import table_schema
+from tileconf._compiler.load.schema import table_schema
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from tileconf._api import check
-from tileconf._check.kernel import Kernel
-from tileconf._check.tables import Report
-from tileconf._ck_tree import CkTree, inspect_tree
+from tileconf._base.diagnostics import Kind, UsageError, counted, quoted
+from tileconf._ck.tree import CkTree, inspect_tree
 from tileconf._cli import common, formats
 from tileconf._cli.main import EXIT_USAGE
-from tileconf._diagnostics import UsageError, counted, quoted
-from tileconf._rules.rule import Kind
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.tables import Report
 from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
 from tileconf._verify.cache import Cache, default_folder
@@ -93,7 +92,7 @@ def _results(
 ) -> list[Result]:
     if not (arguments.run or arguments.run_only):
         return verify_kernels(kernels, skipped, runner, refused_too=arguments.refused)
-    from tileconf._run import running
+    from tileconf._verify.emulator import running
 
     if arguments.scheduler is None:
         running.require_host()

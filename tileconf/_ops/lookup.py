@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from tileconf._input import readers
-from tileconf._input.fields import UNBOUNDED
-from tileconf._input.readers import Reader
+from tileconf._base import readers
+from tileconf._base.boxes import UNBOUNDED
+from tileconf._base.readers import Reader
 from tileconf._ops.op import Values
 from tileconf._rules.rule import Config, Fault
 

@@ -4,30 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from tileconf._hardware import GpuTarget
-from tileconf._input.fields import Bounds, Fields, When
+from tileconf._base.boxes import Extent
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import Fields, When
 from tileconf._rules.rule import Config, RuleSet
-from tileconf._vocabulary import LARGEST_EXTENT, round_up
 
 Values = Mapping[str, Any]  # a row's validated fields, with the defaults merged in
-
-
-class Extent(NamedTuple):
-    """The values of one problem dimension that a row takes: the multiples of `step` from `low` to `high`."""
-
-    low: int
-    high: int
-    step: int = 1
-
-    @property
-    def first(self) -> int:
-        return round_up(self.low, self.step)
-
-    def within(self, bounds: Bounds | None) -> "Extent":
-        return Extent(max(self.low, bounds.min), min(self.high, bounds.max), self.step) if bounds else self
-
-
-ANY_SIZE = Extent(1, LARGEST_EXTENT)
 
 
 class CppNames(NamedTuple):

@@ -6,8 +6,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Generic, NamedTuple
 
+from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
 from tileconf._rules.rule import Config
-from tileconf._vocabulary import DataType, GemmMxScale, Mnk
 
 
 class Product(NamedTuple):

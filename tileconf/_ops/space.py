@@ -5,10 +5,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from tileconf._input.fields import Bounds
-from tileconf._ops.op import Extent, Op
+from tileconf._base.boxes import Bounds, Extent
+from tileconf._base.vocabulary import LARGEST_EXTENT
+from tileconf._ops.op import Op
 from tileconf._rules.rule import Config
-from tileconf._vocabulary import LARGEST_EXTENT
 
 Problem = Mapping[str, int | list[int]]
 Case = Mapping[str, int]  # fields of a problem that are no axis, and do not have their default

@@ -3,20 +3,9 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from tileconf._vocabulary import Word
+from tileconf._base.diagnostics import Kind
 
 Config = TypeVar("Config")
-
-
-class Kind(Word):
-    """What would happen if the diagnostic were ignored."""
-
-    COMPILE = "compile"
-    WRONG_RESULT = "wrong-result"
-    UNSUPPORTED = "unsupported"
-    PERFORMANCE = "performance"
-    TABLE = "table"
-    INPUT = "input"
 
 
 class Fault(NamedTuple):

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.job import Record
 

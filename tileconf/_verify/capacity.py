@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-# docs/verify.md has the measured peaks.
+# docs/guides/verify.md has the measured peaks.
 BYTES_PER_COMPILE = 2 << 30
 
 # Limit, use, and the page cache in that use which the kernel gives back first: cgroup v2, then v1.

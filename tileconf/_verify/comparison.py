@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tileconf._check.kernel import Kernel
-from tileconf._diagnostics import listing
-from tileconf._rules.rule import Kind, Rule
+from tileconf._base.diagnostics import Kind, listing
+from tileconf._base.vocabulary import Word
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._rules.rule import Rule
 from tileconf._verify.assembly import Resources
 from tileconf._verify.compile_job import read_record
 from tileconf._verify.compiler_output import Failure
 from tileconf._verify.job import NoVerdict, Outcome
-from tileconf._vocabulary import Word
 
 # How the bridges word a feature that the headers turn out to lack.
 _CK_LACKS = "tileconf: this Composable Kernel has no"

@@ -9,7 +9,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._verify.dask_worker import Order, Unfit, perform
 from tileconf._verify.job import Job, NoVerdict, Outcome
 from tileconf._verify.progress import Progress

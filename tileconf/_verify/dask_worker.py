@@ -8,7 +8,7 @@ from typing import NamedTuple
 from distributed import Reschedule, get_worker
 from distributed.core import Status
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._verify.capacity import compiles_for_memory
 from tileconf._verify.job import Job, Outcome, attempt
 from tileconf._verify.process import Cancelled, Watch

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tileconf._check.kernel import Kernel
-from tileconf._diagnostics import counted
+from tileconf._base.diagnostics import counted
+from tileconf._base.vocabulary import Word
+from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.comparison import Evidence, Result, Status
-from tileconf._vocabulary import Word
 
 _HEADINGS = (
     *("status", "row", "target", "predicted LDS", "LDS", "VGPR", "AGPR", "SGPR", "spills", "occupancy"),

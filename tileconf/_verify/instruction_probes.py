@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tileconf._check.kernel import Kernel
-from tileconf._diagnostics import listing
-from tileconf._hardware import GpuTarget, Isa, isa
+from tileconf._base.diagnostics import listing
+from tileconf._ck.hardware import GpuTarget, Isa, isa
+from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import Product, find_proof
 from tileconf._verify.comparison import Evidence, Status, verdict_text, waives_an_error
 from tileconf._verify.compile_job import CompileJob

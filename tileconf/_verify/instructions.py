@@ -7,9 +7,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tileconf._hardware import GpuTarget, has_mfma, wave_size
+from tileconf._base.vocabulary import ELEMENT_BITS, DataType, GemmMxScale, Mnk
+from tileconf._ck.hardware import GpuTarget, has_mfma, wave_size
 from tileconf._ops.proof import Product
-from tileconf._vocabulary import ELEMENT_BITS, DataType, GemmMxScale, Mnk
 
 KERNEL_NAME = "tileconf_probe"
 

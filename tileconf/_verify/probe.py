@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._verify.compile_job import CompileJob, read_record
 from tileconf._verify.compiler_output import Failure
 from tileconf._verify.digest import digest_of_texts

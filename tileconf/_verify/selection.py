@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from copy import copy
 
-from tileconf._check.judge import findings, is_legal, revisions_of
-from tileconf._check.kernel import Kernel
-from tileconf._hardware import HARDWARE
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import HARDWARE
+from tileconf._compiler.check.judge import findings, is_legal, revisions_of
+from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import StandIn, find_proof
-from tileconf._rules.rule import Kind
 from tileconf._verify.comparison import kinds_of_refusal
 from tileconf._verify.digest import digest_of_texts
-from tileconf._vocabulary import CkRevision
 
 _REFUSED = "refused by `check`; --refused compiles it"
 

@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from tileconf._check.kernel import Kernel
-from tileconf._emit.rule_headers import shared_headers
-from tileconf._emit.table_files import kernel_source
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.emit.rule_headers import shared_headers
+from tileconf._compiler.emit.table_files import kernel_source
 from tileconf._verify.compile_job import CompileJob, Headers
 
 # The same for every table, so that tables which hold one kernel share its compile.

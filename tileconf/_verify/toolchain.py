@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tileconf._diagnostics import UsageError
+from tileconf._base.diagnostics import UsageError
 from tileconf._verify.digest import digest_of_file, digest_of_texts
 from tileconf._verify.process import TimedOut, Watch, run_program
 
@@ -93,7 +93,7 @@ def _version_lines(compiler: str, timeout: float) -> list[str]:
 def _own_modules() -> list[Path]:
     """The code that a job runs. A run's job carries its C++, or hashes it."""
     here = Path(__file__).parent
-    return sorted([*here.glob("*.py"), *(here.parent / "_run").glob("*.py")])
+    return sorted(here.rglob("*.py"))
 
 
 def _ck_files(ck_include: str) -> Iterator[str]:

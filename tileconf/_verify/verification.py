@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tileconf._check.kernel import Kernel
+from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.comparison import Evidence, Result, Status, compare
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.formats import compile_fields

@@ -1,7 +1,7 @@
 # tileconf_add_tables(<name> [TABLES <path>...] [OPTIONS <argument>...]
 #                     [KERNELS <library>] [COMPILE_FAIL_TESTS [<file>...]])
 #
-# The package's one public function; docs/integration.md describes it.
+# The package's one public function; docs/guides/integration.md describes it.
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/CompileFailTests.cmake")

@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include <tileconf/bridge/gemm_operands.hpp>
+#include <tileconf/gemm/bridge/operands.hpp>
 
 namespace {
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import GpuTarget, wave_size
-from tileconf._vocabulary import CkRevision, DataType, Word
+from tileconf._base.vocabulary import CkRevision, DataType, Word
+from tileconf._ck.hardware import GpuTarget, wave_size
 
 
 class FmhaMode(Word):

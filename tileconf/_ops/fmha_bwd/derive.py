@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from tileconf._hardware import GpuTarget, Isa, has_mfma, isa
+from tileconf._base.vocabulary import DataType, Mnk, volume
+from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.op import Values
-from tileconf._vocabulary import DataType, Mnk, volume
 
 _USUAL_WARPS = 4
 

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from tileconf._input import readers
-from tileconf._input.fields import DTYPE
+from tileconf._base import readers
+from tileconf._ops.fields import DTYPE
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem, obstacle
 from tileconf._ops.lookup import EXTENT, Lookup, Option

@@ -1,6 +1,7 @@
 """Kernel names, as upstream's generator of November 2026 spells them."""
 
-from tileconf._input.fields import UNBOUNDED, Bounds, When
+from tileconf._base.boxes import UNBOUNDED, Bounds
+from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
 
 _BIAS = {FmhaBiasType.NONE: "nbias", FmhaBiasType.ELEMENTWISE: "bias", FmhaBiasType.ALIBI: "alibi"}

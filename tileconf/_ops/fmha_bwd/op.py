@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Iterator, Sequence
 from math import prod
 
-from tileconf._hardware import GpuTarget
-from tileconf._input.fields import When
+from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd import config as types
 from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, support
 from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.fmha_bwd.rules import RULES
-from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, RefusedLookup, Values
+from tileconf._ops.op import CppNames, Op, RefusedLookup, Values
 
 _EITHER = Extent(0, 1)
 _PADS_BY_COST = (0, 8, 1)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from tileconf._base.vocabulary import Mnk
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.proof import Product, Proof
-from tileconf._vocabulary import Mnk
 
 
 class FmhaBwdProof(Proof[FmhaConfig]):

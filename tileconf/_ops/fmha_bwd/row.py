@@ -4,11 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from tileconf._input import readers
-from tileconf._input.fields import BOUNDS, DTYPE, Bounds, Fields, When
-from tileconf._input.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
+from tileconf._base import readers
+from tileconf._base.boxes import Bounds
+from tileconf._base.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
+from tileconf._base.vocabulary import DataType, Mnk
+from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
-from tileconf._vocabulary import DataType, Mnk
 
 _OFF = ("false", "no", "off")
 _ON = ("true", "yes", "on")

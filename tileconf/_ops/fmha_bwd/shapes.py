@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from tileconf._base.vocabulary import LARGEST_EXTENT
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import LARGEST_EXTENT
 
 TRLOAD_HDIM_STEP = 8
 

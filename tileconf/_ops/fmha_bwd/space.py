@@ -1,8 +1,8 @@
 """FMHA backward's problems, whose head dimensions may be smaller than their key's."""
 
+from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
-from tileconf._ops.op import ANY_SIZE, Extent
 from tileconf._ops.space import Case, Space
 
 

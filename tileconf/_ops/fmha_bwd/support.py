@@ -1,8 +1,8 @@
 """What each CK revision has for FMHA backward."""
 
-from tileconf._hardware import HARDWARE, Isa, isa
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import HARDWARE, Isa, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
-from tileconf._vocabulary import CkRevision
 
 
 def uses_tdm(c: FmhaConfig) -> bool:

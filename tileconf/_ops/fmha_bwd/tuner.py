@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from tileconf._base.vocabulary import Mnk
 from tileconf._ops.fmha_bwd import derive
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
 from tileconf._ops.op import Values
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
-from tileconf._vocabulary import Mnk
 
 _SIZES = {"bm0": (16, 32, 64, 128), "bn0": (16, 32, 64, 128, 192, 256), "bk4": (16, 32, 64)}
 _WARP_COUNTS = (4, 2, 1, 8)

@@ -1,8 +1,8 @@
 """The warp tiles that CK's dispatcher offers the five GEMMs, and those that a target can run."""
 
-from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._base.vocabulary import DataType, Mnk
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
-from tileconf._vocabulary import DataType, Mnk
 
 _EVERY_TILE = (Mnk(16, 16, 4), Mnk(16, 16, 16), Mnk(16, 16, 32), Mnk(32, 32, 8), Mnk(32, 32, 16))
 

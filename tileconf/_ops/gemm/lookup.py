@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from tileconf._input import readers
-from tileconf._input.fields import DTYPE
-from tileconf._input.readers import Reader
+from tileconf._base import readers
+from tileconf._base.readers import Reader
+from tileconf._ops.fields import DTYPE
 from tileconf._ops.gemm.config import GemmConfig, GemmTypes, Layout, usual_c_type
 from tileconf._ops.gemm.row import CONDITIONS
 from tileconf._ops.gemm.shapes import GemmProblem, obstacle

@@ -4,15 +4,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from tileconf._hardware import GpuTarget
-from tileconf._input.fields import When
+from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
 from tileconf._ops.gemm import resources, row, shapes, support, vectors, workspace
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmTypes, GemmVectors, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
-from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._ops.op import CppNames, Op, Values
 
 _WIDEST_VECTOR_BYTES = 16
 _NO_SIZE = Extent(1, 0)

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
+from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
+from tileconf._ck.hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
 from tileconf._ops.gemm.config import (
     NATIVE,
     Epilogue,
@@ -17,7 +18,6 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
 from tileconf._ops.gemm.warp_tiles import has_transposed_reads
-from tileconf._vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
 
 WIDEST_ACCESS_BYTES = 16
 

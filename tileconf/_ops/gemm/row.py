@@ -6,10 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tileconf._hardware import GpuTarget
-from tileconf._input import readers
-from tileconf._input.fields import BOUNDS, DTYPE, Fields, When
-from tileconf._input.readers import BOOLEAN, MNK, SIZE, Reader
+from tileconf._base import readers
+from tileconf._base.readers import BOOLEAN, MNK, SIZE, Reader
+from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
 from tileconf._ops.gemm.config import (
     NATIVE,
     Epilogue,
@@ -25,7 +26,6 @@ from tileconf._ops.gemm.config import (
     usual_c_type,
 )
 from tileconf._ops.op import Values
-from tileconf._vocabulary import LARGEST_SIZE, DataType, Mnk
 
 _RING = r"comp_tdm_pc_s([0-9]{1,3})l([0-9]{1,3})"
 _PLAIN_PIPELINE = readers.member(

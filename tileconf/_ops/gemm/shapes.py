@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import Isa, isa
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div, lcm
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.config import (
     GemmConfig,
     GemmStreamK,
@@ -16,7 +17,6 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.resources import vector_a, vector_b, vector_c
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div, lcm
 
 
 class GemmProblem(NamedTuple):

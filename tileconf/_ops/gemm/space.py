@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 
+from tileconf._base.boxes import Extent
+from tileconf._base.vocabulary import LARGEST_EXTENT, CkRevision
 from tileconf._ops.gemm import shapes
 from tileconf._ops.gemm.config import GemmConfig
-from tileconf._ops.op import Extent
 from tileconf._ops.space import Case, Space
 from tileconf._rules.rule import Config
-from tileconf._vocabulary import LARGEST_EXTENT, CkRevision
 
 
 class SplitKSpace(Space[Config], ABC):

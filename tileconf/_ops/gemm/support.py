@@ -1,6 +1,7 @@
 """Which CK revision has which targets and features."""
 
-from tileconf._hardware import HARDWARE
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.gemm.config import (
     GemmConfig,
     GemmStreamK,
@@ -9,7 +10,6 @@ from tileconf._ops.gemm.config import (
     is_tdm_epilogue,
     is_tdm_pipeline,
 )
-from tileconf._vocabulary import CkRevision
 
 PIPELINES_WITH_TDM = (*filter(is_tdm_pipeline, Pipeline), Pipeline.preshuffle_tdm)
 _CK_2025 = CkRevision.v2025_11

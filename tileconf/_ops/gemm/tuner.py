@@ -7,7 +7,8 @@ from itertools import product
 from math import log2
 from typing import Any
 
-from tileconf._hardware import HARDWARE
+from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.gemm.config import (
     NATIVE,
     Epilogue,
@@ -25,7 +26,6 @@ from tileconf._ops.gemm.resources import vector_widths
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
 from tileconf._ops.op import Values
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
-from tileconf._vocabulary import ELEMENT_BYTES, Mnk
 
 _WAVE_GRIDS = [Mnk(m, n, 1) for m, n in product((1, 2, 4, 8), repeat=2) if m * n <= 16]
 _LARGEST_TILE = 512

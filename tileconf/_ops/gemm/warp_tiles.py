@@ -1,9 +1,9 @@
 """The warp tiles: which ones CK knows, and which of those do their work on a target."""
 
-from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ops.gemm.config import GemmConfig, Layout, Pipeline
 from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._vocabulary import ELEMENT_BYTES, DataType, Mnk
 
 FLOAT8_TYPES = (DataType.FP8, DataType.BF8)
 FLOAT16_TYPES = (DataType.FP16, DataType.BF16)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import HARDWARE, GpuTarget, has_mfma, wave_size
+from tileconf._base.vocabulary import CkRevision, Mnk, Word, volume
+from tileconf._ck.hardware import HARDWARE, GpuTarget, has_mfma, wave_size
 from tileconf._ops.gemm.config import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
-from tileconf._vocabulary import CkRevision, Mnk, Word, volume
 
 LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
 

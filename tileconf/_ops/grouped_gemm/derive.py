@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType, lcm, round_up
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
@@ -16,7 +17,6 @@ from tileconf._ops.grouped_gemm.config import (
     is_padded,
     is_wmma,
 )
-from tileconf._vocabulary import ELEMENT_BYTES, CkRevision, DataType, lcm, round_up
 
 WMMA_SIZE = 16  # along M, N and K
 VECTOR_BYTES = 16

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from tileconf._input.readers import Reader
+from tileconf._base.readers import Reader
 from tileconf._ops.gemm.lookup import GemmLookup
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, GemmGroupSizes, group_sizes, obstacle

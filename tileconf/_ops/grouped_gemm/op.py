@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from tileconf._hardware import GpuTarget
-from tileconf._input.fields import When
+from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as gemm
 from tileconf._ops.grouped_gemm import config as types
 from tileconf._ops.grouped_gemm import derive, row, shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, GemmGroupedOp, is_wmma
 from tileconf._ops.grouped_gemm.rules import RULES
-from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._ops.op import CppNames, Op, Values
 
 _ANY_COUNT = Extent(0, LARGEST_EXTENT)
 # No XDL kernel takes a K of one tile, so a table of them need not cover a K as short as a usual tile.

@@ -6,10 +6,11 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from tileconf._hardware import GpuTarget
-from tileconf._input import readers
-from tileconf._input.fields import BOUNDS, Fields, When
-from tileconf._input.readers import BOOLEAN, SIZE, Invalid, Reader
+from tileconf._base import readers
+from tileconf._base.readers import BOOLEAN, SIZE, Invalid, Reader
+from tileconf._base.vocabulary import Mnk
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import BOUNDS, Fields, When
 from tileconf._ops.gemm.config import GemmTypes, GemmVectors, Layout, Pad, Scheduler
 from tileconf._ops.gemm.row import GemmFields
 from tileconf._ops.grouped_gemm.config import (
@@ -24,7 +25,6 @@ from tileconf._ops.grouped_gemm.config import (
     GemmGroupedPipeline,
 )
 from tileconf._ops.op import Values
-from tileconf._vocabulary import Mnk
 
 T = TypeVar("T")
 

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
-from tileconf._hardware import Isa, isa
-from tileconf._input.fields import UNBOUNDED
+from tileconf._base.boxes import UNBOUNDED
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ops.gemm.shapes import spans_32_bits
 from tileconf._ops.grouped_gemm.config import (
@@ -28,7 +29,6 @@ from tileconf._ops.grouped_gemm.derive import (
     store_width,
 )
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
 
 _MOST_GRID_THREADS = 2**32 - 1
 

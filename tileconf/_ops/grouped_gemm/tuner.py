@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from tileconf._hardware import HARDWARE, wave_size
+from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
+from tileconf._ck.hardware import HARDWARE, wave_size
 from tileconf._ops.gemm.config import GemmVectors, Scheduler
 from tileconf._ops.grouped_gemm.config import (
     LAUNCH_BOUND,
@@ -20,7 +21,6 @@ from tileconf._ops.grouped_gemm.row import TUNED
 from tileconf._ops.grouped_gemm.rules.tiling import is_warp_tile, wave_cover
 from tileconf._ops.op import Values
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
-from tileconf._vocabulary import ELEMENT_BYTES, Mnk
 
 _DEFAULTS = {name: value for name, value in GemmGroupedConfig._field_defaults.items() if name in TUNED}
 _WARP_TILES = [Mnk(size, size, 1 << shift) for size in (32, 16) for shift in range(1, 8)]

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from tileconf._input.readers import SIZE, Reader
+from tileconf._base.readers import SIZE, Reader
+from tileconf._base.vocabulary import GemmMxScale
 from tileconf._ops.gemm.config import GemmTypes
 from tileconf._ops.gemm.lookup import LOOKUP as GEMM
 from tileconf._ops.gemm.lookup import SHAPE_OPTIONS
@@ -14,7 +15,6 @@ from tileconf._ops.mx_gemm.row import ELEMENT, SCALE, scales_of, types_of
 from tileconf._ops.mx_gemm.shapes import obstacle
 from tileconf._ops.op import Values
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import GemmMxScale
 
 
 def _read_types(value: str) -> GemmTypes:

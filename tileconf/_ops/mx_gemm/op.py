@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from tileconf._hardware import GpuTarget, has_mfma
-from tileconf._input.fields import When
+from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.vocabulary import LARGEST_EXTENT, GemmMxScale
+from tileconf._ck.hardware import GpuTarget, has_mfma
+from tileconf._ops.fields import When
 from tileconf._ops.gemm.config import GemmTypes, usual_c_type
 from tileconf._ops.gemm.op import OP as GEMM
 from tileconf._ops.gemm.shapes import GemmProblem
@@ -11,8 +13,7 @@ from tileconf._ops.mx_gemm import config as types
 from tileconf._ops.mx_gemm import resources, row, shapes
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
 from tileconf._ops.mx_gemm.rules import RULES
-from tileconf._ops.op import ANY_SIZE, CppNames, Extent, Op, Values
-from tileconf._vocabulary import LARGEST_EXTENT, GemmMxScale
+from tileconf._ops.op import CppNames, Op, Values
 
 _ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
 

@@ -5,15 +5,15 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from tileconf._hardware import GpuTarget
-from tileconf._input import readers
-from tileconf._input.fields import Fields, When, dtype_reader
-from tileconf._input.readers import SIZE
+from tileconf._base import readers
+from tileconf._base.readers import SIZE
+from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ops.fields import Fields, When, dtype_reader
 from tileconf._ops.gemm.config import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler, usual_c_type
 from tileconf._ops.gemm.row import GemmFields
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales, usual_epilogue, usual_pipeline
 from tileconf._ops.op import Values
-from tileconf._vocabulary import DataType, GemmMxScale, Mnk
 
 _GEMM = GemmFields.readers()
 ELEMENT = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})

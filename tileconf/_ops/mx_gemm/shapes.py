@@ -1,12 +1,12 @@
 """The problems that a block-scaled GEMM kernel can run. Translated to C++."""
 
+from tileconf._base.vocabulary import LARGEST_EXTENT, round_up
 from tileconf._ops.gemm import shapes as gemm
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, is_tdm_pipeline
 from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic
 from tileconf._ops.mx_gemm.resources import SCALE_PACK, elements_per_pack, stored_bytes
 from tileconf._rules.rule import Fault
-from tileconf._vocabulary import LARGEST_EXTENT, round_up
 
 
 def m_step(c: GemmMxConfig) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from tileconf._hardware import HARDWARE
+from tileconf._base.vocabulary import Mnk, is_power_of_two
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.gemm.config import Epilogue, Pad, Pipeline
 from tileconf._ops.gemm.tuner import TUNER as GEMM
 from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic, usual_epilogue, usual_pipeline
@@ -12,7 +13,6 @@ from tileconf._ops.mx_gemm.resources import SCALE_PACK, lds_bytes
 from tileconf._ops.mx_gemm.warp_tiles import legal_warp_tiles
 from tileconf._ops.op import Values
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
-from tileconf._vocabulary import Mnk, is_power_of_two
 
 _PIPELINES = (Pipeline.compv3, Pipeline.comp_async, Pipeline.comp_tdm)
 _TUNED = ("tile", "warps", "warp_tile", "pipeline", "scheduler", "epilogue", "pad")

@@ -1,9 +1,9 @@
 """The scaled warp tiles that CK has, for a target, a pair of operands and a scale block."""
 
-from tileconf._hardware import Isa, isa
+from tileconf._base.vocabulary import DataType, Mnk
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
 from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic
-from tileconf._vocabulary import DataType, Mnk
 
 SMALL_TILE = Mnk(16, 16, 128)
 LARGE_MFMA_TILE = Mnk(32, 32, 64)

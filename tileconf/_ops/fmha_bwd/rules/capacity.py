@@ -1,9 +1,10 @@
 """The tiles must fit in LDS."""
 
-from tileconf._hardware import HARDWARE
+from tileconf._base.diagnostics import Kind
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.resources import lds_bytes
-from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

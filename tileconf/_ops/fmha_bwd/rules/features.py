@@ -1,9 +1,10 @@
 """Feature variants that CK cannot build, or gets wrong, for a tile."""
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import CkRevision
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import CkRevision
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

@@ -1,11 +1,12 @@
 """The flags that choose a pipeline, and where each pipeline exists."""
 
-from tileconf._hardware import Isa, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import DataType
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.resources import is_empty_kernel
 from tileconf._ops.fmha_bwd.support import uses_tdm
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import DataType
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

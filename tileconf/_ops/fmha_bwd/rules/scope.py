@@ -1,10 +1,11 @@
 """What a config may ask for at all: sizes, revision, element type and head dimensions."""
 
-from tileconf._hardware import HARDWARE, Isa, has_mfma, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
+from tileconf._ck.hardware import HARDWARE, Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target, uses_tdm
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import LARGEST_SIZE, DataType, is_size
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

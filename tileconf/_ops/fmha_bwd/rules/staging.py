@@ -1,10 +1,11 @@
 """How tiles travel through LDS. CK sizes each step by integer division, and checks the product."""
 
-from tileconf._hardware import wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples, sizes_that_fit
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

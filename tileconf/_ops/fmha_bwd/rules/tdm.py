@@ -4,11 +4,12 @@ They also need bm0 and bn0 to be multiples of the number of warps, which follows
 warps2-split and bn0-multiple.
 """
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.rules.pipeline import TDM_ROW
 from tileconf._ops.fmha_bwd.support import uses_tdm
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

@@ -1,10 +1,11 @@
 """The block tile must be a whole number of warp tiles in each of the five GEMMs."""
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples, one_of
 from tileconf._ops.fmha_bwd.warp_tiles import dispatcher_has, legal_warp_tiles, target_runs
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import is_power_of_two
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

@@ -1,12 +1,13 @@
 """The layouts and the instruction schedule of the trload pipelines, decode included."""
 
-from tileconf._hardware import wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
 from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

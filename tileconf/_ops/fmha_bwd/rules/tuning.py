@@ -1,9 +1,10 @@
 """Warnings about kernels that are right, but slower than their author expects."""
 
-from tileconf._hardware import registers_per_wave
+from tileconf._base.diagnostics import Kind
+from tileconf._ck.hardware import registers_per_wave
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.resources import resident_registers
-from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

@@ -1,6 +1,7 @@
 """Warp grids and warp tiles."""
 
-from tileconf._hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._ck.hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.pipeline import TRLOAD_ROW
 from tileconf._ops.fmha_bwd.rules.wording import one_of
@@ -10,7 +11,7 @@ from tileconf._ops.fmha_bwd.warp_tiles import (
     legal_warp_tiles,
     target_runs,
 )
-from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from tileconf._diagnostics import listing
+from tileconf._base.diagnostics import listing
 
 
 def one_of(values: Iterable[object]) -> str:

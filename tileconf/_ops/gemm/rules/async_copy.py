@@ -1,11 +1,12 @@
 """The comp_async pipeline, which copies A and B straight from global memory into LDS."""
 
-from tileconf._hardware import Isa, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, native_load_width, operand_a, operand_b
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, K_CONTIGUOUS_LAYOUTS
-from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

@@ -1,10 +1,11 @@
 """What every other rule takes for granted."""
 
-from tileconf._hardware import HARDWARE, MAX_BLOCK_THREADS, wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import LARGEST_SIZE, Mnk, is_size
+from tileconf._ck.hardware import HARDWARE, MAX_BLOCK_THREADS, wave_size
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, block_size, is_tdm_epilogue
 from tileconf._ops.gemm.support import needs_tdm, revision_has
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import LARGEST_SIZE, Mnk, is_size
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

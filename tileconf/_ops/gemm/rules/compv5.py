@@ -1,11 +1,12 @@
 """The compv5 pipeline, in which two groups of waves take turns to load and to multiply."""
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import Mnk, volume
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import Mnk, volume
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

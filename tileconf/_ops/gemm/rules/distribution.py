@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from tileconf._hardware import wave_size
+from tileconf._base.vocabulary import volume
+from tileconf._ck.hardware import wave_size
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import WIDEST_ACCESS_BYTES, Operand, load_width, row_count, row_length
 from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._vocabulary import volume
 
 
 class Transfer(NamedTuple):

@@ -1,6 +1,8 @@
 """The way of C from the accumulators to global memory."""
 
-from tileconf._hardware import has_mfma
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck.hardware import has_mfma
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, c_is_row_major
 from tileconf._ops.gemm.resources import (
     has_raw_stores,
@@ -12,8 +14,7 @@ from tileconf._ops.gemm.resources import (
 )
 from tileconf._ops.gemm.rules.distribution import Transfer, can_distribute, distribution_problem
 from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

@@ -1,7 +1,8 @@
 """The types and the warp tile must name a matrix instruction that CK can use on the target."""
 
-from tileconf._diagnostics import listing
-from tileconf._hardware import Isa, isa
+from tileconf._base.diagnostics import Kind, listing
+from tileconf._base.vocabulary import DataType
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import (
@@ -12,8 +13,7 @@ from tileconf._ops.gemm.warp_tiles import (
     suits_transposed_reads,
     sums_int8_as_float,
 )
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import DataType
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

@@ -1,6 +1,7 @@
 """Which pipeline goes with which target, scheduler, epilogue and waves."""
 
-from tileconf._hardware import Isa, has_mfma, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,
@@ -12,7 +13,7 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
-from tileconf._rules.rule import Fault, Kind, RuleSet
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

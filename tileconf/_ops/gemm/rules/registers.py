@@ -1,11 +1,12 @@
 """The accumulators and operands must fit a wave's registers."""
 
-from tileconf._hardware import Isa, isa, registers_per_wave, wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import DataType, volume
+from tileconf._ck.hardware import Isa, isa, registers_per_wave, wave_size
 from tileconf._ops.gemm.config import GemmConfig, block_size
 from tileconf._ops.gemm.resources import accumulator_registers, operand_registers
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import DataType, volume
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

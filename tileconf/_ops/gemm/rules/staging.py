@@ -1,6 +1,8 @@
 """The way of A and B from global memory through LDS."""
 
-from tileconf._hardware import Isa, has_mfma, isa, wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two, volume
+from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import (
     PACKED_B_PIPELINES,
@@ -22,8 +24,7 @@ from tileconf._ops.gemm.rules.distribution import (
 )
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, has_transposed_reads, k_per_lane
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES, is_power_of_two, volume
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

@@ -1,5 +1,7 @@
 """Stream-K, which deals the K tiles of the whole problem out evenly among the workgroups."""
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,
@@ -13,8 +15,7 @@ from tileconf._ops.gemm.config import (
 from tileconf._ops.gemm.resources import vector_c
 from tileconf._ops.gemm.rules.pipelines import TDM_ROW
 from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES, DataType
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

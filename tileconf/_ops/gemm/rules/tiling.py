@@ -1,6 +1,8 @@
 """The waves must cover the block tile, and the block tile must fit LDS."""
 
-from tileconf._hardware import HARDWARE, Isa, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import Mnk
+from tileconf._ck.hardware import HARDWARE, Isa, isa
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, is_tdm_epilogue
 from tileconf._ops.gemm.resources import (
     epilogue_lds_bytes,
@@ -13,8 +15,7 @@ from tileconf._ops.gemm.resources import (
 from tileconf._ops.gemm.rules.distribution import can_load
 from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import warp_tile_works
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import Mnk
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

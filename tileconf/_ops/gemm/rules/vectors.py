@@ -1,5 +1,7 @@
 """Vector widths that are fixed below the native ones."""
 
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ops.gemm.config import NATIVE, Epilogue, GemmConfig
 from tileconf._ops.gemm.resources import (
     Operand,
@@ -16,8 +18,7 @@ from tileconf._ops.gemm.resources import (
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
 from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
 from tileconf._ops.gemm.warp_tiles import has_transposed_reads
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import is_power_of_two
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 

@@ -1,6 +1,8 @@
 """How A and B get into LDS, and C out of it. Only given clusters and widths are tested: derived ones fit."""
 
-from tileconf._hardware import HARDWARE
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.gemm.config import c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
@@ -27,8 +29,7 @@ from tileconf._ops.grouped_gemm.derive import (
     store_width,
 )
 from tileconf._ops.grouped_gemm.rules.tiling import TILING_RULES
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import ELEMENT_BYTES
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 

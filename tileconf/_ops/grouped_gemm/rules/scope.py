@@ -1,6 +1,8 @@
 """Which device op has which targets, types and settings."""
 
-from tileconf._hardware import HARDWARE, Isa, has_mfma, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
+from tileconf._ck.hardware import HARDWARE, Isa, has_mfma, isa
 from tileconf._ops.gemm.config import Scheduler
 from tileconf._ops.gemm.rules.basics import is_shape
 from tileconf._ops.grouped_gemm.config import (
@@ -13,8 +15,7 @@ from tileconf._ops.grouped_gemm.config import (
     is_wmma,
     revision_has,
 )
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import LARGEST_SIZE, DataType, is_size
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 

@@ -1,6 +1,8 @@
 """How the waves and their matrix instructions cover the tile."""
 
-from tileconf._hardware import Isa, has_mfma, isa, wave_size
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import Mnk, is_power_of_two
+from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
 from tileconf._ops.grouped_gemm.config import (
     LAUNCH_BOUND,
     ON_RDNA4,
@@ -18,8 +20,7 @@ from tileconf._ops.grouped_gemm.derive import (
     operand_b,
     repeats,
 )
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import Mnk, is_power_of_two
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 

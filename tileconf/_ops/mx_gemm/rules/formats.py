@@ -1,7 +1,8 @@
 """The types, the scales and the warp tile must name a scaled instruction that CK can use on the target."""
 
-from tileconf._diagnostics import listing
-from tileconf._hardware import HARDWARE, Isa, isa
+from tileconf._base.diagnostics import Kind, listing
+from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._ck.hardware import HARDWARE, Isa, isa
 from tileconf._ops.gemm.config import Pipeline
 from tileconf._ops.gemm.rules import basics
 from tileconf._ops.mx_gemm.config import (
@@ -17,8 +18,7 @@ from tileconf._ops.mx_gemm.config import (
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
 from tileconf._ops.mx_gemm.warp_tiles import SMALL_TILE, is_dispatched, legal_warp_tiles
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 

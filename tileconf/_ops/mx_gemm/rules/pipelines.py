@@ -1,6 +1,8 @@
 """Which epilogue, layout, padding and waves each scaled pipeline takes."""
 
-from tileconf._hardware import Isa, isa
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
 from tileconf._ops.gemm.rules import basics, pipelines, tdm
 from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
@@ -14,8 +16,7 @@ from tileconf._ops.mx_gemm.config import (
     usual_epilogue,
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import CkRevision
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 

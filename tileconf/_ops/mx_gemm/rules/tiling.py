@@ -1,6 +1,8 @@
 """The waves must cover the block tile and share its copies, and the tile must fit LDS and the registers."""
 
-from tileconf._hardware import HARDWARE, registers_per_wave
+from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import is_power_of_two, volume
+from tileconf._ck.hardware import HARDWARE, registers_per_wave
 from tileconf._ops.gemm.config import Pipeline
 from tileconf._ops.gemm.resources import Operand, accumulator_registers, m_repeat, n_repeat
 from tileconf._ops.gemm.rules import async_copy, epilogues, registers, tdm, tiling
@@ -17,8 +19,7 @@ from tileconf._ops.mx_gemm.resources import (
     operand_registers,
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
-from tileconf._rules.rule import Fault, Kind, RuleSet
-from tileconf._vocabulary import is_power_of_two, volume
+from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 

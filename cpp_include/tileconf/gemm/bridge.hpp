@@ -1,0 +1,34 @@
+// What a generated GEMM kernel file includes: detail::launch_gemm<Id>, where Id::config is a GemmConfig.
+#ifndef TILECONF_GEMM_BRIDGE_HPP
+#define TILECONF_GEMM_BRIDGE_HPP
+
+#include <tileconf/bridge/ck_setup.hpp>
+#include <tileconf/gemm/args.hpp>
+#include <tileconf/gemm/table.hpp>
+
+#ifdef TILECONF_CK_USABLE
+#include <tileconf/gemm/bridge/launch.hpp>
+#include <tileconf/gemm/bridge/stream_k_launch.hpp>
+#endif
+
+namespace tileconf::detail {
+
+template <class Id>
+hipError_t launch_gemm([[maybe_unused]] const GemmArgs& args, [[maybe_unused]] hipStream_t stream)
+{
+#ifdef TILECONF_CK_USABLE
+    if constexpr (std::is_base_of_v<bridge::Absent, bridge::PipelineOf<Id::config.pipeline>>) {
+        static_assert(false, "tileconf: this Composable Kernel has no such GEMM pipeline; use 2026.11 or later");
+    } else if constexpr (std::is_base_of_v<bridge::Absent, bridge::EpilogueOf<Id::config.epilogue>>) {
+        static_assert(false, "tileconf: this Composable Kernel has no such GEMM epilogue; use 2026.11 or later");
+    } else if constexpr (bridge::is_buildable<Id, revision_has(bridge::config_of<Id>)>()) {
+        if constexpr (Id::config.stream_k == GemmStreamK::none) return bridge::GemmLaunch<Id>::run(args, stream);
+        else return bridge::StreamKLaunch<Id>::run(args, stream);
+    }
+#endif
+    return hipErrorInvalidValue; // Only after a compile error.
+}
+
+} // namespace tileconf::detail
+
+#endif

@@ -1,0 +1,103 @@
+// Composable Kernel's class for each GEMM pipeline and epilogue. One that this CK lacks has no `type`.
+#ifndef TILECONF_GEMM_BRIDGE_PIPELINES_HPP
+#define TILECONF_GEMM_BRIDGE_PIPELINES_HPP
+
+#include <ck_tile/ops/epilogue.hpp>
+#include <ck_tile/ops/gemm.hpp>
+
+#include <tileconf/bridge/ck_setup.hpp>
+#include <tileconf/gemm/config.hpp>
+
+namespace tileconf::detail::bridge {
+
+constexpr bool is_double_buffered(Pipeline pipeline)
+{
+    using enum Pipeline;
+    return pipeline != mem && pipeline != compv3 && pipeline != compv5 && pipeline != compv6;
+}
+
+struct Absent {};
+
+template <template <class...> class CkPipeline>
+struct WithDefaultPolicy {
+    template <class Problem, Ring>
+    using type = CkPipeline<Problem>;
+};
+
+template <Pipeline>
+struct PipelineOf : Absent {};
+
+template <> struct PipelineOf<Pipeline::mem> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrMem> {};
+template <> struct PipelineOf<Pipeline::compv3> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV3> {};
+template <> struct PipelineOf<Pipeline::compv4> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV4> {};
+
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp>)
+template <> struct PipelineOf<Pipeline::compv5> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV5> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp>)
+template <> struct PipelineOf<Pipeline::compv6> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV6> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_async.hpp>)
+template <> struct PipelineOf<Pipeline::comp_async> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompAsync> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v1.hpp>)
+template <> struct PipelineOf<Pipeline::comp_tdm> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV1> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v2.hpp>)
+template <> struct PipelineOf<Pipeline::comp_tdm_v2> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV2> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp>)
+template <> struct PipelineOf<Pipeline::comp_tdm_v3> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV3> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp>)
+template <>
+struct PipelineOf<Pipeline::comp_tdm_pc> {
+    template <class Problem, Ring ring>
+    using type = ck_tile::GemmPipelineAgBgCrCompTDMProducerConsumer<
+        Problem, ck_tile::GemmPipelineAgBgCrCompTDMProducerConsumerPolicy<ring.slots, ring.lag>>;
+};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp>)
+template <>
+struct PipelineOf<Pipeline::preshufflev2> : WithDefaultPolicy<ck_tile::WeightPreshufflePipelineAGmemBGmemCRegV2> {};
+#endif
+#if __has_include(<ck_tile/ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_tdm.hpp>)
+template <>
+struct PipelineOf<Pipeline::preshuffle_tdm> : WithDefaultPolicy<ck_tile::WeightPreshufflePipelineAGmemBGmemCRegTDM> {};
+#endif
+
+template <Epilogue>
+struct EpilogueOf : Absent {};
+
+template <>
+struct EpilogueOf<Epilogue::cshuffle> {
+    template <class Problem, class>
+    using type = ck_tile::CShuffleEpilogue<Problem>;
+};
+
+template <>
+struct EpilogueOf<Epilogue::default_> {
+    template <class Problem, class>
+    using type = ck_tile::DefaultGemm2DEpilogue<Problem>;
+};
+
+#if TILECONF_CK_HAS_TDM
+template <>
+struct EpilogueOf<Epilogue::tdm> {
+    template <class Problem, class>
+    using type = ck_tile::TdmEpilogue<Problem>;
+};
+#endif
+
+// The staged epilogue is younger than the plain one and shares its header, so go by a pipeline of its age.
+#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp>)
+template <>
+struct EpilogueOf<Epilogue::tdmstaged> {
+    template <class Problem, class CkPipeline>
+    using type = ck_tile::TdmEpilogueStagedForPipeline<Problem, /*MIterPerStage=*/1, CkPipeline>;
+};
+#endif
+
+} // namespace tileconf::detail::bridge
+
+#endif

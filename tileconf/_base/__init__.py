@@ -1,0 +1,1 @@
+"""What every layer uses: diagnostics, shared types, field readers and boxes of problems."""

@@ -1,0 +1,1 @@
+"""What is true of Composable Kernel and the GPUs, whatever the op."""

@@ -1,0 +1,1 @@
+"""From YAML to C++: load, check, sweep and emit."""

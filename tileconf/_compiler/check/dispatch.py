@@ -1,0 +1,167 @@
+"""Faults between rows: duplicates, shadowed rows, holes, and a key split over two files."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from functools import reduce
+from typing import Any, NamedTuple
+
+from tileconf._base.boxes import Bounds, Box, Extent, intersection, is_empty, overlap, uncovered_point
+from tileconf._base.diagnostics import Diagnostic, Kind, listing
+from tileconf._compiler.check.judge import STAND_INS
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.losers import find_losers
+from tileconf._compiler.load.table_file import Row
+from tileconf._ops.op import Op
+
+_MOST_NAMED = 4
+_UNBOUNDED = Bounds()
+
+
+class _Clash(NamedTuple):
+    code: str
+    entry: int  # an index into the key's entries
+    message: str
+
+
+def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
+    """One kernel per row and key, in the order tried: a row's variants are one entry, its fallbacks more."""
+    keys: dict[Hashable, list[Kernel]] = {}
+    for kernel in kernels:
+        entries = keys.setdefault((kernel._config.target, kernel._op.key(kernel._config)), [])
+        if not entries or entries[-1]._row is not kernel._row or kernel._is_fallback:
+            entries.append(kernel)
+        elif not kernel.legal:
+            entries[-1] = kernel
+    return keys
+
+
+def identity(entry: Kernel) -> Hashable:
+    when = entry._when
+    bounds = frozenset(when.items())
+    if _UNBOUNDED in when.values():
+        bounds = frozenset(pair for pair in bounds if pair[1] != _UNBOUNDED)
+    return entry._op.canonical(entry._config), bounds
+
+
+def reach(entry: Kernel) -> Box:
+    """The problems that the entry takes in each CK revision that it is held to."""
+    return reduce(intersection, {entry._op.reach(config, entry._when) for config in entry._revisions})
+
+
+def can_win(box: Box, earlier: Iterable[Box]) -> bool:
+    rivals = [other for other in earlier if overlap(box, other)]
+    last = tuple(Extent(end := high - high % step, end) for _, high, step in box)
+    if not any(overlap(last, other) for other in rivals):
+        return not is_empty(box)
+    return uncovered_point(box, *rivals) is not None
+
+
+def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:
+    known: dict[Hashable, list[_Clash]] = {}
+    grouped: dict[tuple[str, int, int | None], list[tuple[Kernel, str]]] = {}
+    for entries in entries_by_key(kernels).values():
+        config = entries[0]._config
+        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
+        if alike not in known:
+            known[alike] = list(_clashes(op, entries, is_pool=is_pool))
+        for code, index, message in known[alike]:
+            # A whole file that repeats another's keys is one mistake.
+            # So are the survivors of one sweep, which share its number.
+            row = entries[index]._row
+            culprit = (code, id(row.file), None if code == "split-key" else row.number)
+            grouped.setdefault(culprit, []).append((entries[index], message))
+    for (code, _, _), cases in grouped.items():
+        first, message = cases[0]
+        if code != "hole" and any(sweep.number == first.row for sweep in first._row.file.sweeps):
+            message = (
+                f"{first.name} of this sweep: {message.partition('; ')[0]}; narrow the sweep, or make the "
+                "table a pool with `usage: candidates`"
+            )
+        keys = list(dict.fromkeys(op.describe_key(kernel._config) for kernel, _ in cases))
+        yield Diagnostic(
+            code,
+            Kind.TABLE,
+            f"{message} (for {_some(keys)})",
+            first.file,
+            first._row.locate(["when"]) if code == "unreachable-row" else first._row.span,
+            row=first.row,
+            targets=dict.fromkeys(kernel.target for kernel, _ in cases),
+            warning=code == "hole",
+        )
+
+
+def reaches(entries: Iterable[Kernel]) -> Iterator[Box]:
+    """`reach` of each. Where many rows share a kernel, its revisions are compared only once."""
+    deciding: dict[Hashable, list[Any] | None] = {}
+    for entry in entries:
+        op, kernel = entry._op, (entry._config, entry._ck)
+        configs = deciding.get(kernel)
+        if configs is None and kernel in deciding:
+            configs = deciding[kernel] = list(
+                {op.reach(each, {}): each for each in entry._revisions}.values()
+            )
+        if configs is not None and len(configs) == 1:
+            yield op.reach(configs[0], entry._when)
+        else:
+            deciding[kernel] = configs
+            yield reach(entry)
+
+
+def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
+    """The faults among the entries of one key."""
+    home = entries[0]._row
+    seen: dict[Hashable, Row] = {}
+    contenders: list[int] = []
+    is_whole = True
+    for index, entry in enumerate(entries):
+        row = entry._row
+        if not is_pool and row.file is not home.file:
+            message = (
+                f"the rows of one key must stand in one file, and this key has a row at {_place(home, row)}"
+            )
+            yield _Clash("split-key", index, message)
+            is_whole = False
+            break
+        twin = seen.setdefault(identity(entry), row)
+        if twin is not row:
+            yield _Clash(
+                "duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them"
+            )
+        elif not is_pool and entry.legal:
+            contenders.append(index)
+    boxes = list(reaches(entries[index] for index in contenders))
+    losers = find_losers(boxes)
+    falling_back = {id(entry._row) for entry in entries if entry._is_fallback}
+    for loser, rivals in losers.items():
+        row = entries[contenders[loser]]._row
+        if id(row) in falling_back:
+            continue  # Its fallbacks win, or they would not have been made.
+        places = [_place(entries[contenders[rival]]._row, row) for rival in rivals]
+        yield _never_wins(contenders[loser], places)
+    winners = [box for place, box in enumerate(boxes) if place not in losers]
+    # A row that was refused, or could not be read, may be the one that fills a hole.
+    if winners and is_whole and not home.file.diagnostics and all(entry.legal for entry in entries):
+        problem = uncovered_point(op.must_cover(entries[0]._config), *winners)
+        if problem is not None:
+            yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
+
+
+def _never_wins(index: int, rivals: list[str]) -> _Clash:
+    if not rivals:
+        message = (
+            "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
+        )
+        return _Clash("unreachable-row", index, message)
+    message = (
+        f"never chosen: every problem that it can run goes to {_some(rivals)}; move it up, or add `when`"
+    )
+    return _Clash("shadowed-row", index, message)
+
+
+def _place(row: Row, seen_from: Row) -> str:
+    return f"line {row.span.line}" if row.file is seen_from.file else f"{row.file.path}:{row.span.line}"
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return listing(names, "and")

@@ -1,0 +1,48 @@
+"""Runs an op's rules on configs, for the CK revisions that apply."""
+
+from typing import Any, NamedTuple
+
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import HARDWARE
+from tileconf._ops.op import Op
+from tileconf._rules.rule import Fault, Rule
+
+# The revisions that a table without `ck` is held to. Later ones never join.
+DEFAULT_REVISIONS = (CkRevision.v2025_11, CkRevision.v2026_11)
+
+# Targets with equal hardware get equal verdicts, so the first of each stands in for the rest.
+STAND_INS = {
+    target: next(first for first, other in HARDWARE.items() if other == hardware)
+    for target, hardware in HARDWARE.items()
+}
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    fault: Fault
+    revision: CkRevision
+
+
+def revisions_of(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
+    """The config once for each revision that it is held to."""
+    if ck is not None:
+        return [_for_revision(config, ck)]
+    return [
+        each for revision in DEFAULT_REVISIONS if op.revision_has(each := _for_revision(config, revision))
+    ]
+
+
+def _for_revision(config: Any, ck: CkRevision) -> Any:
+    return config if config.ck is ck else config._replace(ck=ck)
+
+
+def findings(op: Op[Any], revisions: list[Any], waived: frozenset[str]) -> list[Finding]:
+    return [
+        Finding(rule, fault, config.ck)
+        for config in revisions
+        for rule, fault in op.rules.faults(config, waived)
+    ]
+
+
+def is_legal(found: list[Finding], waived: frozenset[str]) -> bool:
+    return all(finding.rule.warning or finding.rule.code in waived for finding in found)

@@ -1,0 +1,216 @@
+"""The whole check: files to judged tables and diagnostics."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from tileconf._base.diagnostics import Diagnostic, Kind
+from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import GpuTarget
+from tileconf._compiler.check.dispatch import dispatch_diagnostics, identity
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
+from tileconf._compiler.check.winners import drop_idle_warnings, needed_fallbacks
+from tileconf._compiler.load.cpp_names import is_table_member
+from tileconf._compiler.load.table_file import Row, TableFile
+from tileconf._ops.op import Op
+
+if TYPE_CHECKING:
+    from tileconf._compiler.sweep.pruned import PrunedSweep
+
+_FINDINGS = attrgetter("_findings")
+_Judged = list[tuple[Row, list[Kernel]]]
+
+
+class Table:
+    """The files with one name. The first says what the others must agree with."""
+
+    def __init__(self, op: Op[Any], first: TableFile) -> None:
+        self.op = op
+        self.name = first.name
+        self.files = [first]
+        self.sweeps: list[PrunedSweep] = []
+        self.listed: list[Kernel] = []
+        self.unlisted: list[PrunedSweep] = []  # A pool's survivors are made only if they are asked for.
+
+    @cached_property
+    def kernels(self) -> list[Kernel]:
+        return _with_survivors(self.listed, self.unlisted)
+
+    @property
+    def kernel_count(self) -> int:
+        return (
+            self.unlisted[0].survivors
+            if _is_one_plain_sweep(self.listed, self.unlisted)
+            else len(self.kernels)
+        )
+
+    @property
+    def usage(self) -> str:
+        return self.files[0].usage
+
+    @property
+    def namespace(self) -> str:
+        named = (file.header.namespace for file in self.files)
+        return next(filter(None, named), f"tileconf::{self.name}")
+
+    def fix_for(self, row: Row) -> Mapping[str, object] | None:
+        return self._fixes.get((row.file.path, row.number))
+
+    @cached_property
+    def _fixes(self) -> dict[tuple[str, int], dict[str, object]]:
+        from tileconf._compiler.check.fixes import find_fixes
+
+        return find_fixes(self.listed, is_pool=self.usage == "candidates")
+
+
+def _is_one_plain_sweep(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> bool:
+    return not kernels and len(sweeps) == 1 and sweeps[0].space.has_distinct_kernels
+
+
+def _with_survivors(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> list[Kernel]:
+    """Sweeps may overlap each other and the rows, and two points may be one kernel. The first one stays."""
+    if not sweeps:
+        return kernels
+    if _is_one_plain_sweep(kernels, sweeps):
+        return list(sweeps[0].kernels)
+    seen = {identity(kernel): kernel for kernel in kernels}
+    survivors = (kernel for sweep in sweeps for kernel in sweep.kernels)
+    return kernels + [kernel for kernel in survivors if seen.setdefault(identity(kernel), kernel) is kernel]
+
+
+class Report:
+    """What `check` found."""
+
+    def __init__(
+        self, files: Sequence[TableFile], tables: list[Table], diagnostics: list[Diagnostic]
+    ) -> None:
+        self._files = files
+        self._tables = tables
+        self._sweeps = [sweep for table in tables for sweep in table.sweeps]
+        self.diagnostics: tuple[Diagnostic, ...] = tuple(diagnostics)
+
+    @cached_property
+    def kernels(self) -> tuple[Kernel, ...]:
+        return tuple(kernel for table in self._tables for kernel in table.kernels)
+
+    @property
+    def ok(self) -> bool:
+        """No errors. There may be warnings."""
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+
+def check_files(
+    files: Sequence[TableFile], ck: CkRevision | None, targets: Collection[GpuTarget] | None
+) -> Report:
+    diagnostics = [diagnostic for file in files for diagnostic in file.diagnostics]
+    tables = _group(files, diagnostics)
+    judge = RowJudge(ck, targets)
+    for table in tables:
+        diagnostics += _check_table(table, judge)
+    unique: dict[object, Diagnostic] = {}
+    for each in diagnostics:
+        # A value that cannot be read is one fault, however many rows take it through an alias.
+        row = None if each.kind == Kind.INPUT else each.row
+        unique.setdefault((each.file, each.line, each.column, each.message, row), each)
+    order = {file.path: index for index, file in enumerate(files)}
+    return Report(files, tables, sorted(unique.values(), key=lambda d: (order[d.file], d.line, d.column)))
+
+
+def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
+    op, is_pool = table.op, table.usage == "candidates"
+    files: list[tuple[_Judged, _Judged]] = []
+    for file in table.files:
+        if excess := _too_many_kernels(op, file):
+            yield excess
+            continue
+        judge.prepare(op, file.rows)
+        judged = [(row, list(judge.kernels(op, row))) for row in file.rows]
+        table.listed += (kernel for row, kernels in judged if row.well_formed for kernel in kernels)
+        files.append((judged, []))
+        if file.sweeps:
+            from tileconf._compiler.sweep.check import FileSweeps
+
+            sweeps = FileSweeps(op, file, judge)
+            table.sweeps += sweeps.pruned
+            files[-1] = judged, sweeps.waiver_users
+            yield from sweeps.diagnostics
+    if is_pool:
+        table.unlisted = table.sweeps
+    else:
+        table.listed = _with_survivors(table.listed, table.sweeps)
+    table.listed += needed_fallbacks(op, table.listed, is_pool=is_pool)
+    drop_idle_warnings(op, table.listed, is_pool=is_pool)
+    for judged, swept in files:
+        for row, kernels in judged:
+            if any(map(_FINDINGS, kernels)):
+                yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
+        yield from waiver_diagnostics(op, judged + swept)
+    yield from dispatch_diagnostics(op, table.listed, is_pool=is_pool)
+
+
+def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:
+    sizes = (len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows)
+    limit = min(FREE_KERNELS + KERNELS_PER_ROW * len(file.rows), MAX_KERNELS)
+    for row, total in zip(file.rows, accumulate(sizes), strict=True):
+        if total > limit:
+            message = f"the file stands for more than the limit of {limit} kernels; split it"
+            return Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+    return None
+
+
+def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:
+    def conflict(file: TableFile, key: str, message: str) -> None:
+        diagnostics.append(Diagnostic("table-conflict", Kind.TABLE, message, file.path, file.locate(key)))
+
+    tables: list[Table] = []
+    by_name: dict[str, Table] = {}
+    for file in files:
+        if file.op is None:
+            continue
+        own = Table(file.op, file)
+        # Header files are named after tables, and some file systems ignore case.
+        table = by_name.setdefault(file.name.lower(), own)
+        if table is own:
+            tables.append(own)
+        elif disagreement := _disagreement(table, own):
+            key, expected = disagreement
+            conflict(
+                file,
+                key,
+                f"{table.files[0].path} gives table {table.name} `{key}: {expected}`; agree, or rename one",
+            )
+            tables.append(own)
+        else:
+            table.files.append(file)
+    by_namespace: dict[str, Table] = {}
+    for table in by_name.values():
+        if (other := by_namespace.setdefault(table.namespace, table)) is not table:
+            message = (
+                f"table {other.name} in {other.files[0].path} already has the namespace {table.namespace}"
+            )
+            conflict(table.files[0], "namespace", message)
+    for table in by_name.values():
+        for outer in by_namespace.values():
+            member = table.namespace.removeprefix(f"{outer.namespace}::").partition("::")[0]
+            if table.namespace.startswith(f"{outer.namespace}::") and is_table_member(member):
+                conflict(
+                    table.files[0], "namespace", f"{outer.namespace}::{member} is part of table {outer.name}"
+                )
+    return tables
+
+
+def _disagreement(table: Table, newcomer: Table) -> tuple[str, str] | None:
+    both_named = newcomer.files[0].header.namespace and any(file.header.namespace for file in table.files)
+    for key, expected, found in (
+        ("name", table.name, newcomer.name),
+        ("op", table.op.name, newcomer.op.name),
+        ("usage", table.usage, newcomer.usage),
+        ("namespace", table.namespace, newcomer.namespace if both_named else table.namespace),
+    ):
+        if found != expected:
+            return key, expected
+    return None

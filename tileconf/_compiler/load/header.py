@@ -1,0 +1,52 @@
+"""The top-level keys of a table file."""
+
+from typing import Annotated, Any
+
+from tileconf._base import readers
+from tileconf._base.model import Model
+from tileconf._base.readers import Invalid, Reader
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import GpuTarget
+from tileconf._compiler.load.cpp_names import NAME, NAMESPACE
+from tileconf._ops.fields import CK, TARGETS
+from tileconf._ops.registry import OP_NAMES
+
+FORMAT_VERSION = 1
+
+
+def _read_version(value: object) -> int:
+    version = readers.integer(1, 10**9).read(value)
+    if version > FORMAT_VERSION:
+        message = (
+            f"format version {version} is newer than this tileconf, which reads {FORMAT_VERSION}; upgrade it"
+        )
+        raise Invalid(message, "format-version")
+    return version
+
+
+def _unchecked(schema: readers.Schema) -> Reader[Any]:
+    """For the keys whose content depends on the op."""
+    return Reader(lambda value: value, lambda: schema)
+
+
+_VERSION = Reader(_read_version, lambda: {"const": FORMAT_VERSION})
+_OP = readers.choice("op", {name: name for name in OP_NAMES})
+_USAGE = readers.choice("usage", {usage: usage for usage in ("dispatch", "candidates")})
+
+
+class Header(Model):
+    tileconf: Annotated[int, _VERSION.about("The format version.")] = FORMAT_VERSION
+    op: Annotated[str, _OP.about("The kernel family.")] = ""
+    name: Annotated[str, NAME.about("Files with one name form one table. Default: the op.")] = ""
+    namespace: Annotated[str, NAMESPACE.about("The C++ namespace. Default: tileconf::<name>.")] = ""
+    usage: Annotated[
+        str,
+        _USAGE.about("dispatch: the first matching row wins. candidates: a tuner's pool, as with sweeps."),
+    ] = ""
+    ck: Annotated[CkRevision | None, CK.about("The CK revision to judge for. Default: both.")] = None
+    targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
+    defaults: Annotated[Any, _unchecked({}).about("Row fields for every row. A row's own value wins.")] = None
+    rows: Annotated[Any, _unchecked({}).about("The rows, in the order in which they are tried.")] = None
+    sweeps: Annotated[
+        Any, _unchecked({}).about("Like rows, but each field is a set of values. Illegal points are dropped.")
+    ] = None

@@ -1,0 +1,137 @@
+"""A file's sweeps, pruned, and what there is to say of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tileconf._base.boxes import overlap
+from tileconf._base.diagnostics import Diagnostic, Kind, counted
+from tileconf._base.limits import MAX_POINTS, MAX_SURVIVORS
+from tileconf._compiler.check.dispatch import reach
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.rows import RowJudge
+from tileconf._compiler.load.choices import Choices
+from tileconf._compiler.load.table_file import Row, TableFile
+from tileconf._compiler.sweep.diagram import Budget, OverBudgetError
+from tileconf._compiler.sweep.pruned import PrunedSweep
+from tileconf._compiler.sweep.space import choices_of, first_point, most_points
+from tileconf._ops.op import Op
+
+WORK_PER_FILE = 150_000_000  # about ten seconds
+
+
+class FileSweeps:
+    """`waiver_users` pairs each sweep with a survivor for each waiver that it needs."""
+
+    def __init__(self, op: Op[Any], file: TableFile, judge: RowJudge) -> None:
+        self.op = op
+        self.judge = judge
+        self.budget = Budget(WORK_PER_FILE)
+        self.pruned: list[PrunedSweep] = []
+        self.waiver_users: list[tuple[Row, list[Kernel]]] = []
+        self.diagnostics = list(self._check(file))
+
+    def _check(self, file: TableFile) -> Iterator[Diagnostic]:
+        points = survivors = 0
+        for row in file.sweeps:
+            points += (size := most_points(self.op, row.values))
+            if points > MAX_POINTS:
+                yield _past_limit(row, size, points, "points", MAX_POINTS)
+                return
+        for row in file.sweeps:
+            try:
+                sweep = self._prune(row)
+            except OverBudgetError:
+                message = (
+                    f"the sweep has {most_points(self.op, row.values)} points, and too many distinct sizes "
+                    "to judge within the limit on a file's work; give its ranges a larger `step`, or split it"
+                )
+                yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+                return
+            if sweep is not None:
+                survivors += sweep.survivors
+                if survivors > MAX_SURVIVORS:
+                    yield _past_limit(row, sweep.survivors, survivors, "legal kernels", MAX_SURVIVORS)
+                    return
+                if row.well_formed:
+                    self.pruned.append(sweep)
+                yield from _warnings(sweep)
+                if not sweep.survivors and not self._as_written(row, sweep).survivors:
+                    yield _no_survivor(sweep)
+
+    def _prune(self, row: Row) -> PrunedSweep | None:
+        wanted = self.judge.targets
+        written = choices_of(row.values)["targets"].parts[0]
+        targets = [each for each in written if wanted is None or each[0] in wanted]
+        narrowed = row._replace(values={**row.values, "targets": Choices((targets,))})
+        ck = self.judge.ck or row.file.header.ck
+        sweep = PrunedSweep(self.op, narrowed, ck, self.budget) if targets else None
+        if "allow" in row.values:
+            # As in a row, a waiver is used even by a kernel that the options leave out.
+            sweeps = [self._as_written(row, sweep), *filter(None, [sweep])]
+            if sweeps[0].survivors:
+                users = [
+                    next(each.kernels_in(points)) for each in sweeps for points in each.tolerated.values()
+                ]
+                self.waiver_users.append(
+                    (row._replace(values={**first_point(row.values), "targets": ()}), users)
+                )
+            else:
+                unknown = {code: "" for code in row.values["allow"] if code not in self.op.rules.rules}
+                self.waiver_users.append((row._replace(values={"allow": unknown, "targets": ()}), []))
+        return sweep
+
+    def _as_written(self, row: Row, sweep: PrunedSweep | None) -> PrunedSweep:
+        if sweep is not None and self.judge.targets is None:
+            return sweep
+        return PrunedSweep(self.op, row, self.judge.ck or row.file.header.ck, self.budget)
+
+
+def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagnostic:
+    others = f", which brings the file to {total}" if total > own else ""
+    message = (
+        f"the sweep has {own} {what}{others}, and the limit is {limit}; narrow it, or split it into files"
+    )
+    return Diagnostic("limit", Kind.INPUT, message, row.file.path, row.span, row=row.number)
+
+
+def example_of(sweep: PrunedSweep, code: str, points: Any) -> tuple[str, list[str]]:
+    """The rule's words for the first of these points, and the fields that it blames."""
+    kernel = next(sweep.kernels_in(points))
+    fault = next(finding.fault for finding in kernel._findings if finding.rule.code == code)
+    return f"{kernel.name} on {kernel.target}: {fault.message}", fault.fields.split()
+
+
+def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
+    row = sweep.row
+    for code, points in sweep.tolerated.items():
+        warned = sweep.op.warned_problems.get(code)
+        # The points share their `when`, so one tells whether the warning's problems are kept from them.
+        if code not in sweep.waived and (
+            not warned or overlap(reach(next(sweep.kernels_in(points))), warned)
+        ):
+            example, fields = example_of(sweep, code, points)
+            yield Diagnostic(
+                code,
+                sweep.op.rules.rules[code].kind,
+                f"in {sweep.count(points)} of {counted(sweep.survivors, 'kernel')}, such as {example}",
+                row.file.path,
+                row.locate(fields),
+                row=row.number,
+                targets=sweep.targets_in(points),
+                warning=True,
+            )
+
+
+def _no_survivor(sweep: PrunedSweep) -> Diagnostic:
+    row = sweep.row
+    code, most = next(iter(sweep.dropped.items()))
+    example, fields = example_of(sweep, code, sweep.refused[code])
+    return Diagnostic(
+        "empty-sweep",
+        Kind.TABLE,
+        f"no point of the sweep is legal; {code} removed the most, {most} of {sweep.size}, such as {example}",
+        row.file.path,
+        row.locate(fields),
+        row=row.number,
+        targets=sweep.targets_in(sweep.refused[code]),
+    )

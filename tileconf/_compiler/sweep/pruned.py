@@ -1,0 +1,218 @@
+"""Applies an op's rules to a sweep, in order. A point is dropped by the first rule that it breaks."""
+
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from itertools import compress, product
+from math import prod
+from typing import Any
+
+from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.hardware import GpuTarget
+from tileconf._compiler.check import judge
+from tileconf._compiler.check.judge import Finding
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.load.table_file import Row
+from tileconf._compiler.sweep.diagram import Budget, Diagram, Fork, Packer, rebuilt
+from tileconf._compiler.sweep.space import Space
+from tileconf._compiler.sweep.verdicts import REVISION, Points, Verdicts, revision_count
+from tileconf._ops.op import Op
+from tileconf._rules.rule import Rule
+
+_FIRST_ALLOWANCE = 4_000_000
+_SELECTORS = bytes.maketrans(b"01", b"\0\1")
+
+
+class Survivor(Kernel):
+    """Known to be legal, so its warnings and waived faults are looked for only when asked for."""
+
+    def __init__(self, sweep: "PrunedSweep", row: Row, config: Any) -> None:
+        super().__init__(sweep.op, row, config, sweep.ck, sweep.waived)
+        del self._findings
+
+    @cached_property
+    def _findings(self) -> list[Finding]:  # type: ignore[override]
+        return judge.findings(self._op, self._revisions, self._waived)
+
+
+class PrunedSweep:
+    def __init__(self, op: Op[Any], row: Row, ck: CkRevision | None, budget: Budget) -> None:
+        self.op = op
+        self.row = row
+        self.ck = ck
+        self.waived = frozenset(row.values.get("allow", ())) - {op.rules.precondition.code}
+        self.space = Space(op, row.values, revision_count(ck), budget)
+        self.diagrams = self.space.diagrams
+        self.refused: dict[str, Points] = {}
+        self.tolerated: dict[str, Points] = {}  # the survivors that break a warning or a waived rule
+        self.alive = self._prune()
+        self.survivors = self.count(self.alive)
+        counts = {code: self.count(points) for code, points in self.refused.items()}
+        self.dropped = dict(sorted(counts.items(), key=lambda pair: -pair[1]))
+
+    def _prune(self) -> Points:
+        diagrams, op = self.diagrams, self.op
+        config, exists = self.space.configs()
+        verdicts = Verdicts(op, self.ck, diagrams, self.space.first_bit, config)
+        alive = self.everything = verdicts.pack(exists)
+        self.size = self.count(alive)
+        narrower = _Narrower(self)
+        rules = list(op.rules.rules.values())
+        tolerated = {rule.code: rule for rule in rules if rule.warning or rule.code in self.waived}
+        for rule, breaking in _affordable_first(
+            verdicts, [rule for rule in rules if rule.code not in tolerated]
+        ):
+            if breaking and (breaking := diagrams.apply(operator.and_, alive, breaking)):
+                self.refused[rule.code] = breaking
+                if not (alive := diagrams.apply(operator.xor, alive, breaking)):
+                    return alive
+                verdicts.config = narrower.narrowed(verdicts.config, alive)
+        for rule in tolerated.values():
+            if breaking := diagrams.apply(operator.and_, alive, verdicts.breaking(rule)):
+                self.tolerated[rule.code] = breaking
+        return alive
+
+    def count(self, points: Points) -> int:
+        tally = self.diagrams.tally(points, self.space.first_bit)
+        total: int = sum(mask.bit_count() * paths for mask, paths in tally.items())
+        return total // self.diagrams.sizes[REVISION]
+
+    def runs(self, points: Points) -> Iterator[tuple[list[tuple[int, Any]], int]]:
+        """The values of the upper axes, each time with the mask of the points that have them."""
+        axes = self.space.axes
+        for indexes, mask in self.diagrams.paths(points, self.space.first_bit, REVISION + 1):
+            yield [(level, axes[level].values[index]) for level, index in enumerate(indexes, 1)], mask
+
+    def kernels_in(self, points: Points) -> Iterator[Kernel]:
+        """Each point has a row of its own, which its variants share."""
+        space, row = self.space, self.row
+        levels = [level for level in space.axes if level >= space.first_bit]
+        bits = list(product(product(*(space.axes[level].values for level in levels)), range(space.variants)))
+        for upper, mask in self.runs(points):
+            previous = None
+            for lower, variant in compress(bits, selectors(mask)):
+                if lower is not previous:
+                    values = space.point([*upper, *zip(levels, lower, strict=True)])
+                    point = Row(row.file, row.number, values, row.layers, row.well_formed)
+                    configs, previous = space.configs_of(values), lower
+                yield Survivor(self, point, configs[variant])
+
+    @cached_property
+    def kernels(self) -> list[Kernel]:
+        return list(self.kernels_in(self.alive))
+
+    def targets_in(self, points: Points) -> list[GpuTarget]:
+        diagrams, target = self.diagrams, self.space.variable("targets")
+        packer = Packer(diagrams, self.space.first_bit)
+        return [
+            each
+            for each in (target.children if type(target) is Fork else [target])
+            if diagrams.apply(operator.and_, points, packer.pack(diagrams.apply(operator.eq, target, each)))
+        ]
+
+    @property
+    def tile_axes(self) -> tuple[str, str]:
+        return ("tile.m", "tile.n") if "tile" in self.row.values else ("bm0", "bn0")
+
+    def counts_by(self, *names: str) -> dict[tuple[Any, ...], Counter[str | None]]:
+        """For each combination of these fields' values, the points by the rule that drops them, or None."""
+        diagrams, first_bit = self.diagrams, self.space.first_bit
+        diagrams.budget = Budget(1 << 62)
+        cells: Diagram = ()
+        for name in names:
+            cells = diagrams.apply(_appended, cells, self.space.variable(name))
+        # Below the upper axes a diagram of cells is kept whole, as a value.
+        upper = rebuilt(cells, lambda fork, children: _upper(self, fork, children))
+        tables: dict[Diagram, list[Any]] = {}
+        counts: dict[tuple[Any, ...], Counter[str | None]] = defaultdict(Counter)
+        sets: dict[str | None, Points] = {None: self.alive, **self.refused}  # type: ignore[dict-item]
+        for code, points in sets.items():
+            for (mask, lower), paths in diagrams.tally(
+                diagrams.apply(_pair, points, upper), first_bit
+            ).items():
+                if lower not in tables:
+                    tables[lower] = diagrams.table(lower[0] if type(lower) is _Lower else lower, first_bit)
+                for cell, number in Counter(compress(tables[lower], selectors(mask))).items():
+                    counts[cell][code] += number * paths // diagrams.sizes[REVISION]
+        return dict(counts)
+
+
+def _affordable_first(verdicts: Verdicts, rules: list[Rule]) -> Iterator[tuple[Rule, Points]]:
+    """In order, except that a very costly rule waits, with those `after` it, until others have pruned."""
+    precondition, *rules = rules
+    yield precondition, verdicts.breaking(precondition)
+    allowance = _FIRST_ALLOWANCE
+    while rules:
+        waiting: dict[str, Rule] = {}
+        for rule in rules:
+            breaking = None
+            if waiting.keys().isdisjoint(rule.after):
+                with verdicts.diagrams.budget.given_up_after(allowance):
+                    breaking = verdicts.breaking(rule)
+            if breaking is None:
+                waiting[rule.code] = rule
+            else:
+                yield rule, breaking
+        rules, allowance = list(waiting.values()), 3 * allowance
+
+
+class _Lower(tuple[Fork]):
+    pass
+
+
+def _upper(sweep: PrunedSweep, fork: Fork, children: tuple[Any, ...]) -> Any:
+    return (
+        _Lower([fork]) if fork.level >= sweep.space.first_bit else sweep.diagrams.fork(fork.level, children)
+    )
+
+
+def _appended(cell: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
+    return (*cell, value)
+
+
+def _pair(left: Any, right: Any) -> tuple[Any, Any]:
+    return left, right
+
+
+def selectors(mask: int) -> bytes:
+    """The bits of a mask, lowest first, for `itertools.compress`."""
+    return f"{mask:b}"[::-1].encode().translate(_SELECTORS)
+
+
+class _Narrower:
+    """Where no live point has some value of an axis, a live value takes its place, and so costs nothing."""
+
+    def __init__(self, sweep: PrunedSweep) -> None:
+        self.diagrams = sweep.diagrams
+        self.first_bit = sweep.space.first_bit
+        self.left = list(self.diagrams.sizes)
+
+    def narrowed(self, config: Any, alive: Points) -> Any:
+        sources = {}
+        for level, live in self._live_indexes(alive).items():
+            # What was worked out for the old values is lost, so a small gain is not worth it.
+            if 2 * len(live) <= self.left[level]:
+                self.left[level] = len(live)
+                spare = min(live)
+                sources[level] = [at if at in live else spare for at in range(self.diagrams.sizes[level])]
+        return self._copied(config, sources) if sources else config
+
+    def _copied(self, value: Any, sources: dict[int, list[int]]) -> Any:
+        if isinstance(value, tuple):
+            return tuple.__new__(type(value), [self._copied(part, sources) for part in value])
+        return self.diagrams.copying(value, sources)
+
+    def _live_indexes(self, alive: Points) -> dict[int, set[int]]:
+        sizes = self.diagrams.sizes
+        live: dict[int, set[int]] = {}
+        reached = {alive}
+        for level in range(REVISION + 1, self.first_bit):
+            branches = [self.diagrams.children(each, level) for each in reached]
+            live[level] = {at for children in branches for at in compress(range(sizes[level]), children)}
+            reached = set(filter(None, set().union(*branches)))
+        for level in range(self.first_bit, len(sizes)):
+            mask, width = reduce(operator.or_, reached), prod(sizes[level + 1 :])
+            blocks = [mask >> at * width & (1 << width) - 1 for at in range(sizes[level])]
+            live[level], reached = set(compress(range(sizes[level]), blocks)), set(blocks)
+        return live

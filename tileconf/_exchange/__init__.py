@@ -1,0 +1,1 @@
+"""Converts other tools' files to tables, and back."""

@@ -1,0 +1,78 @@
+"""Turns a piece of inline assembly into an IR function, one instruction at a time."""
+
+import re
+from collections.abc import Sequence
+
+from tileconf._verify.emulator.calls import Calls, Value, define, parameters
+from tileconf._verify.emulator.intrinsics import Model
+
+_OPERAND = r"\$\{?(\d+)\}?"
+_STORED_BYTES = {"byte": 1, "short": 2, "dword": 4, "dwordx2": 8, "dwordx3": 12, "dwordx4": 16}
+_STORE = re.compile(
+    rf"buffer_store_({'|'.join(_STORED_BYTES)}) {_OPERAND}, {_OPERAND}, {_OPERAND}, 0 offen offset:{_OPERAND}"
+)
+_NARROW_EXEC = re.compile(rf"v_cmpx_le_u32 exec, 1, {_OPERAND}")
+_RESTORE_EXEC = re.compile(rf"s_mov_b64 exec,? {_OPERAND}")
+_WITHOUT_OPERANDS = {
+    r"s_nop \S+|s_icache_inv|s_setprio \S+": Model("nothing"),
+    r"s_waitcnt\w* .+|s_wait_\w+cnt \S+|s_barrier_signal -1": Model("wait"),
+    r"s_barrier|s_barrier_wait -1": Model("barrier"),
+}
+_ARITHMETIC = {"v_sad_u32": Model("add_distance_32"), "v_pk_add_f16": Model("add_half_pairs")}
+
+
+class NoModel(Exception):
+    """Its argument names the instruction."""
+
+
+def instructions(text: str) -> list[str]:
+    """`text` is escaped as in IR."""
+    plain = re.sub(r"\\([0-9A-F]{2})", lambda escape: chr(int(escape[1], 16)), text)
+    lines = (" ".join(line.partition(";")[0].split()) for line in plain.splitlines())
+    return [line for line in lines if line]
+
+
+def translate(
+    symbol: str, text: str, constraints: str, result: str, types: Sequence[str], calls: Calls
+) -> str:
+    listed = instructions(text)
+    given = parameters(types)
+    kinds = [each for each in constraints.split(",") if each and not each.startswith("~")]
+    outputs = sum(each.startswith("=") for each in kinds)
+    whole = NoModel(f"inline assembly `{'; '.join(listed)}`")
+    if outputs > 1 or any("*" in each for each in kinds):
+        raise whole
+    # An output that is tied to an input starts as that input.
+    tied = [given[place - outputs] for place, kind in enumerate(kinds) if kind == "0"]
+    registers = [*(tied or [Value(result, "")] * outputs), *given]
+
+    body = []
+    if len(listed) > 2 and (narrowed := _NARROW_EXEC.fullmatch(listed[0])):
+        if outputs or not _RESTORE_EXEC.fullmatch(listed[-1]):
+            raise whole
+        body.append(f"%active = icmp ne i32 {registers[int(narrowed[1])].name}, 0")
+        body += ["br i1 %active, label %go, label %skip", "skip:", "ret void", "go:"]
+        listed = listed[1:-1]
+    for number, instruction in enumerate(listed):
+        body += _instruction(instruction, f"%v{number}", registers, outputs, calls)
+    if outputs and not registers[0].name:
+        raise whole
+    body.append(f"ret {result} {registers[0].name}" if outputs else "ret void")
+    return define(symbol, result, given, body)
+
+
+def _instruction(text: str, fresh: str, registers: list[Value], outputs: int, calls: Calls) -> list[str]:
+    for pattern, model in _WITHOUT_OPERANDS.items():
+        if re.fullmatch(pattern, text):
+            return calls.call(model, [])
+    if store := _STORE.fullmatch(text):
+        data, offset, descriptor, immediate = (registers[int(each)] for each in store.groups()[1:])
+        operands = [data, descriptor, Value("i32", fresh), Value("i32", "0")]
+        model = Model("buffer_store", (_STORED_BYTES[store[1]],))
+        return [f"{fresh} = add i32 {offset.name}, {immediate.name}", *calls.call(model, operands)]
+    arithmetic = re.fullmatch(r"(\w+) \$0((?:, \$\d+)+)", text)
+    if outputs and arithmetic and arithmetic[1] in _ARITHMETIC:
+        operands = [registers[int(each)] for each in re.findall(r"\d+", arithmetic[2])]
+        registers[0] = Value(registers[0].type, fresh)
+        return calls.call(_ARITHMETIC[arithmetic[1]], operands, registers[0])
+    raise NoModel(f"inline assembly `{text}`")

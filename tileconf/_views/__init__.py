@@ -1,0 +1,1 @@
+"""Commands that answer questions about checked tables: lookup, diff, explain and report."""

@@ -1,0 +1,159 @@
+"""A comparison as text. What holds alike for several targets and keys is said once."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from tileconf._base.boxes import Extent
+from tileconf._base.diagnostics import counted, listing
+from tileconf._base.spelling import flow
+from tileconf._base.vocabulary import round_up
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._views.diff.kernels import KernelChange
+from tileconf._views.diff.moves import Axes, Move, Problems, is_switch
+from tileconf._views.diff.tables import TableChange
+
+_MOST_EXCEPTIONS = 3
+_MOST_EDITS = 4
+_MOST_NAMES = 12
+_KINDS = ("added", "removed", "changed")
+
+
+def text_lines(tables: Sequence[TableChange]) -> Iterator[str]:
+    for table in tables:
+        yield f"table {table.name}{'' if table.kind == 'changed' else f' ({table.kind})'}"
+        for name, (old, new) in table.settings.items():
+            yield f"  {name}: {old} -> {new}"
+        yield from _kernel_lines(table.kernels)
+        yield from _move_lines(table.moves)
+        yield ""
+    yield _summary(tables)
+
+
+def _summary(tables: Sequence[TableChange]) -> str:
+    if not tables:
+        return "no difference"
+    kinds = Counter(change.kind for table in tables for change in table.kernels)
+    kernels = ", ".join(f"{counted(kinds[kind], 'kernel')} {kind}" for kind in _KINDS if kinds[kind])
+    moved = {(table.name, move.target, move.key) for table in tables for move in table.moves}
+    problems = f"problems move in {counted(len(moved), 'key')}" if moved else "no problem moves"
+    return f"{kernels or 'the same kernels'}; {problems}"
+
+
+def _kernel_lines(changes: Sequence[KernelChange]) -> Iterator[str]:
+    groups: dict[tuple[str, str, str], list[KernelChange]] = {}
+    for change in changes:
+        sides = [kernel for kernel in change if kernel]
+        edits = _edits(change)
+        if not all(kernel.legal for kernel in sides):
+            edits.append(" -> ".join(dict.fromkeys("legal" if k.legal else "refused" for k in sides)))
+        groups.setdefault((change.kind, " -> ".join(map(_place, sides)), ", ".join(edits)), []).append(change)
+    for (kind, places, edited), group in groups.items():
+        kernels = [change.kernel for change in group]
+        scope = _scope((kernel.target, kernel._op.describe_key(kernel._config)) for kernel in kernels)
+        named = list(dict.fromkeys(map(_named_lds, group)))
+        if len(named) > _MOST_NAMES:
+            named[_MOST_NAMES:] = [f"and {len(named) - _MOST_NAMES} more, which --format json lists"]
+        lines = [f"{counted(len(group), 'kernel')} for {scope}", edited, *named]
+        yield from _paragraph(kind, places, filter(None, lines))
+
+
+def _named_lds(change: KernelChange) -> str:
+    return f"LDS {' -> '.join(str(side.lds_bytes) for side in change if side)} bytes: {change.kernel.name}"
+
+
+def _paragraph(kind: str, places: str, lines: Iterable[str]) -> Iterator[str]:
+    yield f"  {kind:<9}{places}"
+    yield from (f"{'':<11}{line}" for line in lines)
+
+
+def _move_lines(moves: Sequence[Move]) -> Iterator[str]:
+    groups: dict[Hashable, list[Move]] = {}
+    for move in moves:
+        regions = tuple((*region.case.items(), *region.bounds.items()) for region in move.regions)
+        exceptions = tuple(tuple(each.items()) for region in move.regions for each in region.exceptions)
+        groups.setdefault((_place(move.old), _place(move.new), regions, exceptions), []).append(move)
+    for group in groups.values():
+        move = group[0]
+        kind = "gained" if move.old is None else "lost" if move.new is None else "moved"
+        lines = [f"for {_scope((each.target, each.key) for each in group)}"]
+        if edits := _edits(KernelChange(move.old, move.new)):
+            lines.append(", ".join(edits[:_MOST_EDITS] + ["..."] * (len(edits) > _MOST_EDITS)))
+        lines += (f"the fallback {side.name}" for side in (move.old, move.new) if side and side._is_fallback)
+        for region in move.regions:
+            if region.case == move.regions[0].case:
+                lines += _region_lines(region, move.axes)
+            else:
+                lines.append(
+                    f"and some with {_joined(_fixed(region))}, such as {_example(region, move.axes)}"
+                )
+        yield from _paragraph(kind, f"{_place(move.old)} -> {_place(move.new)}", lines)
+
+
+def _edits(change: KernelChange) -> list[str]:
+    return [f"{name}: {flow(old, name)} -> {flow(new, name)}" for name, (old, new) in change.fields.items()]
+
+
+def _fixed(region: Problems) -> list[str]:
+    return [f"{name} == {value}" for name, value in region.case.items()]
+
+
+def _example(region: Problems, axes: Axes) -> str:
+    # A size of 0 stands for one that is not known, which a call leaves out.
+    return ", ".join(
+        f"{name}={flow(bool(value)) if is_switch(axes.get(name)) else value}"
+        for name, value in region.example.items()
+        if value or is_switch(axes.get(name))
+    )
+
+
+def _region_lines(region: Problems, axes: Axes) -> Iterator[str]:
+    conditions = [*_conditions(region.bounds, axes, axes), *_fixed(region)]
+    yield f"where {_joined(conditions)}" if conditions else "everywhere"
+    around = {**axes, **region.bounds}
+    for each in region.exceptions[:_MOST_EXCEPTIONS]:
+        yield f"  but not where {_joined(_conditions(each, around, axes))}"
+    if (more := len(region.exceptions) - _MOST_EXCEPTIONS) > 0:
+        yield f"  nor in {counted(more, 'smaller region')} of earlier rows"
+    yield f"such as {_example(region, axes)}"
+
+
+def _joined(conditions: Iterable[str]) -> str:
+    return " and ".join(conditions)
+
+
+def _conditions(bounds: Axes, around: Axes, axes: Axes) -> Iterator[str]:
+    for name, extent in bounds.items():
+        if is_switch(axes[name]):
+            yield f"{name} == {flow(bool(extent.low))}"
+        else:
+            yield from _size_conditions(name, extent, around[name])
+
+
+def _size_conditions(name: str, extent: Extent, around: Extent) -> Iterator[str]:
+    """Only what `around` does not imply."""
+    low, high, step = extent
+    if low == high:
+        yield f"{name} == {low}"
+        return
+    has_low, has_high = low > round_up(around.low, step), high < around.high - around.high % step
+    if has_low and has_high:
+        yield f"{low} <= {name} <= {high}"
+    elif has_low or has_high:
+        yield f"{name} >= {low}" if has_low else f"{name} <= {high}"
+    if step != around.step:
+        yield f"{name} % {step} == 0"
+
+
+def _place(kernel: Kernel | None) -> str:
+    return f"{kernel.file}:{kernel._row.span.line}" if kernel else "no row"
+
+
+def _scope(pairs: Iterable[tuple[str, str]]) -> str:
+    """Targets and keys."""
+    keys: dict[str, dict[str, None]] = {}
+    for target, key in pairs:
+        keys.setdefault(target, {})[key] = None
+    targets: dict[tuple[str, ...], list[str]] = {}
+    for target, own in keys.items():
+        targets.setdefault(tuple(own), []).append(target)
+    return "; ".join(f"{', '.join(own)} on {listing(names, 'and')}" for own, names in targets.items())

@@ -1,0 +1,145 @@
+"""The problems that one version of a table sends to another kernel than the other does."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import reduce
+from math import prod
+from typing import Any, NamedTuple
+
+from tileconf._base.boxes import Box, Extent, intersection
+from tileconf._compiler.check.dispatch import entries_by_key
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._ops.op import Op
+from tileconf._ops.space import Case, Problem, Sizes, find_space
+from tileconf._views.diff.cells import Cell
+from tileconf._views.diff.regions import Choice, Region, differences
+
+Axes = Mapping[str, Extent]
+
+
+class Problems(NamedTuple):
+    """Those of `case` and `bounds` that meet none of `exceptions`. An axis that adds nothing is left out."""
+
+    case: Case
+    bounds: Axes
+    exceptions: list[Axes]
+    example: Problem
+
+
+class Move(NamedTuple):
+    target: str
+    dtype: str
+    key: str
+    axes: Axes
+    old: Kernel | None
+    new: Kernel | None
+    regions: list[Problems]  # at most one for each case, unless a side is None
+
+
+class _Step(NamedTuple):
+    """Of a selection. With no entry, it ends the search."""
+
+    entry: Kernel | None
+    box: Box
+
+
+_Keys = dict[tuple[Any, ...], list[Kernel]]  # entries, by the sizes that their key holds
+
+
+def moves(op: Op[Any], old: Sequence[Kernel], new: Sequence[Kernel]) -> Iterator[Move]:
+    """A refused row takes no problem."""
+    finder = _Finder(op)
+    before, after = finder.selections(old), finder.selections(new)
+    for selection in before | after:
+        yield from finder.moves(before.get(selection, {}), after.get(selection, {}))
+
+
+class _Finder:
+    def __init__(self, op: Op[Any]) -> None:
+        self._op = op
+        self._space = find_space(op)
+        self._runs: dict[Hashable, Box | None] = {}
+        self._regions: dict[Hashable, list[Region]] = {}  # Most targets and dtypes ask the same question.
+
+    def selections(self, kernels: Sequence[Kernel]) -> dict[Hashable, _Keys]:
+        """The keys between which one call of `select` chooses."""
+        found: dict[Hashable, _Keys] = {}
+        for entries in entries_by_key(kernels).values():
+            if legal := [entry for entry in entries if entry.legal]:
+                key = self._op.key(legal[0]._config)
+                named = len(key) - len(self._space.rounded_up)
+                found.setdefault((legal[0].target, key[:named]), {})[key[named:]] = legal
+        return found
+
+    def moves(self, old: _Keys, new: _Keys) -> Iterator[Move]:
+        if _written(old) == _written(new):
+            return
+        sample = next(iter((old or new).values()))[0]
+        axes = self._space.axes(sample._config)
+        found: dict[tuple[Kernel | None, Kernel | None], list[Problems]] = {}
+        for case in self._space.cases:
+            before, after = (list(self._steps(keys, axes, case)) for keys in (old, new))
+            for region in self._differences(axes, before, after):
+                pair = before[region.old].entry, after[region.new].entry
+                example = self._example(region, axes, pair[0] or pair[1] or sample)
+                if example is not None:
+                    exceptions = [_narrower(axes, box, region.box) for box in region.exceptions]
+                    bounds = _narrower(axes, region.box, tuple(axes.values()))
+                    found.setdefault(pair, []).append(Problems(case, bounds, exceptions, {**example, **case}))
+        key = sample.dtype if self._space.rounded_up else self._op.describe_key(sample._config)
+        for pair, regions in found.items():
+            yield Move(sample.target, sample.dtype, key, axes, *pair, regions)
+
+    def _steps(self, keys: _Keys, axes: Axes, case: Case) -> Iterator[_Step]:
+        for sizes in sorted(keys):
+            for entry in keys[sizes]:
+                if box := self._box(entry, case):
+                    bounds = map(entry._when.get, axes)
+                    yield _Step(entry, tuple(map(Extent.within, box, bounds)))
+            if sizes:
+                held = zip(self._space.rounded_up, sizes, strict=True)
+                yield _Step(None, tuple({**axes, **{name: Extent(1, size) for name, size in held}}.values()))
+        yield _Step(None, tuple(axes.values()))
+
+    def _box(self, entry: Kernel, case: Case) -> Box | None:
+        """What the kernel runs in each CK revision that it is held to."""
+        question = (entry._config, entry._ck, *case.items())
+        if question not in self._runs:
+            answers = [self._space.runs(config, case) for config in entry._revisions]
+            boxes = [tuple(answer.values()) for answer in answers if answer]
+            self._runs[question] = reduce(intersection, boxes) if all(answers) else None
+        return self._runs[question]
+
+    def _differences(self, axes: Axes, old: list[_Step], new: list[_Step]) -> list[Region]:
+        numbers: dict[Hashable, int] = {}
+
+        def choice(step: _Step) -> Choice:
+            outcome = step.entry and self._op.lookup_entry(self._op.canonical(step.entry._config))
+            return Choice(numbers.setdefault(outcome, len(numbers)), step.box)
+
+        question = tuple(map(choice, old)), tuple(map(choice, new))
+        if (regions := self._regions.get(question)) is None:
+            space = tuple(Sizes(*extent) for extent in axes.values())
+            regions = self._regions[question] = list(differences(space, *question))
+        return regions
+
+    def _example(self, region: Region, axes: Axes, winner: Kernel) -> Problem | None:
+        held = [place for place, name in enumerate(axes) if name in self._space.rounded_up]
+
+        def rank(cell: Cell) -> tuple[int, int, Cell]:
+            return -sum(cell[place].high for place in held), prod(each.low + 1 for each in cell), cell
+
+        cells = (dict(zip(axes, cell, strict=True)) for cell in sorted(region.cells, key=rank))
+        return next(filter(None, (self._space.example(winner._config, cell) for cell in cells)), None)
+
+
+def _written(keys: _Keys) -> dict[Hashable, list[object]]:
+    return {sizes: [(e._config, e._ck, e._when) for e in entries] for sizes, entries in keys.items()}
+
+
+def _narrower(axes: Axes, box: Box, around: Box) -> Axes:
+    return {name: own for name, own, other in zip(axes, box, around, strict=True) if own != other}
+
+
+def is_switch(axis: Extent | None) -> bool:
+    """Its values are false and true."""
+    return axis == Extent(0, 1)

@@ -1,0 +1,123 @@
+"""Where two lists of boxes, in each of which the first match wins, choose differently. Exact."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator, Sequence
+from math import gcd, prod
+from typing import NamedTuple
+
+from tileconf._base.boxes import Box, Extent
+from tileconf._ops.space import Sizes
+from tileconf._views.diff.cells import Cell, MaskIndex, bits, inside, outside
+
+_MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
+
+_Chain = tuple[int, int, "_Chain"] | None
+
+
+class Choice(NamedTuple):
+    outcome: Hashable
+    box: Box
+
+
+class Region(NamedTuple):
+    """The points of `box` that are in none of `exceptions`. They are also the points of `cells`."""
+
+    old: int  # the winner's place in its list
+    new: int
+    box: Box
+    exceptions: list[Box]  # each within `box`, the largest first
+    cells: list[Cell]
+
+
+def differences(space: Cell, old: Sequence[Choice], new: Sequence[Choice]) -> Iterator[Region]:
+    """Each list must end with a box that holds all of `space`."""
+    choices = [*old, *new]
+    index = MaskIndex([choice.box for choice in choices])
+    found: dict[tuple[int, int], list[Cell]] = {}
+    for before, after, cell in _search(space, choices, len(old), _unmatched(old, new), index):
+        found.setdefault((before, after), []).append(cell)
+    for (before, after), cells in sorted(found.items()):
+        hull = _hull(cells)
+        earlier = _earlier(before, after, len(old))
+        rivals = (inside(hull, choices[place].box) for place in bits(index.near(hull, earlier)))
+        yield Region(before, after - len(old), _box(hull), _largest({_box(r) for r in rivals if r}), cells)
+
+
+def _search(
+    space: Cell, choices: list[Choice], first_new: int, unmatched: int, index: MaskIndex
+) -> Iterator[tuple[int, int, Cell]]:
+    """Cuts the space by the boxes, until each piece has one winner in each list."""
+    tiers = _tiers(choices)
+    last_old, last_new = first_new - 1, len(choices) - 1
+    # A cell; each list's first box that is known to hold all of it; and the boxes that may yet beat those.
+    pending = [(space, last_old, last_new, _earlier(last_old, last_new, first_new))]
+    while pending:
+        cell, before, after, mask = pending.pop()
+        mask = index.near(cell, mask)
+        # Of the boxes that both lists have in the same order, each list would choose the same.
+        if not (mask & unmatched or (1 << before | 1 << after) & unmatched):
+            continue
+        common = None
+        while mask and common is None:
+            tier = next(filter(None, (mask & each for each in tiers)))
+            place = (tier & -tier).bit_length() - 1
+            mask ^= 1 << place
+            common = inside(cell, choices[place].box)
+        if common is not None:
+            pending += [(part, before, after, mask) for part in outside(cell, common)]
+            before, after = (place, after) if place < first_new else (before, place)
+            pending.append((common, before, after, mask & _earlier(before, after, first_new)))
+        elif choices[before].outcome != choices[after].outcome:
+            yield before, after, cell
+
+
+def _earlier(before: int, after: int, first_new: int) -> int:
+    return ((1 << before) - 1) | ((1 << after) - (1 << first_new))
+
+
+def _tiers(choices: list[Choice]) -> list[int]:
+    """Rows for single sizes come last, or each general row would cut the splinters that they leave."""
+    tiers: dict[int, int] = {}
+    for place, choice in enumerate(choices):
+        exact = sum(extent.low == extent.high for extent in choice.box)
+        tiers[exact] = tiers.get(exact, 0) | 1 << place
+    return [tiers[exact] for exact in sorted(tiers)]
+
+
+def _unmatched(old: Sequence[Choice], new: Sequence[Choice]) -> int:
+    """A bit for each choice of either list that is not in a long subsequence of both."""
+    places = {choice: place for place, choice in enumerate(new, len(old))}
+    ends: list[int] = []  # for each length, the earliest place at which a subsequence that long ends
+    chains: list[_Chain] = [None]
+    for before, choice in enumerate(old):
+        if (after := places.pop(choice, None)) is not None:
+            length = bisect_left(ends, after)
+            ends[length : length + 1] = [after]
+            chains[length + 1 : length + 2] = [(before, after, chains[length])]
+    matched, chain = 0, chains[-1]
+    while chain:
+        before, after, chain = chain
+        matched |= 1 << before | 1 << after
+    return matched ^ ((1 << len(old) + len(new)) - 1)
+
+
+def _hull(cells: list[Cell]) -> Cell:
+    columns = (zip(*axis, strict=True) for axis in zip(*cells, strict=True))
+    return tuple(Sizes(min(lows), max(highs), gcd(*steps)) for lows, highs, steps, _ in columns)
+
+
+def _box(cell: Cell) -> Box:
+    return tuple(Extent(low, high, step if low < high else 1) for low, high, step, _ in cell)
+
+
+def _largest(boxes: set[Box]) -> list[Box]:
+    kept: list[Box] = []
+    for box in sorted(boxes, key=lambda box: (-prod((e.high - e.low) // e.step + 1 for e in box), box)):
+        if not any(all(map(_holds, larger, box)) for larger in kept[:_MOST_COMPARED]):
+            kept.append(box)
+    return kept
+
+
+def _holds(outer: Extent, inner: Extent) -> bool:
+    step = inner.step if inner.low < inner.high else inner.low
+    return outer.low <= inner.low and inner.high <= outer.high and step % outer.step == 0

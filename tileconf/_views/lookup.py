@@ -1,0 +1,95 @@
+"""Which row of a table takes one problem, and why each earlier row lost."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from tileconf._base.diagnostics import UsageError, listing
+from tileconf._base.readers import Invalid
+from tileconf._ck.hardware import GpuTarget
+from tileconf._compiler.check.dispatch import entries_by_key
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.tables import Table
+from tileconf._ops.lookup import Lookup
+from tileconf._ops.op import Values
+from tileconf._ops.registry import find_lookup
+
+
+class Answer(NamedTuple):
+    table: Table
+    winner: Kernel | None
+    losers: list[tuple[Kernel, str]]  # each with its reason, in the order tried
+    keys: list[str]  # those that the table has on the target
+
+
+class NoProblemError(UsageError):
+    """The flags are no problem for one op. The counts say how far they are from being one."""
+
+    def __init__(self, message: str, *, foreign: int = 0, unreadable: int = 0) -> None:
+        super().__init__(message)
+        self.distance = foreign, unreadable
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def read_problem(op_name: str, texts: Mapping[str, str]) -> Values:
+    """From the text of each flag that was given. Raises NoProblemError."""
+    lookup = find_lookup(op_name)
+    missing = listing(map(flag, names), "and") if (names := _missing(lookup, texts)) else ""
+    if foreign := [flag(name) for name in texts if name not in lookup.options]:
+        instead = f"; it needs {missing}" if missing else ""
+        raise NoProblemError(f"{op_name} takes no {listing(foreign)}{instead}", foreign=len(foreign))
+    asked: dict[str, Any] = {}
+    for name in sorted(texts, key=lambda name: name not in lookup.shorthands):
+        try:
+            asked |= dict.fromkeys(
+                lookup.shorthands.get(name, [name]), lookup.options[name].reader.read(texts[name])
+            )
+        except Invalid as error:
+            raise NoProblemError(f"{flag(name)}: {error}", unreadable=1) from None
+    if missing:
+        raise NoProblemError(f"{op_name} also needs {missing}")
+    return asked
+
+
+def _missing(lookup: Lookup[Any], flags: Iterable[str]) -> list[str]:
+    given = {meant for name in flags for meant in lookup.shorthands.get(name, [name])}
+    missing = [name for name, option in lookup.options.items() if option.required and name not in given]
+    for short, meant in lookup.shorthands.items():
+        if set(meant) <= set(missing):
+            missing = [short, *(name for name in missing if name not in meant)]
+    return missing
+
+
+def nearest_refusal(refusals: Sequence[NoProblemError]) -> UsageError:
+    """Of the op that was most likely meant; or of each op for which only flags are missing."""
+    incomplete = dict.fromkeys(str(each) for each in refusals if not any(each.distance))
+    return UsageError("; or ".join(incomplete)) if incomplete else min(refusals, key=attrgetter("distance"))
+
+
+def answer(table: Table, target: GpuTarget, asked: Values) -> Answer:
+    op, lookup = table.op, find_lookup(table.op.name)
+    on_target = entries_by_key(kernel for kernel in table.kernels if kernel._config.target == target)
+    by_key: dict[Any, list[Kernel]] = {op.key(entries[0]._config): entries for entries in on_target.values()}
+    keys = [op.describe_key(by_key[key][0]._config) for key in sorted(by_key)]
+    losers: list[tuple[Kernel, str]] = []
+    for entry in by_key.get(lookup.key(asked, sorted(by_key)), ()):
+        reason = _why_not(lookup, entry, asked)
+        if reason is None:
+            return Answer(table, entry, losers, keys)
+        losers.append((entry, reason))
+    return Answer(table, None, losers, keys)
+
+
+def _why_not(lookup: Lookup[Any], entry: Kernel, asked: Values) -> str | None:
+    values = lookup.conditions(asked)
+    for name, bounds in entry._when.items():
+        if not bounds.min <= values[name] <= bounds.max:
+            return lookup.describe_condition(name, values[name], *bounds)
+    faults = [(config.ck, fault) for config in entry._revisions if (fault := lookup.obstacle(config, asked))]
+    if not faults:
+        return None
+    ck, fault = faults[0]
+    return fault.message if len(faults) == len(entry._revisions) else f"{fault.message} (in CK {ck} only)"

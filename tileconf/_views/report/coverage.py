@@ -1,0 +1,75 @@
+"""For each of a table's keys, whether its rows take every problem."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from tileconf._base.boxes import uncovered_point
+from tileconf._ck.hardware import GpuTarget
+from tileconf._compiler.check.dispatch import entries_by_key, reach
+from tileconf._compiler.check.judge import STAND_INS
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.tables import Table
+from tileconf._ops.space import find_space
+
+
+def coverage(table: Table, *, is_faultless: bool) -> dict[str, Any]:
+    """`is_faultless` spares a second search for holes."""
+    op, space = table.op, find_space(table.op)
+    keys = list(entries_by_key(table.kernels).values())
+    configs = {op.key(entries[0]._config): entries[0]._config for entries in keys}
+    columns = {key: number for number, key in enumerate(sorted(configs))}
+    holes = _Holes(table.usage == "dispatch" and not is_faultless)
+    cells: dict[str, list[dict[str, Any] | None]] = {}
+    for entries in keys:
+        legal = [entry for entry in entries if entry.legal]
+        cell = {"legal": len(legal), "refused": len(entries) - len(legal), "hole": holes.find(legal)}
+        line = cells.setdefault(entries[0].target, [None] * len(columns))
+        line[columns[op.key(entries[0]._config)]] = cell
+    if space.rounded_up and table.usage == "dispatch":
+        for line in cells.values():
+            _round_up(line, list(columns), len(space.rounded_up))
+    return {
+        "name": table.name,
+        "op": op.name,
+        "usage": table.usage,
+        "columns": [
+            {
+                "dtype": (dtype := str(configs[key].dtype)),
+                "shape": str(getattr(configs[key], space.key_field)),
+                "label": op.describe_key(configs[key]).removeprefix(dtype).strip(),
+            }
+            for key in columns
+        ],
+        "targets": {target: cells[target] for target in map(str, GpuTarget) if target in cells},
+    }
+
+
+class _Holes:
+    def __init__(self, wanted: bool) -> None:
+        self._wanted = wanted
+        self._known: dict[Hashable, str | None] = {}
+
+    def find(self, legal: list[Kernel]) -> str | None:
+        if not self._wanted or not legal:
+            return None
+        op, config = legal[0]._op, legal[0]._config
+        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in legal))
+        if alike not in self._known:
+            problem = uncovered_point(op.must_cover(config), *map(reach, legal))
+            self._known[alike] = None if problem is None else f"no row takes {op.describe_hole(problem)}"
+        return self._known[alike]
+
+
+def _round_up(line: list[dict[str, Any] | None], keys: list[tuple[Any, ...]], sizes: int) -> None:
+    """A key with no row is no hole if `select` takes its problems to a larger one."""
+    written = [number for number, cell in enumerate(line) if cell]
+
+    def larger(key: tuple[Any, ...]) -> Iterator[int]:
+        for number in written:
+            other = keys[number]
+            if other[:-sizes] == key[:-sizes] and all(map(int.__ge__, other[-sizes:], key[-sizes:])):
+                yield number
+
+    for number, key in enumerate(keys):
+        if not line[number] and (other := next(larger(key), None)) is not None:
+            line[number] = {"goesTo": other}

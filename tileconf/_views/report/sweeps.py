@@ -1,0 +1,39 @@
+"""A sweep's points, counted for each tile M and tile N."""
+
+from math import prod
+from typing import Any
+
+from tileconf._compiler.sweep.pruned import PrunedSweep
+from tileconf._ops.space import find_space
+
+MOST_TILES = 128 * 128
+_MOST_CELLS = 200_000  # tiles, times the targets and keys
+
+
+def sweep_map(table: str, sweep: PrunedSweep) -> dict[str, Any]:
+    """Each slice is one target and key. Its cells are M, N, the survivors, then a count for each rule."""
+    keys = ("targets", "dtype", find_space(sweep.op).key_field)
+    sizes = [sorted(value for (value,) in sweep.counts_by(axis)) for axis in sweep.tile_axes]
+    tiles = prod(map(len, sizes))
+    is_sliced = tiles * len(sweep.counts_by(*keys)) <= _MOST_CELLS
+    codes = list(sweep.refused)  # in the order in which the rules run
+    slices: dict[tuple[str, ...], list[list[int]]] = {}
+    if tiles <= MOST_TILES:
+        for (m, n, *key), counts in sweep.counts_by(*sweep.tile_axes, *(keys if is_sliced else ())).items():
+            cell = [m, n, *(counts[code] for code in (None, *codes))]
+            slices.setdefault(tuple(map(str, key)), []).append(cell)
+    return {
+        "table": table,
+        "place": f"{sweep.row.file.path}:{sweep.row.span.line}",
+        "axes": sweep.tile_axes,
+        "sizes": sizes if slices else None,
+        "survivors": sweep.survivors,
+        "rules": [
+            {"code": code, "summary": sweep.op.rules.rules[code].summary, "dropped": sweep.dropped[code]}
+            for code in codes
+        ],
+        "slices": [
+            {"key": dict(zip(("target", "dtype", "shape"), key, strict=False)), "cells": cells}
+            for key, cells in slices.items()
+        ],
+    }
