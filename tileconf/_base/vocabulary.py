@@ -71,6 +71,12 @@ ELEMENT_BITS = {
 }
 
 
+def usual_c_type(operand: DataType) -> DataType:
+    if operand in (DataType.FP8, DataType.BF8, DataType.FP6, DataType.BF6, DataType.FP4):
+        return DataType.FP16
+    return DataType.I32 if operand == DataType.I8 else operand
+
+
 def volume(shape: Mnk) -> int:
     return shape.m * shape.n * shape.k
 

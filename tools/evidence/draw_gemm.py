@@ -12,7 +12,15 @@ from collections.abc import Hashable, Iterator
 
 from covering import covering
 
-from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType, Mnk, is_power_of_two, volume
+from tileconf._base.vocabulary import (
+    ELEMENT_BYTES,
+    CkRevision,
+    DataType,
+    Mnk,
+    is_power_of_two,
+    usual_c_type,
+    volume,
+)
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.gemm.config import (
     Epilogue,
@@ -23,7 +31,6 @@ from tileconf._ops.gemm.config import (
     Pipeline,
     Scheduler,
     block_size,
-    usual_c_type,
 )
 from tileconf._ops.gemm.resources import (
     accumulator_registers,

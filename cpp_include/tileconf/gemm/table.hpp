@@ -11,7 +11,7 @@ constexpr GemmTypes::GemmTypes(DataType operands) : a(operands), b(operands), c(
 {
     // Either encoding of an 8-bit float has the same C.
     const DataType plain = detail::as_in_tables(detail::as_in_tables(a, GpuTarget::gfx942), GpuTarget::gfx950);
-    c = detail::gemm_rules::usual_c_type(plain);
+    c = detail::usual_c_type(plain);
 }
 
 constexpr int GemmConfig::block_size() const { return static_cast<int>(detail::gemm_rules::block_size(*this)); }

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from tileconf._base.vocabulary import CkRevision, DataType, Mnk
+from tileconf._base.vocabulary import CkRevision, DataType, Mnk, usual_c_type
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.gemm.config import (
     EXAMPLE_ROW,
@@ -18,7 +18,6 @@ from tileconf._ops.gemm.config import (
     Pipeline,
     Ring,
     Scheduler,
-    usual_c_type,
 )
 from tileconf._ops.gemm.resources import lds_bytes, vector_a, vector_b, vector_c
 from tileconf._ops.gemm.rules import RULES

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import counted
+from tileconf._base.vocabulary import usual_c_type
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, is_stream_k, usual_c_type
+from tileconf._ops.gemm.config import NATIVE, GemmConfig, is_stream_k
 
 
 class Key(NamedTuple):

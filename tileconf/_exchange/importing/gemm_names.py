@@ -5,11 +5,10 @@ from typing import Any
 
 from tileconf._base.diagnostics import quoted
 from tileconf._base.readers import Invalid, Reader
-from tileconf._base.vocabulary import DataType
+from tileconf._base.vocabulary import DataType, usual_c_type
 from tileconf._exchange.importing import families
 from tileconf._exchange.importing.entry import Spelled
 from tileconf._ops.fields import DTYPE
-from tileconf._ops.gemm.config import usual_c_type
 
 # What a row means by leaving a field out.
 UNWRITTEN: Spelled = {

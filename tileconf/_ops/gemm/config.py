@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import CkRevision, DataType, Mnk, Word, volume
+from tileconf._base.vocabulary import CkRevision, DataType, Mnk, Word, usual_c_type, volume
 from tileconf._ck.hardware import GpuTarget, wave_size
 
 
@@ -130,12 +130,6 @@ _ROW_MAJOR_C = (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
 _TDM_PIPELINES = (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
 _TDM_EPILOGUES = (Epilogue.tdm, Epilogue.tdmstaged)
 _NO_STREAM_K = GemmStreamK.none
-
-
-def usual_c_type(operand: DataType) -> DataType:
-    if operand in (DataType.FP8, DataType.BF8, DataType.FP6, DataType.BF6, DataType.FP4):
-        return DataType.FP16
-    return DataType.I32 if operand == DataType.I8 else operand
 
 
 def a_is_row_major(layout: Layout) -> bool:

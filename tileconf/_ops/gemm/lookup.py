@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from tileconf._base import readers
 from tileconf._base.readers import Reader
+from tileconf._base.vocabulary import usual_c_type
 from tileconf._ops.fields import DTYPE
-from tileconf._ops.gemm.config import GemmConfig, GemmTypes, Layout, usual_c_type
+from tileconf._ops.gemm.config import GemmConfig, GemmTypes, Layout
 from tileconf._ops.gemm.row import CONDITIONS
 from tileconf._ops.gemm.shapes import GemmProblem, obstacle
 from tileconf._ops.lookup import EXTENT, Lookup, Option

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, usual_c_type
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
@@ -53,7 +53,7 @@ class Gemm(Op[GemmConfig]):
             *(GemmTypes, types.Pad, Ring, GemmVectors, GemmConfig, shapes.GemmProblem),
         ),
         helpers=(
-            *(types.usual_c_type, types.block_size, shapes.atomics_drop_overhang),
+            *(types.block_size, shapes.atomics_drop_overhang),
             *(resources.vector_widths, resources.has_fixed_widths, workspace.workspace_bytes),
         ),
     )
@@ -74,7 +74,7 @@ class Gemm(Op[GemmConfig]):
 
     def kernel_name(self, config: GemmConfig, when: When) -> str:
         c = config
-        usual = GemmTypes(c.dtype.a, c.dtype.b, types.usual_c_type(c.dtype.a))
+        usual = GemmTypes(c.dtype.a, c.dtype.b, usual_c_type(c.dtype.a))
         parts = ["gemm", usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, c.persistent]
         parts += [c.tile, c.warps, c.warp_tile]
         if c.vector != NATIVE and (widths := vectors.fixed_widths(c)) != NATIVE:

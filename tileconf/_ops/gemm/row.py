@@ -8,7 +8,7 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, MNK, SIZE, Reader
-from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk
+from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk, usual_c_type
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
 from tileconf._ops.gemm.config import (
@@ -23,7 +23,6 @@ from tileconf._ops.gemm.config import (
     Pipeline,
     Ring,
     Scheduler,
-    usual_c_type,
 )
 from tileconf._ops.op import Values
 

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import LARGEST_EXTENT, GemmMxScale
+from tileconf._base.vocabulary import LARGEST_EXTENT, GemmMxScale, usual_c_type
 from tileconf._ck.hardware import GpuTarget, has_mfma
 from tileconf._ops.fields import When
-from tileconf._ops.gemm.config import GemmTypes, usual_c_type
+from tileconf._ops.gemm.config import GemmTypes
 from tileconf._ops.gemm.op import OP as GEMM
 from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.mx_gemm import config as types

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
-from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk, usual_c_type
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import Fields, When, dtype_reader
-from tileconf._ops.gemm.config import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler, usual_c_type
+from tileconf._ops.gemm.config import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler
 from tileconf._ops.gemm.row import GemmFields
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales, usual_epilogue, usual_pipeline
 from tileconf._ops.op import Values
