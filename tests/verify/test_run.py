@@ -8,11 +8,11 @@ import pytest
 import tileconf
 from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import HARDWARE, GpuTarget
+from tileconf._ops.proof import extent
 from tileconf._verify.comparison import Result, Status
 from tileconf._verify.emulator.bundles import bundle
 from tileconf._verify.emulator.intrinsics import Family, Format, Model, model_of
 from tileconf._verify.emulator.jobs import problems_for, run_job
-from tileconf._verify.emulator.problems import extent
 from tileconf._verify.emulator.records import OutOfTime, read_report
 from tileconf._verify.emulator.verdicts import with_run
 from tileconf._verify.formats import json_fields

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import tileconf
 from tileconf._compiler.check.dispatch import entries_by_key
+from tileconf._ops.registry import find_op
 from tileconf._views.lookup import answer, read_problem
 
 from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, run_cli, run_cxx, write_table
@@ -108,7 +109,7 @@ def test_losers_that_share_a_line_are_named(tmp_path):
 def test_a_c_tail_goes_to_the_tdm_epilogue(sizes, ending):
     (shipped,) = tileconf.check(CONFIGS / "gemm_stream_k.yaml")._tables
     asked = read_problem(
-        "gemm", {"dtype": "bf16", "layout": "crr", **dict(zip("mnk", sizes.split(), strict=True))}
+        find_op("gemm"), {"dtype": "bf16", "layout": "crr", **dict(zip("mnk", sizes.split(), strict=True))}
     )
     assert answer(shipped, "gfx1250", asked).winner.name.endswith(ending)
 
@@ -261,7 +262,7 @@ def test_lookup_picks_what_select_picks(tmp_path):
     winners = set()
     for (_, is_gemm, target, flags), place in zip(questions, map(int, places), strict=True):
         table = tables[is_gemm]
-        winner = answer(table, target, read_problem(table.op.name, flags)).winner
+        winner = answer(table, target, read_problem(table.op, flags)).winner
         assert winner is (listed[table, target][place] if place >= 0 else None), flags
         winners.add(winner)
     assert len(winners) >= 50 and any(each and each._is_fallback for each in winners)

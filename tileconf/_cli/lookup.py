@@ -12,7 +12,7 @@ from tileconf._cli import common, formats
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
 from tileconf._ops.fields import TARGETS
-from tileconf._ops.registry import OP_NAMES, find_lookup
+from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._views.lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
 
 _KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
@@ -22,7 +22,7 @@ def _problem_flags() -> dict[str, str]:
     """Each one's help, as the first op that has it words it."""
     flags: dict[str, str] = {}
     for op_name in OP_NAMES:
-        for name, option in find_lookup(op_name).options.items():
+        for name, option in find_op(op_name).lookup.options.items():
             flags.setdefault(name, option.help)
     return flags
 
@@ -79,7 +79,7 @@ def _answers(tables: list[Table], target: GpuTarget, texts: Mapping[str, str]) -
     refusals = []
     for table in tables:
         try:
-            answers.append(answer(table, target, read_problem(table.op.name, texts)))
+            answers.append(answer(table, target, read_problem(table.op, texts)))
         except NoProblemError as error:
             refusals.append(error)
     if not answers:

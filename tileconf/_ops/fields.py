@@ -8,11 +8,12 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.boxes import UNBOUNDED, Bounds
-from tileconf._base.diagnostics import quoted
+from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.model import Model
 from tileconf._base.readers import Invalid, Reader
 from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType
 from tileconf._ck.hardware import FAMILIES, GpuTarget
+from tileconf._ops.registry import OP_NAMES, find_op
 
 _TARGET_NAMES = {**{target.value: (target,) for target in GpuTarget}, **FAMILIES}
 _TARGET_FEATURE = re.compile(r"(sramecc|xnack)[+-]")
@@ -68,7 +69,8 @@ def _read_whole_byte_dtype(value: object) -> DataType:
             dtype = dtype_reader(list(DataType)).read(value)
         except Invalid:
             raise unknown from None
-    raise Invalid(f"{dtype} is only multiplied with block scales; use `op: mx_gemm`, or another dtype")
+    ops = listing(f"`op: {name}`" for name in OP_NAMES if find_op(name).has_block_scales)
+    raise Invalid(f"{dtype} is only multiplied with block scales; use {ops}, or another dtype")
 
 
 def rule_code(spelling: str) -> str:

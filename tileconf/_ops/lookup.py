@@ -1,4 +1,4 @@
-"""What `tileconf lookup` needs to know about an op: the twin of its C++ `select`."""
+"""`Op.lookup`: the flags that describe a problem to `tileconf lookup`, and a Python copy of C++ `select`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,13 +1,26 @@
-"""What the rest of the package needs to know about an op."""
+"""The contract between an op and the rest of the package.
+
+`Op` itself has what `check` and `build` need: the fields of a row, its kernels, their rules, and the problems
+that each kernel takes. What only other commands need is a part, which is imported on first use.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, cast
 
 from tileconf._base.boxes import Extent
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import Fields, When
 from tileconf._rules.rule import Config, RuleSet
+
+if TYPE_CHECKING:
+    from tileconf._ops.lookup import Lookup
+    from tileconf._ops.proof import Proof
+    from tileconf._ops.space import Space
+    from tileconf._ops.tuner import Tuner
 
 Values = Mapping[str, Any]  # a row's validated fields, with the defaults merged in
 
@@ -40,6 +53,7 @@ class Op(ABC, Generic[Config]):
     conditions: ClassVar[tuple[str, ...]]  # the keys of `when`, in the order of the C++ struct
     axes: ClassVar[tuple[str, ...]]  # what each extent of `reach` measures
     example_row: ClassVar[Mapping[str, object]]
+    has_block_scales: ClassVar[bool] = False  # only then can it multiply types narrower than a byte
     rules: RuleSet[Config]
     # Warnings that concern only some problems, by code. A row that can win none of those is spared.
     warned_problems: ClassVar[Mapping[str, tuple[Extent, ...]]] = {}
@@ -51,6 +65,35 @@ class Op(ABC, Generic[Config]):
 
     block_size: Callable[[Config], int]
     cpp: ClassVar[CppNames]
+
+    @property
+    def folder(self) -> Path:
+        """The op's Python package, which also holds its templates and its driver for the emulator."""
+        return Path(str(import_module(self.__module__).__file__)).parent
+
+    def _part(self, name: str, default: Any = None) -> Any:
+        """The constant NAME of name.py in the op's folder. A part with a default may be left out."""
+        if default is not None and not (self.folder / f"{name}.py").exists():
+            return default
+        return getattr(import_module(f"..{name}", self.__module__), name.upper())
+
+    @cached_property
+    def tuner(self) -> "Tuner[Config]":
+        return cast("Tuner[Config]", self._part("tuner"))
+
+    @cached_property
+    def lookup(self) -> "Lookup[Config]":
+        return cast("Lookup[Config]", self._part("lookup"))
+
+    @cached_property
+    def proof(self) -> "Proof[Config]":
+        return cast("Proof[Config]", self._part("proof"))
+
+    @cached_property
+    def space(self) -> "Space[Config]":
+        from tileconf._ops.space import Space
+
+        return cast("Space[Config]", self._part("space", default=Space(self)))
 
     @abstractmethod
     def kernel_name(self, config: Config, when: When) -> str:

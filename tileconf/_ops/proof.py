@@ -1,13 +1,18 @@
-"""What `verify` can show of an op's kernels besides compiling them. An op may have a `PROOF` in proof.py."""
+"""`Op.proof`: how `verify` tests kernels besides compiling them, above all by running them on the CPU.
 
+driver.hip, in the op's folder, launches a kernel on one problem and compares the result with a reference.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
-from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk, round_up
 from tileconf._rules.rule import Config
+
+Problem = dict[str, int]  # by the names that the op's driver reads
+
+STRIDE_GAP = 16  # elements between lines; it keeps the widest vector aligned
 
 
 class Product(NamedTuple):
@@ -29,18 +34,30 @@ class StandIn(NamedTuple):
     main_kernel: str  # in the symbols of its kernels
 
 
-class Proof(Generic[Config]):
-    def products(self, config: Config) -> Iterable[Product]:
-        """The kernel's warp tiles."""
+class Proof(ABC, Generic[Config]):
+    # The config's fields that decide which templates a kernel instantiates, the weightiest first.
+    template_fields: ClassVar[tuple[str, ...]] = ("tile", "warps", "dtype", "layout")
+
+    # With classic CK's xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
+    can_precompile: ClassVar[bool] = False
+
+    @abstractmethod
+    def problems(self, config: Config, /) -> Iterable[Problem]:
+        """Small problems that take the kernel down each of its paths."""
+
+    def products(self, config: Config, /) -> Iterable[Product]:
+        """The kernel's warp tiles, whose matrix instructions `verify` can probe for without CK."""
         return ()
 
-    def stand_in(self, config: Config) -> StandIn | None:
+    def stand_in(self, config: Config, /) -> StandIn | None:
         """For a config whose target revision `config.ck` knows, but whose op it lacks."""
         return None
 
 
-@cache
-def find_proof(op_name: str) -> Proof[Any]:
-    module = f"tileconf._ops.{op_name}.proof"
-    proof: Proof[Any] = import_module(module).PROOF if find_spec(module) else Proof()
-    return proof
+def extent(tiles: int, tile: int, step: int = 1, ragged: bool = True) -> int:
+    """A multiple of `step` that fills that many tiles: if ragged, and `step` allows, the last in part."""
+    size = tiles * tile
+    inside = range(round_up(size - tile + 1, step), size, step) if ragged else range(0)
+    # With an odd count of steps, no wider vector divides it.
+    choices = [each for each in inside if each // step % 2] or inside
+    return choices[len(choices) * 2 // 3] if choices else round_up(size, step)

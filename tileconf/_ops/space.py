@@ -1,9 +1,7 @@
-"""An op's problems in the words of its users. Only `diff` and `report` import it."""
+"""`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from tileconf._base.boxes import Bounds, Extent
 from tileconf._base.vocabulary import LARGEST_EXTENT
@@ -41,15 +39,16 @@ def sizes(low: int, high: int, step: int, skipped: tuple[int, ...] = ()) -> Size
 
 
 class Space(Generic[Config]):
-    """Boxes of real sizes, where an axis of `Op.reach` may be a flag that stands for many.
+    """Describes problems by real sizes, whereas an axis of `Op.reach` may be a flag that stands for many.
 
-    As it is, it suits an op whose problems are told apart by the keys of `when` alone. Any other has a
-    subclass, SPACE in its space.py.
+    This class suits an op whose problems differ only in the keys of `when`. Any other op subclasses it.
     """
 
     cases: ClassVar[tuple[Case, ...]] = ({},)
 
-    key_field: ClassVar[str] = "layout"  # of a row and a config: what most tells keys apart, after the dtype
+    # The field by which the report groups dispatch keys, after the dtype, and what the page calls it.
+    key_field: ClassVar[str] = "layout"
+    key_title: ClassVar[str] = "layout"
 
     # Sizes that end the dispatch key. The first key that is large enough decides, and no later one is tried.
     rounded_up: ClassVar[tuple[str, ...]] = ()
@@ -74,9 +73,3 @@ class Space(Generic[Config]):
         problem = {name: each.high if name in self.rounded_up else each.low for name, each in cell.items()}
         exactly = {name: Bounds(problem[name], problem[name]) for name in self.op.conditions}
         return None if any(each.first > each.high for each in self.op.reach(config, exactly)) else problem
-
-
-def find_space(op: Op[Any]) -> Space[Any]:
-    module = f"tileconf._ops.{op.name}.space"
-    kind: type[Space[Any]] = import_module(module).SPACE if find_spec(module) else Space
-    return kind(op)

@@ -1,4 +1,4 @@
-"""What the search for a fix needs to know about an op's tuning. Only imported when a row is refused."""
+"""`Op.tuner`: the tuning parameters that the search for a fix may change, and the values to try."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

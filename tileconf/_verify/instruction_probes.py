@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tileconf._base.diagnostics import listing
 from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._ops.proof import Product, find_proof
+from tileconf._ops.proof import Product
 from tileconf._verify.comparison import Evidence, Status, verdict_text, waives_an_error
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.compiler_output import Failure
@@ -80,7 +80,7 @@ def probe_kernels(kernels: Sequence[Kernel], runner: Runner, *, refused_too: boo
 def _products(kernel: Kernel) -> list[Product]:
     """The scaled ones, whose formats CK and clang do not check, and all of gfx1250, which CK may lack."""
     config = kernel._config
-    products = find_proof(kernel.op).products(config)
+    products = kernel._op.proof.products(config)
     return [each for each in products if each.scale_block or isa(config.target) == Isa.gfx1250]
 
 

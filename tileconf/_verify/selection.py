@@ -8,7 +8,7 @@ from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import HARDWARE
 from tileconf._compiler.check.judge import findings, is_legal, revisions_of
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._ops.proof import StandIn, find_proof
+from tileconf._ops.proof import StandIn
 from tileconf._verify.comparison import kinds_of_refusal
 from tileconf._verify.digest import digest_of_texts
 
@@ -46,7 +46,7 @@ def stand_in_for(kernel: Kernel) -> StandIn | None:
     config = kernel._revisions[0]
     if kernel._op.revision_has(config) or not HARDWARE[config.target].in_ck_2025_11:
         return None
-    return find_proof(kernel.op).stand_in(config)
+    return kernel._op.proof.stand_in(config)
 
 
 def as_its_table_judges(kernel: Kernel) -> Kernel:

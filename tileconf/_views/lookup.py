@@ -11,8 +11,7 @@ from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
 from tileconf._ops.lookup import Lookup
-from tileconf._ops.op import Values
-from tileconf._ops.registry import find_lookup
+from tileconf._ops.op import Op, Values
 
 
 class Answer(NamedTuple):
@@ -34,13 +33,13 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def read_problem(op_name: str, texts: Mapping[str, str]) -> Values:
+def read_problem(op: Op[Any], texts: Mapping[str, str]) -> Values:
     """From the text of each flag that was given. Raises NoProblemError."""
-    lookup = find_lookup(op_name)
+    lookup = op.lookup
     missing = listing(map(flag, names), "and") if (names := _missing(lookup, texts)) else ""
     if foreign := [flag(name) for name in texts if name not in lookup.options]:
         instead = f"; it needs {missing}" if missing else ""
-        raise NoProblemError(f"{op_name} takes no {listing(foreign)}{instead}", foreign=len(foreign))
+        raise NoProblemError(f"{op.name} takes no {listing(foreign)}{instead}", foreign=len(foreign))
     asked: dict[str, Any] = {}
     for name in sorted(texts, key=lambda name: name not in lookup.shorthands):
         try:
@@ -50,7 +49,7 @@ def read_problem(op_name: str, texts: Mapping[str, str]) -> Values:
         except Invalid as error:
             raise NoProblemError(f"{flag(name)}: {error}", unreadable=1) from None
     if missing:
-        raise NoProblemError(f"{op_name} also needs {missing}")
+        raise NoProblemError(f"{op.name} also needs {missing}")
     return asked
 
 
@@ -70,7 +69,7 @@ def nearest_refusal(refusals: Sequence[NoProblemError]) -> UsageError:
 
 
 def answer(table: Table, target: GpuTarget, asked: Values) -> Answer:
-    op, lookup = table.op, find_lookup(table.op.name)
+    op, lookup = table.op, table.op.lookup
     on_target = entries_by_key(kernel for kernel in table.kernels if kernel._config.target == target)
     by_key: dict[Any, list[Kernel]] = {op.key(entries[0]._config): entries for entries in on_target.values()}
     keys = [op.describe_key(by_key[key][0]._config) for key in sorted(by_key)]

@@ -15,6 +15,7 @@ from tileconf._ops.grouped_gemm import shapes
 from tileconf._ops.grouped_gemm.config import EXAMPLE_ROW as XDL
 from tileconf._ops.grouped_gemm.config import ON_RDNA4
 from tileconf._ops.grouped_gemm.op import OP
+from tileconf._ops.registry import find_op
 from tileconf._views.lookup import answer, read_problem
 
 from support.helpers import DATA, ROOT, check_rows, codes, compile_cxx, run_cli, run_cxx, write_table
@@ -245,7 +246,7 @@ def test_lookup_equals_select(tmp_path):
         sizes = {"n": size(), "k": size(), "split_k": draw.choice([1, 1, 2, 3]), "cu_count": size() % 128}
         lines.append(" ".join(map(str, [rdna, rrr, *sizes.values(), len(ms), *ms])))
         flags = {"dtype": "fp16", "layout": ("rcr", "rrr")[rrr], "group_m": ",".join(map(str, ms)), **sizes}
-        asked = read_problem("grouped_gemm", {name: str(value) for name, value in flags.items()})
+        asked = read_problem(find_op("grouped_gemm"), {name: str(value) for name, value in flags.items()})
         winner = answer(table, ("gfx942", "gfx1201")[rdna], asked).winner
         expected.append(winner.row if winner else -1)
     printed = run_cxx("c++", SELECT, tmp_path, "-I", tmp_path / "gen" / "include", stdin="\n".join(lines))
@@ -256,7 +257,7 @@ def test_lookup_equals_select(tmp_path):
 @pytest.mark.parametrize("text", ["", "1,,2", "1,x", "3,-1"])
 def test_lookup_refuses_a_bad_list_of_groups(text):
     with pytest.raises(UsageError, match="--group-m: "):
-        read_problem("grouped_gemm", {"group_m": text})
+        read_problem(find_op("grouped_gemm"), {"group_m": text})
 
 
 def test_the_manuals_examples(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 import tileconf
 from tileconf._ck.hardware import GpuTarget
 from tileconf._cli.main import main
+from tileconf._ops.registry import find_op
 from tileconf._views.lookup import answer, read_problem
 
 from support.helpers import (
@@ -269,7 +270,7 @@ def test_lookup_equals_select(built):
     for key, problem in asked:
         target, *words = KEYS[key]
         texts = dict(zip(("dtype", "layout", "scale_block", "scale_type"), words, strict=True)) | problem
-        values = read_problem("mx_gemm", {name: str(value) for name, value in texts.items()})
+        values = read_problem(find_op("mx_gemm"), {name: str(value) for name, value in texts.items()})
         answers.append(answer(report._tables[0], GpuTarget(target), values))
     assert [len(each.losers) if each.winner else -1 for each in answers] == list(map(int, selected.split()))
     assert {each.winner.row for each in answers if each.winner} == set(range(len(DISPATCH_ROWS)))

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from tileconf._ck.hardware import GpuTarget
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._ops.registry import find_tuner
 from tileconf._ops.tuner import Option
 from tileconf._rules.rule import Rule
 
@@ -49,7 +48,7 @@ class FixSearch:
         """`kernels` are those of one row. A fix never has to remove a warning."""
         first = kernels[0]
         self.op = first._op
-        self.tuner = find_tuner(first.op)
+        self.tuner = first._op.tuner
         self.values = first._row.values
         self.ck = first._ck
         self.targets = list(dict.fromkeys(judge.STAND_INS[target] for target in self._all_targets(kernels)))

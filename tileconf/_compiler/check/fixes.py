@@ -9,7 +9,6 @@ from tileconf._compiler.check.dispatch import can_win
 from tileconf._compiler.check.fix_search import Changes, FixSearch
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.losers import find_losers
-from tileconf._ops.registry import find_tuner
 
 MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
 _OFFERS = 12
@@ -110,7 +109,7 @@ def _offers(row: list[Kernel]) -> Iterator[Changes]:
 
 
 def _spelling(kernel: Kernel, changes: Changes) -> dict[str, object]:
-    tuner = find_tuner(kernel.op)
+    tuner = kernel._op.tuner
     return {
         name: tuner.spelling(name, changes[name])
         for name in kernel._op.fields.model_fields

@@ -2,16 +2,18 @@
 
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from tileconf._base.package import PACKAGE
+from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules import cpp
 
 
 @cache
 def _environment() -> Environment:
+    of_ops = PrefixLoader({name: FileSystemLoader(find_op(name).folder) for name in OP_NAMES})
     environment = Environment(
-        loader=FileSystemLoader([PACKAGE / "_compiler" / "emit" / "templates", PACKAGE / "_ops"]),
+        loader=ChoiceLoader([FileSystemLoader(PACKAGE / "_compiler" / "emit" / "templates"), of_ops]),
         variable_start_string="@{",
         variable_end_string="}@",
         line_statement_prefix="%%",
@@ -24,5 +26,5 @@ def _environment() -> Environment:
 
 
 def render(template: str, /, **values: object) -> str:
-    """`template` is a name in emit/templates, or a path from _ops."""
+    """`template` is a name in emit/templates, or an op's name and then a path in its folder."""
     return _environment().get_template(f"{template}.j2").render(values)

@@ -5,6 +5,7 @@ import re
 from tileconf._base import readers
 from tileconf._base.diagnostics import quoted
 from tileconf._base.readers import Invalid, Reader
+from tileconf._ops.registry import CPP_PREFIXES
 from tileconf._rules.cpp import KEYWORDS
 
 LONGEST_NAME = 48  # keeps generated file names under 100 characters
@@ -18,7 +19,7 @@ _TAKEN_GLOBALLY = r"tileconf|main|\w+_t|abs|exp|floor|log|max|min|round|select|t
 _TAKEN_IN_TILECONF = (
     r"tileconf|detail|ck_tile|validate|canRun|ldsBytes|workspaceBytes|wavefrontSize|isCDNA|isRDNA|DataType"
     r"|GpuTarget|CkRevision|Mnk|Bounds|Waivers|Strictness|Layout|Pipeline|Scheduler|Epilogue|Pad|Ring"
-    r"|(Gemm|Fmha)[A-Z]\w*"
+    rf"|({'|'.join(CPP_PREFIXES)})[A-Z]\w*"
 )
 _TABLE_MEMBERS = "select|candidates|getTileConfig|makeSpec|waive|launch|kernels|private_rows"
 

@@ -12,7 +12,7 @@ from tileconf._exchange.importing.ledger import Fate, Ledger
 from tileconf._exchange.importing.merging import merged
 from tileconf._exchange.importing.source import Place
 from tileconf._ops.gemm import shapes
-from tileconf._ops.registry import find_tuner
+from tileconf._ops.registry import find_op
 
 _Shape = tuple[tuple[str, int], ...]
 _PADDED = {"pad": True, "stream_k": "none", "vector": "native"}
@@ -139,7 +139,7 @@ def _general_candidates(rankings: list[list[_Run]], target: GpuTarget, judge: Ju
     best_first = [kernels[kernel] for kernel in sorted(scores, key=lambda kernel: -scores[kernel])]
     for change in (_PADDED, {**UNWRITTEN, **_PADDED}):
         yield from ({**fields, **change} for fields in best_first)
-    tuner, config = find_tuner("gemm"), judge.verdict(best_first[0], target).kernel
+    tuner, config = find_op("gemm").tuner, judge.verdict(best_first[0], target).kernel
     for tuning in tuner.plain_tunings({"layout": (config.layout,)}, config):
         plain = {name: str(value[0] if name == "pipeline" else value) for name, value in tuning.items()}
         yield {**best_first[0], **UNWRITTEN, **plain, **_PADDED}

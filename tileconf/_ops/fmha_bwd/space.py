@@ -2,12 +2,14 @@
 
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.op import OP
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.space import Case, Space
 
 
 class FmhaBwdSpace(Space[FmhaConfig]):
     key_field = "hdim_q"
+    key_title = "head dim"
     rounded_up = ("hdim_q", "hdim_v")
 
     def axes(self, config: FmhaConfig) -> dict[str, Extent]:
@@ -20,4 +22,4 @@ class FmhaBwdSpace(Space[FmhaConfig]):
         return others and hdims | others
 
 
-SPACE = FmhaBwdSpace
+SPACE = FmhaBwdSpace(OP)

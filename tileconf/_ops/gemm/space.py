@@ -6,6 +6,7 @@ from tileconf._base.boxes import Extent
 from tileconf._base.vocabulary import LARGEST_EXTENT, CkRevision
 from tileconf._ops.gemm import shapes
 from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.op import OP
 from tileconf._ops.space import Case, Space
 from tileconf._rules.rule import Config
 
@@ -31,4 +32,4 @@ class GemmSpace(SplitKSpace[GemmConfig]):
         return Extent(least, LARGEST_EXTENT, shapes.k_step(config, 2)) if shapes.can_split_k(config) else None
 
 
-SPACE = GemmSpace
+SPACE = GemmSpace(OP)

@@ -8,6 +8,7 @@ from tileconf._ops.gemm.space import SplitKSpace
 from tileconf._ops.grouped_gemm import shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, is_wmma
 from tileconf._ops.grouped_gemm.derive import common_k1
+from tileconf._ops.grouped_gemm.op import OP
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, GemmGroupSizes
 from tileconf._ops.space import Case, Problem, Sizes, sizes
 
@@ -56,4 +57,4 @@ def _spelt(m: GemmGroupSizes) -> list[int]:
     return [m.common_factor, *(m.common_factor * ((rest + place) // others) for place in range(others))]
 
 
-SPACE = GroupedGemmSpace
+SPACE = GroupedGemmSpace(OP)

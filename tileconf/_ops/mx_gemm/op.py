@@ -25,6 +25,7 @@ class MxGemm(Op[GemmMxConfig]):
     conditions = GEMM.conditions
     axes = conditions
     example_row = types.EXAMPLE_ROW
+    has_block_scales = True
     cpp = CppNames(
         config="GemmMxConfig",
         when="GemmWhen",

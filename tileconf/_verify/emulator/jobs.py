@@ -1,23 +1,13 @@
 """Turns a kernel into a job: its source with a few lines for the driver, and its problems."""
 
-from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
+from pathlib import Path
 
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._ops.proof import Problem
 from tileconf._verify.emulator.job import RunJob
-from tileconf._verify.emulator.problems import Problem, fmha_bwd, gemm, grouped_gemm, mx_gemm
-from tileconf._verify.emulator.program import Driver, Recipe, cpp_source
+from tileconf._verify.emulator.program import Driver, Recipe
 from tileconf._verify.sources import NAMESPACE, headers_of, kernel_job
-
-_PROBLEMS: dict[str, Callable[[Any], Iterable[Problem]]] = {
-    "gemm": gemm.problems,
-    "fmha_bwd": fmha_bwd.problems,
-    "grouped_gemm": grouped_gemm.problems,
-    "mx_gemm": mx_gemm.problems,
-}
-# Of any op, the weightiest first.
-_FIELDS_THAT_SHAPE_TEMPLATES = ("tile", "hdim_q", "bm0", "bn0", "warps", "dtype", "layout")
 
 _FOR_THE_DRIVER = """
 #ifndef __HIP_DEVICE_COMPILE__
@@ -39,7 +29,7 @@ const bool enrolled_{id} = enrol(solve_{id});
 def problems_for(kernel: Kernel) -> list[Problem]:
     """Empty for a refused config that is too far from any kernel to have problems."""
     try:
-        return list(_PROBLEMS[kernel.op](kernel._revisions[0]))
+        return list(kernel._op.proof.problems(kernel._revisions[0]))
     except ZeroDivisionError:
         return []
 
@@ -52,12 +42,12 @@ def run_job(kernel: Kernel) -> RunJob:
     job = kernel_job(kernel)
     added = _FOR_THE_DRIVER.format(cpp=kernel._op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
     config = kernel._config
-    recipe = Recipe(job._replace(source=job.source + added), config.target, _driver(kernel.op))
-    likeness = " ".join(str(getattr(config, name, "")) for name in _FIELDS_THAT_SHAPE_TEMPLATES)
+    recipe = Recipe(job._replace(source=job.source + added), config.target, _driver(kernel._op.folder))
+    likeness = " ".join(str(getattr(config, name)) for name in kernel._op.proof.template_fields)
     return RunJob(recipe, tuple(map(as_words, problems_for(kernel))), kernel.id, likeness)
 
 
 @cache
-def _driver(op: str) -> Driver:
-    source = cpp_source(f"drivers/{op}.hip")
+def _driver(op_folder: Path) -> Driver:
+    source = (op_folder / "driver.hip").read_text(encoding="utf-8")
     return Driver(source, headers_of(source))

@@ -16,8 +16,6 @@ from tileconf._verify.runner import Runner
 from tileconf._verify.selection import stand_in_for, what_ck_lacks
 
 _JOBS_THAT_REPAY_PRECOMPILING = 2
-# With classic CK's xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
-_ON_CK_TILE = ("gemm", "fmha_bwd")
 
 
 def require_host() -> None:
@@ -55,7 +53,7 @@ def run_kernels(results: Sequence[Result], runner: Runner, cache_folder: str | N
             jobs[place] = run_job(result.kernel)
 
     sharing = Counter(
-        shared_part(job) for place, job in jobs.items() if results[place].kernel.op in _ON_CK_TILE
+        shared_part(job) for place, job in jobs.items() if results[place].kernel._op.proof.can_precompile
     )
     placed = [
         job._replace(

@@ -5,9 +5,9 @@ from typing import Any
 
 from tileconf._base.diagnostics import Kind, counted
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._ops.proof import Problem
 from tileconf._verify.comparison import Evidence, Result, Status, compare, kinds_of_refusal, verdict_text
 from tileconf._verify.emulator.jobs import as_words
-from tileconf._verify.emulator.problems import Problem
 from tileconf._verify.emulator.records import Ending, OutOfTime
 from tileconf._verify.job import NoVerdict, Record
 from tileconf._verify.runner import Answer

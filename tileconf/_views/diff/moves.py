@@ -9,7 +9,7 @@ from tileconf._base.boxes import Box, Extent, intersection
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.op import Op
-from tileconf._ops.space import Case, Problem, Sizes, find_space
+from tileconf._ops.space import Case, Problem, Sizes
 from tileconf._views.diff.cells import Cell
 from tileconf._views.diff.regions import Choice, Region, differences
 
@@ -56,7 +56,7 @@ def moves(op: Op[Any], old: Sequence[Kernel], new: Sequence[Kernel]) -> Iterator
 class _Finder:
     def __init__(self, op: Op[Any]) -> None:
         self._op = op
-        self._space = find_space(op)
+        self._space = op.space
         self._runs: dict[Hashable, Box | None] = {}
         self._regions: dict[Hashable, list[Region]] = {}  # Most targets and dtypes ask the same question.
 

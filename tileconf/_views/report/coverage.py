@@ -9,12 +9,11 @@ from tileconf._compiler.check.dispatch import entries_by_key, reach
 from tileconf._compiler.check.judge import STAND_INS
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
-from tileconf._ops.space import find_space
 
 
 def coverage(table: Table, *, is_faultless: bool) -> dict[str, Any]:
     """`is_faultless` spares a second search for holes."""
-    op, space = table.op, find_space(table.op)
+    op, space = table.op, table.op.space
     keys = list(entries_by_key(table.kernels).values())
     configs = {op.key(entries[0]._config): entries[0]._config for entries in keys}
     columns = {key: number for number, key in enumerate(sorted(configs))}

@@ -10,7 +10,6 @@ from tileconf._ck.hardware import HARDWARE
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Report, Table
 from tileconf._compiler.sweep.pruned import Survivor
-from tileconf._ops.space import find_space
 from tileconf._views.report.verified import Entry
 
 MOST_LISTED = 100_000
@@ -30,7 +29,7 @@ def kernel_list(report: Report, verified: Mapping[str, Entry]) -> list[list[Any]
 
 
 def _entries(table: Table, listed: set[Kernel], verified: Mapping[str, Entry]) -> Iterator[list[Any]]:
-    key_field = find_space(table.op).key_field
+    key_field = table.op.space.key_field
     tile = attrgetter(*table.sweeps[0].tile_axes) if table.sweeps else None
     # Running every rule on every survivor would take longer than all the rest.
     flawed = {

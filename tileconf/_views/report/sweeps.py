@@ -4,7 +4,6 @@ from math import prod
 from typing import Any
 
 from tileconf._compiler.sweep.pruned import PrunedSweep
-from tileconf._ops.space import find_space
 
 MOST_TILES = 128 * 128
 _MOST_CELLS = 200_000  # tiles, times the targets and keys
@@ -12,7 +11,7 @@ _MOST_CELLS = 200_000  # tiles, times the targets and keys
 
 def sweep_map(table: str, sweep: PrunedSweep) -> dict[str, Any]:
     """Each slice is one target and key. Its cells are M, N, the survivors, then a count for each rule."""
-    keys = ("targets", "dtype", find_space(sweep.op).key_field)
+    keys = ("targets", "dtype", sweep.op.space.key_field)
     sizes = [sorted(value for (value,) in sweep.counts_by(axis)) for axis in sweep.tile_axes]
     tiles = prod(map(len, sizes))
     is_sliced = tiles * len(sweep.counts_by(*keys)) <= _MOST_CELLS
