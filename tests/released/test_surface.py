@@ -113,7 +113,7 @@ def test_released_calls_keep_their_exit_codes(tmp_path, monkeypatch):
         (1, "diff", dense, ragged, "--exit-code"),
         (0, "diff", dense, dense, "--exit-code"),
         (0, "report", dense, "-o", "report.html"),
-        (0, "import", "names.txt", "-o", "new.yaml", "--targets", "gfx1201", "--name", "new", "--strict"),
+        (0, "import", "names.txt", "-o", "new.yaml", "--targets", "gfx1201", "--name", "few", "--strict"),
         (2, "import", "names.txt", "-o", "new.yaml", "--targets", "gfx1201"),
         (0, "export", "new.yaml", "-o", "exported", "--format", "list"),
         (0, "explain", "lds-capacity", "--op", "gemm"),
