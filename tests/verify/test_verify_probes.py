@@ -7,8 +7,17 @@ from itertools import product
 
 import pytest
 
-from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
-from tileconf._ck.hardware import GpuTarget
+from tileconf._base.vocabulary import DataType, GemmMxScale
+from tileconf._ck.hardware import GpuTarget, Isa
+from tileconf._ck.instructions import (
+    FLOAT8_TYPES,
+    FLOAT16_TYPES,
+    SCALED_SHAPE,
+    SCALED_TYPES,
+    instruction_shapes,
+    is_scaled_instruction,
+)
+from tileconf._ck.warp_gemms import CHAINED_WMMA_TILE, WARP_TILES
 from tileconf._ops.gemm.proof import GemmProof
 from tileconf._ops.proof import Product, StandIn
 from tileconf._verify.instructions import KERNEL_NAME, instruction_for, spellings_in
@@ -139,18 +148,18 @@ def test_a_stand_in_is_reported_as_one(bench, monkeypatch, script, status):
 
 
 def every_instruction():
-    narrow = [DataType(name) for name in ("fp8", "bf8", "fp6", "bf6", "fp4")]
-    wide = {"fp32": 4, "fp16": 32, "bf16": 32, "int8": 64}
-    for name, k in wide.items():
-        yield "gfx1250", Product(DataType(name), DataType(name), Mnk(16, 16, k))
-    for a, b in product(narrow[:2], repeat=2):
-        for tile in (Mnk(16, 16, 64), Mnk(16, 16, 128), Mnk(32, 32, 128)):
+    for dtype in (DataType.FP32, *FLOAT16_TYPES, DataType.I8):
+        for tile in instruction_shapes(Isa.gfx1250, dtype):
+            yield "gfx1250", Product(dtype, dtype, tile)
+    for a, b in product(FLOAT8_TYPES, repeat=2):
+        for tile in (*instruction_shapes(Isa.gfx1250, a), CHAINED_WMMA_TILE):
             yield "gfx1250", Product(a, b, tile)
-    for a, b in product(narrow, repeat=2):
-        for tile in (Mnk(16, 16, 128), Mnk(32, 32, 64)):
-            yield "gfx950", Product(a, b, tile, 32)
+    for a, b in product(SCALED_TYPES, repeat=2):
+        for tile in WARP_TILES:
+            if is_scaled_instruction(Isa.gfx950, tile):
+                yield "gfx950", Product(a, b, tile, 32)
         formats = [list(GemmMxScale) if each == "fp4" else [GemmMxScale.e8m0] for each in (a, b)]
-        for rest in product((Mnk(16, 16, 128), Mnk(32, 32, 128)), (16, 32), *formats):
+        for rest in product((SCALED_SHAPE, CHAINED_WMMA_TILE), (16, 32), *formats):
             yield "gfx1250", Product(a, b, *rest)
 
 

@@ -136,6 +136,8 @@ class _Function:
         return f"{head}\n{{\n{declarations}{body}}}"
 
     def parameter(self, name: str, hint: type) -> str:
+        if getattr(hint, "_is_protocol", False):  # Any record with the protocol's fields.
+            return f"[[maybe_unused]] const auto& {_identifier(name)}"
         type_ = self.translator.type_name(hint)
         if cpp.is_record(hint) and name not in _assigned(self.tree.body):
             type_ = f"const {type_}&"

@@ -1,6 +1,7 @@
 """The matrix instruction behind a warp tile, and a kernel that is little more than a call of its builtin.
 
-Names are spelt from the row's own shape and types, so the compiler decides whether the instruction exists.
+A chained warp tile is probed by the instruction that it repeats. Any other name is spelt from the row's own
+shape and types, so that the compiler, and not the table of instructions, decides whether it exists.
 """
 
 import re
@@ -9,20 +10,19 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BITS, DataType, GemmMxScale, Mnk
 from tileconf._ck.hardware import GpuTarget, has_mfma, wave_size
+from tileconf._ck.instructions import SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
+from tileconf._ck.warp_gemms import CHAINED_WMMA_TILE
 from tileconf._ops.proof import Product
 
 KERNEL_NAME = "tileconf_probe"
 
-# In the order of the hardware's codes.
-_ELEMENT_FORMATS = (DataType.FP8, DataType.BF8, DataType.FP6, DataType.BF6, DataType.FP4)
-_SCALE_FORMATS = (GemmMxScale.e8m0, GemmMxScale.e5m3, GemmMxScale.e4m3)
+_SCALE_FORMATS = (GemmMxScale.e8m0, GemmMxScale.e5m3, GemmMxScale.e4m3)  # by their codes
 # A type's name in an instruction, and what holds it in the builtin's vectors.
 _WIDE_TYPES = {
     DataType.FP32: ("f32", "float"),
     DataType.FP16: ("f16", "_Float16"),
     DataType.BF16: ("bf16", "__bf16"),
 }
-_CHAINED_TILE = Mnk(32, 32, 128)  # two 32x16 instructions for fp4 x fp4, else four 16x16 ones
 _FORMAT_OPERAND = re.compile(r"\b(?:matrix_[ab]_(?:scale_)?fmt|cbsz|blgp):\w+")
 _MATRIX_LINE = re.compile(r"^\s+(v_(?:mfma|wmma)_\w+)(.*)$", re.M)
 
@@ -44,7 +44,7 @@ def spellings_in(assembly: str) -> list[str]:
 
 def instruction_for(target: GpuTarget, product: Product) -> Instruction | None:
     """None if no instruction of the kind takes this pair of types, whatever the shape."""
-    if product.a in _ELEMENT_FORMATS and product.b in _ELEMENT_FORMATS:
+    if product.a in SCALED_TYPES and product.b in SCALED_TYPES:
         return _scaled_mfma(target, product) if has_mfma(target) else _narrow_wmma(target, product)
     if product.a != product.b or product.scale_block or product.a not in (*_WIDE_TYPES, DataType.I8):
         return None
@@ -58,7 +58,7 @@ def instruction_for(target: GpuTarget, product: Product) -> Instruction | None:
 
 
 def _scaled_mfma(target: GpuTarget, p: Product) -> Instruction:
-    a, b = _ELEMENT_FORMATS.index(p.a), _ELEMENT_FORMATS.index(p.b)
+    a, b = SCALED_TYPES.index(p.a), SCALED_TYPES.index(p.b)
     formats = [f"{name}:{code}" for name, code in (("cbsz", a), ("blgp", b)) if code]
     lane = _Lane(target, p.warp_tile, DataType.FP8, "int", "float")
     name = f"mfma_{_scale_word(p)}f32_{p.warp_tile}_f8f6f4"
@@ -67,8 +67,8 @@ def _scaled_mfma(target: GpuTarget, p: Product) -> Instruction:
 
 def _narrow_wmma(target: GpuTarget, p: Product) -> Instruction:
     shape, all_fp4 = p.warp_tile, p.a == p.b == DataType.FP4
-    if shape == _CHAINED_TILE:
-        shape = Mnk(32 if all_fp4 else 16, 16, shape.k)
+    if shape == CHAINED_WMMA_TILE:
+        shape = SCALED_FP4_SHAPE if all_fp4 else SCALED_SHAPE
     elif not p.scale_block:
         lane = _Lane(target, shape, p.a, "int", "float")
         return lane.call(f"wmma_f32_{shape}_{p.a}_{p.b}", "*a, *b, 0, *c, false, false")
@@ -77,7 +77,7 @@ def _narrow_wmma(target: GpuTarget, p: Product) -> Instruction:
         suffix, widest, arguments, formats = "f4", DataType.FP4, "*a, *b, 0, *c", []
     else:
         suffix, widest = "f8f6f4", DataType.FP8
-        arguments = f"{_ELEMENT_FORMATS.index(p.a)}, *a, {_ELEMENT_FORMATS.index(p.b)}, *b, 0, *c"
+        arguments = f"{SCALED_TYPES.index(p.a)}, *a, {SCALED_TYPES.index(p.b)}, *b, 0, *c"
         formats = _named_formats("fmt:MATRIX_FMT", p.a, p.b, DataType.FP8)
     if p.scale_block:
         a, b = _SCALE_FORMATS.index(p.scale_a), _SCALE_FORMATS.index(p.scale_b)

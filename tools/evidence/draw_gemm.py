@@ -43,8 +43,6 @@ from tileconf._ops.gemm.resources import (
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.warp_tiles import ALL_TILES, legal_warp_tiles
 
-WARP_TILES = sorted(set(ALL_TILES))
-
 
 def pick(rng: random.Random, weighted_words: str) -> str:
     """One of the words; a word is repeated to make it likelier."""
@@ -62,7 +60,7 @@ def draw_any(rng: random.Random) -> GemmConfig:
     layout = Layout(pick(rng, "rcr rrr crr ccr " * 3 + "rcr rcc rrc crc ccc"))
     warps = Mnk(*(int(pick(rng, counts)) for counts in ["1 1 1 2 2 2 3 4 4 6 8"] * 2 + ["1 " * 10 + "2 3"]))
     c = GemmConfig(target, draw_types(rng), layout, warps, warps, warps, ck=CkRevision.v2025_11)
-    warp_tile = rng.choice(legal_warp_tiles(c) or WARP_TILES)
+    warp_tile = rng.choice(legal_warp_tiles(c) or ALL_TILES)
     m, n, k = (int(pick(rng, "1 1 1 2 2 2 3 4 4 5 6 8")) for _ in range(3))
     pipeline = Pipeline(pick(rng, "mem compv3 compv4 " * 5 + "compv5 compv6 comp_async"))
     padded = rng.random() < 0.4
@@ -92,7 +90,7 @@ def neighbour(rng: random.Random, c: GemmConfig) -> GemmConfig:
         [
             *(c._replace(tile=nudge(rng, c.tile, c.warp_tile)) for _ in range(4)),
             *(c._replace(warps=nudge(rng, c.warps, Mnk(1, 1, 1))) for _ in range(2)),
-            c._replace(warp_tile=rng.choice(WARP_TILES)),
+            c._replace(warp_tile=rng.choice(ALL_TILES)),
             c._replace(target=other.target),
             c._replace(dtype=other.dtype),
             c._replace(layout=other.layout),

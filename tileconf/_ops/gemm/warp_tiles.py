@@ -2,36 +2,15 @@
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk
 from tileconf._ck.hardware import Isa, has_mfma, isa
+from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
 from tileconf._ops.gemm.config import GemmConfig, Layout, Pipeline
 from tileconf._ops.gemm.support import is_ck_2025
 
-FLOAT8_TYPES = (DataType.FP8, DataType.BF8)
-FLOAT16_TYPES = (DataType.FP16, DataType.BF16)
 K_CONTIGUOUS_LAYOUTS = (Layout.rcr, Layout.rcc)
 
-TILES_16_BIT = (
-    Mnk(32, 32, 16),
-    Mnk(16, 16, 32),
-    Mnk(16, 16, 16),
-    Mnk(32, 32, 8),
-    Mnk(4, 64, 16),
-    Mnk(64, 4, 16),
-)
-TILES_FP32 = (Mnk(16, 16, 16), Mnk(16, 16, 4))
-TILES_FP32_SINCE_2026 = (Mnk(16, 16, 8), Mnk(32, 32, 4), Mnk(32, 32, 8))
-TILES_INT8 = (Mnk(32, 32, 16), Mnk(16, 16, 32), Mnk(16, 16, 16))
-TILES_FLOAT8 = (Mnk(32, 32, 16), Mnk(16, 16, 16), Mnk(16, 16, 128), Mnk(32, 32, 64))
-TILES_FLOAT8_UNLESS_BF8_FP8 = (Mnk(16, 16, 32), Mnk(32, 32, 32))
-TILES_FLOAT8_GFX1250 = (Mnk(16, 16, 64), Mnk(16, 16, 128), Mnk(32, 32, 128))
-
-ALL_TILES = (
-    TILES_16_BIT
-    + TILES_FP32
-    + TILES_FP32_SINCE_2026
-    + TILES_FLOAT8
-    + TILES_FLOAT8_UNLESS_BF8_FP8
-    + TILES_FLOAT8_GFX1250
-)
+LATER_FP32_TILES = (Mnk(16, 16, 8), Mnk(32, 32, 4), Mnk(32, 32, 8))
+ALL_TILES = sorted({*WARP_TILES, *LATER_FP32_TILES})
 
 TRANSPOSED_READ_BYTES = 8
 
@@ -43,42 +22,13 @@ def has_operand_pair(c: GemmConfig) -> bool:
 
 
 def is_dispatched(c: GemmConfig) -> bool:
-    """Whether CK's dispatcher has a warp GEMM of this shape. It mostly ignores the target."""
-    tile = c.warp_tile
-    if c.dtype.a in FLOAT16_TYPES:
-        return tile in TILES_16_BIT
-    if c.dtype.a == DataType.FP32:
-        return tile in TILES_FP32 or (not is_ck_2025(c) and tile in TILES_FP32_SINCE_2026)
-    on_gfx1250 = isa(c.target) == Isa.gfx1250
-    if c.dtype.a not in FLOAT8_TYPES:
-        return tile in TILES_INT8 or (on_gfx1250 and tile == Mnk(16, 16, 64))
-    if tile in TILES_FLOAT8 or (on_gfx1250 and tile in TILES_FLOAT8_GFX1250):
-        return True
-    if tile in TILES_FLOAT8_UNLESS_BF8_FP8:
-        return c.dtype.a == DataType.FP8 or c.dtype.b == DataType.BF8
-    return c.dtype.a == c.dtype.b and tile == Mnk(16, 16, 64)
+    if c.dtype.a == DataType.FP32 and c.warp_tile in LATER_FP32_TILES:
+        return not is_ck_2025(c)
+    return has_warp_gemm(c.target, c.dtype.a, c.dtype.b, c.warp_tile)
 
 
 def has_instruction(c: GemmConfig) -> bool:
-    """Whether a dispatched warp GEMM has a body on this target. Elsewhere it compiles to nothing."""
-    family = isa(c.target)
-    operand = c.dtype.a
-    tile = c.warp_tile
-    if has_mfma(c.target):
-        if ELEMENT_BYTES[operand] > 1:
-            return True
-        bytes_per_lane = tile.m * tile.k // 64
-        if bytes_per_lane >= 32:
-            return family == Isa.gfx950
-        # Before gfx942, CK makes up only the 32x32 instruction, from fp32 ones.
-        return bytes_per_lane >= 8 and (tile.m == 32 or family in (Isa.gfx942, Isa.gfx950))
-    if family == Isa.gfx1250:
-        if operand in FLOAT8_TYPES:
-            return tile in TILES_FLOAT8_GFX1250
-        return tile == Mnk(16, 16, 4 if operand == DataType.FP32 else 64 // ELEMENT_BYTES[operand])
-    if operand == DataType.FP32 or (operand in FLOAT8_TYPES and family == Isa.gfx11):
-        return False
-    return tile == Mnk(16, 16, 16)
+    return multiplies(c.target, c.dtype.a, c.warp_tile)
 
 
 def sums_int8_as_float(c: GemmConfig) -> bool:
@@ -119,4 +69,4 @@ def legal_warp_tiles(c: GemmConfig) -> list[Mnk]:
     """The warp tiles that work for `c`'s target, dtype, layout and CK revision."""
     if not has_operand_pair(c):
         return []
-    return [tile for tile in sorted(set(ALL_TILES)) if warp_tile_works(c._replace(warp_tile=tile))]
+    return [tile for tile in ALL_TILES if warp_tile_works(c._replace(warp_tile=tile))]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType, lcm, round_up
 from tileconf._ck.hardware import Isa, has_mfma, isa
+from tileconf._ck.instructions import can_multiply, instruction_depths
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
@@ -49,11 +50,8 @@ def instruction_k(c: GemmGroupedConfig) -> int:
     """The K that one lane gives to the shortest matrix instruction for A's type."""
     if not has_mfma(c.target):
         return WMMA_SIZE // k_lanes(c)
-    if c.dtype.a == DataType.BF16 and isa(c.target) == Isa.gfx908:
-        return 2
-    if c.dtype.a == DataType.I8 and isa(c.target) in (Isa.gfx908, Isa.gfx90a):
-        return 4
-    return 1 if ELEMENT_BYTES[c.dtype.a] == 4 else 8 // ELEMENT_BYTES[c.dtype.a]
+    family = isa(c.target) if can_multiply(isa(c.target), c.dtype.a) else Isa.gfx942
+    return max(1, instruction_depths(family, c.dtype.a).shortest // 4)  # 16 lanes to a row, so 4 along K
 
 
 def _k1_or_default(c: GemmGroupedConfig, given: int) -> int:

@@ -4,13 +4,10 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BITS, CkRevision, DataType, GemmMxScale, Mnk
 from tileconf._ck.hardware import HARDWARE, GpuTarget, Isa, isa
+from tileconf._ck.instructions import FLOAT8_TYPES
 from tileconf._ops.gemm import config as gemm
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, GemmTypes, Layout, Pad, Pipeline, Ring, Scheduler
 from tileconf._ops.gemm.support import needs_tdm
-from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
-
-FLOAT6_TYPES = (DataType.FP6, DataType.BF6)
-OPERAND_TYPES = (*FLOAT8_TYPES, *FLOAT6_TYPES, DataType.FP4)
 
 
 class GemmMxScales(NamedTuple):

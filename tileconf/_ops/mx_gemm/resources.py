@@ -2,10 +2,11 @@
 
 from tileconf._base.vocabulary import ELEMENT_BITS, DataType, ceil_div, round_up
 from tileconf._ck.hardware import Isa, isa, wave_size
+from tileconf._ck.instructions import FLOAT6_TYPES
 from tileconf._ops.gemm import resources as gemm
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major
 from tileconf._ops.gemm.resources import Operand
-from tileconf._ops.mx_gemm.config import FLOAT6_TYPES, GemmMxConfig, as_gemm, is_classic
+from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic
 
 SCALE_PACK = 2  # compv3 keeps the scales of two warp tiles along K, and two along M or N, in one word
 

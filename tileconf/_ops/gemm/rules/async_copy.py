@@ -2,10 +2,11 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.instructions import FLOAT8_TYPES
 from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, native_load_width, operand_a, operand_b
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
-from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, K_CONTIGUOUS_LAYOUTS
+from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()

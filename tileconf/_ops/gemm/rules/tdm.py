@@ -2,11 +2,12 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, ceil_div, is_power_of_two, volume
+from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major, is_stream_k
 from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW, TDM_ROW
 from tileconf._ops.gemm.support import needs_tdm
-from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES, FLOAT16_TYPES, K_CONTIGUOUS_LAYOUTS
+from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet()

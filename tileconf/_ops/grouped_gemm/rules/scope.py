@@ -3,6 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
 from tileconf._ck.hardware import HARDWARE, Isa, has_mfma, isa
+from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
 from tileconf._ops.gemm.config import Scheduler
 from tileconf._ops.gemm.rules.basics import is_shape
 from tileconf._ops.grouped_gemm.config import (
@@ -19,9 +20,7 @@ from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
-_16_BIT = (DataType.FP16, DataType.BF16)
-_8_BIT_FLOATS = (DataType.FP8, DataType.BF8)
-_FLOAT_OUTPUTS = (*_16_BIT, DataType.FP32)
+_FLOAT_OUTPUTS = (*FLOAT16_TYPES, DataType.FP32)
 
 
 def _is_cluster(cluster: GemmGroupedCluster) -> bool:
@@ -101,8 +100,8 @@ def ck_revision(c: GemmGroupedConfig) -> Fault | None:
 
 def _converts_b(c: GemmGroupedConfig) -> bool:
     if c.dtype.b == DataType.I8:
-        return c.dtype.a in _16_BIT
-    return c.dtype.b in _8_BIT_FLOATS and c.dtype.a == DataType.FP16
+        return c.dtype.a in FLOAT16_TYPES
+    return c.dtype.b in FLOAT8_TYPES and c.dtype.a == DataType.FP16
 
 
 @RULES.rule(
@@ -119,7 +118,7 @@ def operand_types(c: GemmGroupedConfig) -> Fault | None:
     Both ops multiply in A's type. CK widens int8 to fp16 and bf16, and fp8 and bf8 to fp16. int8 gives an
     int32 C, and the others fp16, bf16 or fp32.
     """
-    if c.dtype.a not in _FLOAT_OUTPUTS and c.dtype.a not in _8_BIT_FLOATS and c.dtype.a != DataType.I8:
+    if c.dtype.a not in _FLOAT_OUTPUTS and c.dtype.a not in FLOAT8_TYPES and c.dtype.a != DataType.I8:
         return Fault("dtype", f"A cannot be {c.dtype.a}; use fp16, bf16, fp32, fp8, bf8 or int8")
     if c.dtype.b != c.dtype.a and not _converts_b(c):
         pairs = "fp16 takes fp8, bf8 and int8, and bf16 takes int8"
@@ -145,9 +144,8 @@ def matrix_type(c: GemmGroupedConfig) -> Fault | None:
     RDNA has none for fp32, and 8-bit floats need gfx942, gfx950 or RDNA4. An 8-bit B beside an fp16 A is
     widened first, and runs anywhere.
     """
-    if c.dtype.a in _8_BIT_FLOATS:
-        is_missing = isa(c.target) in (Isa.gfx908, Isa.gfx90a, Isa.gfx11)
-        return Fault("dtype targets", f"{c.target} cannot multiply {c.dtype.a}") if is_missing else None
+    if c.dtype.a in FLOAT8_TYPES and not can_multiply(isa(c.target), c.dtype.a):
+        return Fault("dtype targets", f"{c.target} cannot multiply {c.dtype.a}")
     if c.dtype.a == DataType.FP32 and not has_mfma(c.target):
         return Fault("dtype targets", f"{c.target} has no matrix instruction for fp32; use fp16 or bf16")
     return None

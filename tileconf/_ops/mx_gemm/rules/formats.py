@@ -1,14 +1,13 @@
 """The types, the scales and the warp tile must name a scaled instruction that CK can use on the target."""
 
 from tileconf._base.diagnostics import Kind, listing
-from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk
+from tileconf._base.vocabulary import DataType, GemmMxScale
 from tileconf._ck.hardware import HARDWARE, Isa, isa
+from tileconf._ck.instructions import FLOAT6_TYPES, INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
 from tileconf._ops.gemm.config import Pipeline
 from tileconf._ops.gemm.rules import basics
 from tileconf._ops.mx_gemm.config import (
-    FLOAT6_TYPES,
     GFX1250_ROW,
-    OPERAND_TYPES,
     GemmMxConfig,
     GemmMxScales,
     as_gemm,
@@ -17,13 +16,12 @@ from tileconf._ops.mx_gemm.config import (
     revision_has,
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
-from tileconf._ops.mx_gemm.warp_tiles import SMALL_TILE, is_dispatched, legal_warp_tiles
+from tileconf._ops.mx_gemm.warp_tiles import is_dispatched, legal_warp_tiles
 from tileconf._rules.rule import Fault, RuleSet
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
 PLAIN_SCALES = GemmMxScales()
-F4_INSTRUCTION = Mnk(32, 16, 128)
 
 
 def narrow_scale_text(c: GemmMxConfig, operand: str, dtype: str, scale: str) -> str:
@@ -50,7 +48,7 @@ def scaled_target(c: GemmMxConfig) -> Fault | None:
 
     No other GPU has scaled matrix instructions. CK builds the kernel for them, and leaves its body empty.
     """
-    if isa(c.target) in (Isa.gfx950, Isa.gfx1250):
+    if INSTRUCTIONS[isa(c.target)].scale_block != 0:
         return None
     return Fault("targets", f"{isa(c.target)} has no scaled matrix instructions; use gfx950 or gfx1250")
 
@@ -111,10 +109,10 @@ def operand_types(c: GemmMxConfig) -> Fault | None:
 
     The scaled instructions take no other element format.
     """
-    if c.dtype.a in OPERAND_TYPES and c.dtype.b in OPERAND_TYPES:
+    if c.dtype.a in SCALED_TYPES and c.dtype.b in SCALED_TYPES:
         return None
-    wide = c.dtype.b if c.dtype.a in OPERAND_TYPES else c.dtype.a
-    return Fault("dtype", f"{wide} takes no block scales; use {listing(OPERAND_TYPES)}, or `op: gemm`")
+    wide = c.dtype.b if c.dtype.a in SCALED_TYPES else c.dtype.a
+    return Fault("dtype", f"{wide} takes no block scales; use {listing(SCALED_TYPES)}, or `op: gemm`")
 
 
 @RULES.rule(
@@ -190,7 +188,7 @@ def scale_block(c: GemmMxConfig) -> Fault | None:
     """
     if c.scales.block in (16, 32):
         return None
-    advice = "32 or 16" if isa(c.target) == Isa.gfx1250 else "32"
+    advice = "32 or 16" if INSTRUCTIONS[isa(c.target)].scale_block == 16 else "32"
     return Fault("scale_block", f"no instruction scales blocks of {c.scales.block}; use {advice}")
 
 
@@ -256,7 +254,7 @@ def warp_tile_known(c: GemmMxConfig) -> Fault | None:
     if is_dispatched(c, c.warp_tile):
         return None
     what = f"{c.dtype.a} x {c.dtype.b} in blocks of {c.scales.block} with {c.pipeline} on {isa(c.target)}"
-    note = " (CK scales that instruction only in pairs)" if c.warp_tile == F4_INSTRUCTION else ""
+    note = " (CK scales that instruction only in pairs)" if c.warp_tile == SCALED_FP4_SHAPE else ""
     return Fault(
         "warp_tile", f"{c.warp_tile} is no warp tile for {what}{note}; use {listing(legal_warp_tiles(c))}"
     )
@@ -275,6 +273,6 @@ def fixed_scale_format(c: GemmMxConfig) -> Fault | None:
 
     CK ignores the scale formats there, so the instruction would read e5m3 or e4m3 bytes as e8m0.
     """
-    if c.warp_tile != SMALL_TILE or c.scales.block != 32 or c.scales == PLAIN_SCALES:
+    if c.warp_tile != SCALED_SHAPE or c.scales.block != 32 or c.scales == PLAIN_SCALES:
         return None
     return Fault("warp_tile scale_type", "with 16x16x128 CK reads every scale as e8m0; use 32x32x128")

@@ -3,11 +3,10 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
 from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
 from tileconf._ops.gemm.rules import basics, pipelines, tdm
-from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
 from tileconf._ops.mx_gemm.config import (
-    FLOAT6_TYPES,
     GFX1250_ROW,
     GemmMxConfig,
     as_gemm,

@@ -3,11 +3,11 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two, volume
 from tileconf._ck.hardware import HARDWARE, registers_per_wave
+from tileconf._ck.instructions import FLOAT8_TYPES
 from tileconf._ops.gemm.config import Pipeline
 from tileconf._ops.gemm.resources import Operand, accumulator_registers, m_repeat, n_repeat
 from tileconf._ops.gemm.rules import async_copy, epilogues, registers, tdm, tiling
 from tileconf._ops.gemm.rules.distribution import can_load
-from tileconf._ops.gemm.warp_tiles import FLOAT8_TYPES
 from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, as_gemm, block_size, is_classic
 from tileconf._ops.mx_gemm.resources import (
     SCALE_PACK,
