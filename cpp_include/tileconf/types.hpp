@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include <tileconf/revisions.hpp>
+
 namespace tileconf {
 
 // Tables spell 8-bit floats as FP8 and BF8: the target's own encoding. Lookups also take that
@@ -24,9 +26,6 @@ enum class GpuTarget : std::uint8_t {
     gfx1200, gfx1201, gfx1250,
     _count,
 };
-
-// `unspecified` means each of 2025.11 and 2026.11 that has the config's target and features.
-enum class CkRevision : std::uint8_t { unspecified, v2025_11, v2026_11 };
 
 // Which broken rules make `validate` fail.
 enum class Strictness : std::uint8_t { errors, warnings_too };

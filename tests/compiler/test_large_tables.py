@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import tileconf
 from tileconf._base.boxes import Extent, intersection, uncovered_point
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge, losers
 from tileconf._compiler.load import document
 from tileconf._compiler.sweep import screen

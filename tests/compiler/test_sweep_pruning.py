@@ -9,8 +9,9 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
-from tileconf._base.vocabulary import CkRevision, Mnk
+from tileconf._base.vocabulary import Mnk
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.examples import failing_example, repaired_example
 from tileconf._compiler.sweep import space

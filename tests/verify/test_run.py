@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import tileconf
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import HARDWARE, GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.proof import extent
 from tileconf._verify.comparison import Result, Status
 from tileconf._verify.emulator.bundles import bundle

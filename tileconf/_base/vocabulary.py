@@ -36,11 +36,6 @@ class GemmMxScale(Word):
     e4m3 = "e4m3"
 
 
-class CkRevision(Word):
-    v2025_11 = "2025.11"
-    v2026_11 = "2026.11"
-
-
 class Mnk(NamedTuple):
     m: int
     n: int

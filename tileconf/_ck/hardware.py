@@ -42,21 +42,21 @@ class Hardware(NamedTuple):
     wave_registers: int  # the most that one wave can address, accumulator registers included
     simd_registers: int  # per lane, shared by the waves on one SIMD
     ocp_fp8: bool  # else FNUZ
-    in_ck_2025_11: bool
+    in_every_ck: bool = True  # else a fact of each revision says whether it knows the target
 
 
 MAX_BLOCK_THREADS = 1024
 SIMDS_PER_WORKGROUP = 4
 
-_GFX11_LARGE = Hardware(Isa.gfx11, 32, 65536, 256, 1536, ocp_fp8=False, in_ck_2025_11=True)
+_GFX11_LARGE = Hardware(Isa.gfx11, 32, 65536, 256, 1536, ocp_fp8=False)
 _GFX11_SMALL = _GFX11_LARGE._replace(simd_registers=1024)
-_GFX12 = Hardware(Isa.gfx12, 32, 65536, 256, 1536, ocp_fp8=True, in_ck_2025_11=True)
+_GFX12 = Hardware(Isa.gfx12, 32, 65536, 256, 1536, ocp_fp8=True)
 
 HARDWARE = {
-    GpuTarget.gfx908: Hardware(Isa.gfx908, 64, 65536, 512, 512, ocp_fp8=False, in_ck_2025_11=True),
-    GpuTarget.gfx90a: Hardware(Isa.gfx90a, 64, 65536, 512, 512, ocp_fp8=False, in_ck_2025_11=True),
-    GpuTarget.gfx942: Hardware(Isa.gfx942, 64, 65536, 512, 512, ocp_fp8=False, in_ck_2025_11=True),
-    GpuTarget.gfx950: Hardware(Isa.gfx950, 64, 163840, 512, 512, ocp_fp8=True, in_ck_2025_11=True),
+    GpuTarget.gfx908: Hardware(Isa.gfx908, 64, 65536, 512, 512, ocp_fp8=False),
+    GpuTarget.gfx90a: Hardware(Isa.gfx90a, 64, 65536, 512, 512, ocp_fp8=False),
+    GpuTarget.gfx942: Hardware(Isa.gfx942, 64, 65536, 512, 512, ocp_fp8=False),
+    GpuTarget.gfx950: Hardware(Isa.gfx950, 64, 163840, 512, 512, ocp_fp8=True),
     GpuTarget.gfx1100: _GFX11_LARGE,
     GpuTarget.gfx1101: _GFX11_LARGE,
     GpuTarget.gfx1102: _GFX11_SMALL,
@@ -64,10 +64,10 @@ HARDWARE = {
     GpuTarget.gfx1150: _GFX11_SMALL,
     GpuTarget.gfx1151: _GFX11_LARGE,
     GpuTarget.gfx1152: _GFX11_SMALL,
-    GpuTarget.gfx1153: _GFX11_SMALL._replace(in_ck_2025_11=False),
+    GpuTarget.gfx1153: _GFX11_SMALL._replace(in_every_ck=False),
     GpuTarget.gfx1200: _GFX12,
     GpuTarget.gfx1201: _GFX12,
-    GpuTarget.gfx1250: Hardware(Isa.gfx1250, 32, 327680, 1024, 1024, ocp_fp8=True, in_ck_2025_11=False),
+    GpuTarget.gfx1250: Hardware(Isa.gfx1250, 32, 327680, 1024, 1024, ocp_fp8=True, in_every_ck=False),
 }
 
 FAMILIES = {

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 
 _INCLUDE_FOLDERS = ("include", "", "projects/composablekernel/include")
 

@@ -11,8 +11,9 @@ from tileconf._base.boxes import UNBOUNDED, Bounds
 from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.model import Model
 from tileconf._base.readers import Invalid, Reader
-from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType
+from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
 from tileconf._ck.hardware import FAMILIES, GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.registry import OP_NAMES, find_op
 
 _TARGET_NAMES = {**{target.value: (target,) for target in GpuTarget}, **FAMILIES}

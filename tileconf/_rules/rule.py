@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import Word
 
 Config = TypeVar("Config")
 
@@ -13,6 +14,42 @@ class Fault(NamedTuple):
     message: str  # the numbers involved, and what would be legal
 
 
+class Method(Word):
+    COMPILED = "Confirmed by the compiler on CK"
+    RUN = "Confirmed by a run on the CPU, on CK"
+    READ = "Read in the source of CK"
+    REPORTED = "Reported in ROCm/rocm-libraries"
+
+
+class Evidence(NamedTuple):
+    """One reason to believe a rule. The first two methods need a label in tests/data/labels/."""
+
+    method: Method
+    ck: str  # a revision; none for a report
+    cites: str  # where in CK the cause lies, or what was seen
+
+
+def compiled(ck: str, cites: str = "") -> tuple[Evidence, ...]:
+    return (Evidence(Method.COMPILED, ck, cites),)
+
+
+def run(ck: str, cites: str = "") -> tuple[Evidence, ...]:
+    return (Evidence(Method.RUN, ck, cites),)
+
+
+def read(ck: str, cites: str = "") -> tuple[Evidence, ...]:
+    return (Evidence(Method.READ, ck, cites),)
+
+
+def reported(cites: str) -> tuple[Evidence, ...]:
+    return (Evidence(Method.REPORTED, "", cites),)
+
+
+def borrowed(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    """For a rule that shares another op's cause. What was compiled or run there was only read for this op."""
+    return tuple(each._replace(method=Method.READ) if each.ck else each for each in evidence)
+
+
 class Rule(NamedTuple):
     code: str
     kind: Kind
@@ -20,13 +57,17 @@ class Rule(NamedTuple):
     after: tuple[str, ...]
     example: Mapping[str, object]
     repair: Mapping[str, object]
-    evidence: str
+    evidence: tuple[Evidence, ...]
     warning: bool
 
     @property
     def reason(self) -> str:
         """The docstring. Its first line is also the message of the C++ error."""
         return "\n".join(line.strip() for line in (self.test.__doc__ or "").strip().splitlines())
+
+    @property
+    def is_confirmed(self) -> bool:
+        return any(each.method in (Method.COMPILED, Method.RUN) for each in self.evidence)
 
     @property
     def summary(self) -> str:
@@ -53,15 +94,15 @@ class RuleSet(Generic[Config]):
         *,
         example: Mapping[str, object],
         repair: Mapping[str, object],
-        evidence: str,
+        evidence: tuple[Evidence, ...],
         after: Collection[str] = (),
         warning: bool = False,
     ) -> Callable[[Test[Config]], Test[Config]]:
         """Register a rule.
 
         `example` is a row that breaks this rule alone, given as changes to the op's EXAMPLE_ROW (`targets`
-        and `ck` included); `repair` is the further changes that make it legal. `evidence` says where in CK
-        the cause lies and how it was confirmed. The rule stays silent when one of `after` has spoken, so
+        and `ck` included); `repair` is the further changes that make it legal. `evidence` is a sum of
+        `compiled`, `run`, `read` and `reported`. The rule stays silent when one of `after` has spoken, so
         that one mistake gives one diagnostic. As those can be waived, it must not rely on them to avoid
         dividing by zero: only the first rule of an op, which holds sizes in range, is a precondition.
         """

@@ -50,7 +50,7 @@ def _signature(function: Callable[..., object]) -> tuple[list[str], dict[str, An
 class Translator:
     """Collects C++ definitions, each after those that it uses."""
 
-    def __init__(self, handwritten: Iterable[type], base: "Translator | None" = None) -> None:
+    def __init__(self, handwritten: Iterable[Any], base: "Translator | None" = None) -> None:
         self.definitions: list[str] = []
         self._names: dict[int, str] = dict(base._names) if base else {}
         self._names.update((id(type_), type_.__name__) for type_ in handwritten)

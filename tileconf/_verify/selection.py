@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import CkRevision
-from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.revisions import CkRevision, knows_target
 from tileconf._compiler.check.judge import findings, is_legal, revisions_of
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import StandIn
@@ -35,7 +34,7 @@ def reason_to_skip(
 
 def what_ck_lacks(kernel: Kernel) -> str:
     revision = kernel._revisions[0].ck
-    if not HARDWARE[kernel._config.target].in_ck_2025_11:
+    if not knows_target(revision, kernel._config.target):
         return f"CK {revision} does not know {kernel.target}"
     lacks = (each.fault.message for each in kernel._findings if _is_about_revision(each.rule.code))
     return next(lacks, f"CK {revision} has no such kernel")
@@ -44,7 +43,7 @@ def what_ck_lacks(kernel: Kernel) -> str:
 def stand_in_for(kernel: Kernel) -> StandIn | None:
     """What can be compiled in the place of a kernel that this CK lacks."""
     config = kernel._revisions[0]
-    if kernel._op.revision_has(config) or not HARDWARE[config.target].in_ck_2025_11:
+    if kernel._op.revision_has(config) or not knows_target(config.ck, config.target):
         return None
     return kernel._op.proof.stand_in(config)
 

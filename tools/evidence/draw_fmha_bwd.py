@@ -15,8 +15,9 @@ from typing import Any
 
 from covering import covering
 
-from tileconf._base.vocabulary import CkRevision, DataType, is_power_of_two
+from tileconf._base.vocabulary import DataType, is_power_of_two
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.fmha_bwd.config import (
     FmhaBiasType,
     FmhaBwdFeatures,

@@ -14,7 +14,6 @@ from covering import covering
 
 from tileconf._base.vocabulary import (
     ELEMENT_BYTES,
-    CkRevision,
     DataType,
     Mnk,
     is_power_of_two,
@@ -22,6 +21,7 @@ from tileconf._base.vocabulary import (
     volume,
 )
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,

@@ -11,7 +11,7 @@ import random
 from typing import Any
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.grouped_gemm.op import OP
 
 Row = dict[str, Any]

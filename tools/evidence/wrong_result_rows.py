@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.examples import failing_example, repaired_example
 from tileconf._ops.op import Op
 from tileconf._ops.registry import OP_NAMES, find_op

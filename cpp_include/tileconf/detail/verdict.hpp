@@ -66,7 +66,7 @@ constexpr bool in_each_revision(Config config, Predicate holds)
     if (config.ck != CkRevision::unspecified) {
         return holds(config);
     }
-    for (const CkRevision revision : {CkRevision::v2025_11, CkRevision::v2026_11}) {
+    for (const CkRevision revision : default_revisions) {
         config.ck = revision;
         if (revision_has(config) && !holds(config)) {
             return false;

@@ -5,8 +5,9 @@ from typing import Any
 
 import pytest
 
-from tileconf._base.vocabulary import CkRevision, DataType
+from tileconf._base.vocabulary import DataType
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.fmha_bwd.config import (
     FmhaBiasType,
     FmhaBwdFeatures,

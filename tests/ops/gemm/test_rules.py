@@ -6,8 +6,9 @@ from typing import Any
 
 import pytest
 
-from tileconf._base.vocabulary import CkRevision, DataType, Mnk, usual_c_type
+from tileconf._base.vocabulary import DataType, Mnk, usual_c_type
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.gemm.config import (
     EXAMPLE_ROW,
     Epilogue,

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tileconf._base.vocabulary import CkRevision, Mnk
+from tileconf._base.vocabulary import Mnk
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.fields import CK
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Rule

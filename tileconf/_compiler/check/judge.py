@@ -2,13 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.revisions import DEFAULT_REVISIONS, CkRevision
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Fault, Rule
-
-# The revisions that a table without `ck` is held to. Later ones never join.
-DEFAULT_REVISIONS = (CkRevision.v2025_11, CkRevision.v2026_11)
 
 # Targets with equal hardware get equal verdicts, so the first of each stands in for the rest.
 STAND_INS = {

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.judge import Finding, revisions_of
 from tileconf._compiler.load.table_file import Row
 from tileconf._ops.fields import When

@@ -5,8 +5,8 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from tileconf._base.diagnostics import Diagnostic, Kind, Span, listing, nearest, quoted
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.judge import STAND_INS, Finding
 from tileconf._compiler.check.kernel import Kernel

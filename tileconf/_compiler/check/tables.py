@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from tileconf._base.diagnostics import Diagnostic, Kind
 from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.dispatch import dispatch_diagnostics, identity
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.rows import RowJudge, rule_diagnostics, waiver_diagnostics

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from tileconf._base.boxes import UNBOUNDED, Bounds
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._ops.fields import When
 from tileconf._ops.op import Op
 from tileconf._rules import cpp

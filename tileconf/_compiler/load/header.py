@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from tileconf._base import readers
 from tileconf._base.model import Model
 from tileconf._base.readers import Invalid, Reader
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.load.cpp_names import NAME, NAMESPACE
 from tileconf._ops.fields import CK, TARGETS
 from tileconf._ops.registry import OP_NAMES

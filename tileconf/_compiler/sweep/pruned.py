@@ -8,8 +8,8 @@ from itertools import compress, product
 from math import prod
 from typing import Any
 
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.judge import Finding
 from tileconf._compiler.check.kernel import Kernel

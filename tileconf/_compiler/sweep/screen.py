@@ -6,7 +6,7 @@ from itertools import compress
 from math import prod
 from typing import Any
 
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.sweep.diagram import Budget, Diagrams, Fork, OverBudgetError
 from tileconf._compiler.sweep.space import MOST_BITS, MOST_JOINED, depth_of
 from tileconf._compiler.sweep.verdicts import Points, Verdicts, revision_count

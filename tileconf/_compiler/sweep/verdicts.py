@@ -4,8 +4,7 @@ import operator
 from functools import reduce
 from typing import Any
 
-from tileconf._base.vocabulary import CkRevision
-from tileconf._compiler.check.judge import DEFAULT_REVISIONS
+from tileconf._ck.revisions import DEFAULT_REVISIONS, CkRevision
 from tileconf._compiler.sweep.diagram import Diagram, Diagrams, Packer
 from tileconf._compiler.sweep.evaluate import Evaluator
 from tileconf._ops.op import Op

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._exchange.importing.ledger import Ledger
 from tileconf._exchange.importing.source import Place
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.tables import Report, check_files
 from tileconf._compiler.load.table_file import TableFile
 from tileconf._exchange.importing.entry import Entry, Options, Row, Spelled

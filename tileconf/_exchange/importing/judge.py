@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from tileconf._base.boxes import Box, intersection
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._exchange.importing.entry import Spelled, as_loaded
 from tileconf._ops.fields import When

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import CkRevision, DataType, Word
+from tileconf._base.vocabulary import DataType, Word
 from tileconf._ck.hardware import GpuTarget, wave_size
+from tileconf._ck.revisions import NEWEST, CkRevision
 
 
 class FmhaMode(Word):
@@ -79,7 +80,7 @@ class FmhaBwdDQDKDVTileConfig(NamedTuple):
     dtype: DataType
     target: GpuTarget
     features: FmhaBwdFeatures = FmhaBwdFeatures()
-    ck: CkRevision = CkRevision.v2026_11
+    ck: CkRevision = NEWEST
 
 
 FmhaConfig = FmhaBwdDQDKDVTileConfig

@@ -1,7 +1,7 @@
 """What each CK revision has for FMHA backward."""
 
-from tileconf._base.vocabulary import CkRevision
-from tileconf._ck.hardware import HARDWARE, Isa, isa
+from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.revisions import facts, knows_target
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 
 
@@ -9,15 +9,15 @@ def uses_tdm(c: FmhaConfig) -> bool:
     return c.tdm_kr_ktr or c.tdm_decode
 
 
-def revision_has_target(c: FmhaConfig) -> bool:
-    if c.ck != CkRevision.v2025_11:
-        return True
-    # 2025.11 builds for gfx11, but hands P to the next GEMM in a layout that gfx11's WMMA does not use.
-    return HARDWARE[c.target].in_ck_2025_11 and isa(c.target) != Isa.gfx11
+def lacks_gfx11(c: FmhaConfig) -> bool:
+    """Such a CK builds for gfx11, but hands P to the next GEMM in a layout that gfx11's WMMA does not use."""
+    return isa(c.target) == Isa.gfx11 and not facts(c.ck).has_fmha_gfx11
+
+
+def lacks_tdm(c: FmhaConfig) -> bool:
+    return (uses_tdm(c) or c.qdo_slots != 0) and not facts(c.ck).has_fmha_tdm
 
 
 def revision_has(c: FmhaConfig) -> bool:
     """Whether revision `c.ck` has this config's target and features at all."""
-    if c.ck != CkRevision.v2025_11:
-        return True
-    return revision_has_target(c) and not uses_tdm(c) and c.qdo_slots == 0
+    return knows_target(c.ck, c.target) and not lacks_gfx11(c) and not lacks_tdm(c)

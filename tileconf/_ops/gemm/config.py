@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import CkRevision, DataType, Mnk, Word, usual_c_type, volume
+from tileconf._base.vocabulary import DataType, Mnk, Word, usual_c_type, volume
 from tileconf._ck.hardware import GpuTarget, wave_size
+from tileconf._ck.revisions import NEWEST, CkRevision
 
 
 class Layout(Word):
@@ -107,7 +108,7 @@ class GemmConfig(NamedTuple):
     persistent: bool = False
     blocks_per_cu: int = 1
     ring: Ring = Ring()
-    ck: CkRevision = CkRevision.v2026_11
+    ck: CkRevision = NEWEST
     stream_k: GemmStreamK = GemmStreamK.none
     vector: GemmVectors = NATIVE
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
 from tileconf._ck.hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import (
     NATIVE,
     Epilogue,
@@ -16,7 +17,7 @@ from tileconf._ops.gemm.config import (
     c_is_row_major,
     is_tdm_epilogue,
 )
-from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
+from tileconf._ops.gemm.support import needs_tdm
 from tileconf._ops.gemm.warp_tiles import has_transposed_reads
 
 WIDEST_ACCESS_BYTES = 16
@@ -68,9 +69,8 @@ def native_load_width(c: GemmConfig, operand: Operand) -> int:
     width = WIDEST_ACCESS_BYTES // operand.element_bytes
     if length % width == 0 and share % width == 0:
         return width
-    # gfx950 cannot copy 8 bytes straight to LDS, so newer CK halves the width once more.
-    skips_8_bytes = c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx950 and not is_ck_2025(c)
-    width //= 4 if skips_8_bytes else 2
+    cannot_copy_8_bytes = c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx950
+    width //= 4 if cannot_copy_8_bytes and facts(c.ck).async_skips_8_bytes else 2
     return width if length % width == 0 and share % width == 0 else 1
 
 
@@ -117,7 +117,7 @@ def has_fixed_widths(c: GemmConfig) -> bool:
 
 
 def lds_access_bytes(c: GemmConfig) -> int:
-    """CK 2026.11 sizes its LDS accesses by the narrower operand, but for gfx1250's transposed reads."""
+    """Narrowed LDS accesses go by the narrower operand, but for gfx1250's transposed reads."""
     if not has_fixed_widths(c):
         return WIDEST_ACCESS_BYTES
     transposes = not a_is_row_major(c.layout) or b_is_row_major(c.layout)
@@ -138,10 +138,9 @@ def n_repeat(c: GemmConfig) -> int:
 def shuffle_group(c: GemmConfig) -> int:
     """How many of its warp tiles along M a wave hands to one pass of the cshuffle epilogue."""
     per_lane = max(1, c.warp_tile.m * c.warp_tile.n // wave_size(c.target))
-    if is_ck_2025(c):
-        wanted = vector_c(c) // per_lane
-    else:
-        wanted = per_lane // vector_c(c) if c.pipeline in ONE_BUFFER_PIPELINES else 1
+    wanted = vector_c(c) // per_lane if facts(c.ck).cshuffle_groups_small else 1
+    if facts(c.ck).cshuffle_groups_large and c.pipeline in ONE_BUFFER_PIPELINES:
+        wanted = per_lane // vector_c(c)
     return max(1, min(wanted, m_repeat(c))) if wanted > 1 else 1
 
 
@@ -201,7 +200,7 @@ def epilogue_lds_bytes(c: GemmConfig) -> int:
         return c.tile.m * c.tile.n * size if is_tdm_epilogue(c.epilogue) else 0
     part = shuffle_tile(c)
     plain = part.m * part.n * size
-    if is_ck_2025(c) or isa(c.target) != Isa.gfx950:
+    if isa(c.target) != Isa.gfx950 or not facts(c.ck).cshuffle_pads_lds:
         return plain
     lines = part.m // rows_per_lds_line(c, part.n * size)
     return plain + 4 * max(0, lines - 1)
@@ -231,7 +230,7 @@ def promoted_lds_bytes(c: GemmConfig, declared: int) -> int:
 
 def lds_bytes(c: GemmConfig) -> int:
     """The whole kernel's LDS. The epilogue reuses the pipeline's."""
-    if is_ck_2025(c):
+    if not facts(c.ck).has_one_lds_array:
         # Each buffer is an array of its own, and each is large enough for the epilogue.
         declared = lds_buffers(c) * max(lds_buffer_bytes(c), epilogue_lds_bytes(c))
         return declared + promoted_lds_bytes(c, declared)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, CkRevision, DataType, ceil_div, lcm
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import (
     GemmConfig,
     GemmStreamK,
@@ -115,7 +116,7 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
         return Fault("m n k", f"m, n, k and split_k must lie between 1 and {LARGEST_EXTENT}")
     if p.split_k > 1 and not can_split_k(c):
         return Fault("split_k", _no_split_cause(c))
-    if c.ck != CkRevision.v2025_11 and ceil_div(p.k, c.warp_tile.k) < p.split_k:
+    if ceil_div(p.k, c.warp_tile.k) < p.split_k and facts(c.ck).checks_split_k_depth:
         return Fault("split_k", f"k={p.k} has fewer warp tiles of {c.warp_tile.k} than split_k={p.split_k}")
     if p.m % m_step(c) != 0:
         return Fault("m", _step_cause(c, "m", p.m, m_step(c)))

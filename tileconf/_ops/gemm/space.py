@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 
 from tileconf._base.boxes import Extent
-from tileconf._base.vocabulary import LARGEST_EXTENT, CkRevision
+from tileconf._base.vocabulary import LARGEST_EXTENT
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm import shapes
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.op import OP
@@ -28,7 +29,7 @@ class SplitKSpace(Space[Config], ABC):
 
 class GemmSpace(SplitKSpace[GemmConfig]):
     def halved_k(self, config: GemmConfig) -> Extent | None:
-        least = 1 if config.ck == CkRevision.v2025_11 else config.warp_tile.k + 1
+        least = config.warp_tile.k + 1 if facts(config.ck).checks_split_k_depth else 1
         return Extent(least, LARGEST_EXTENT, shapes.k_step(config, 2)) if shapes.can_split_k(config) else None
 
 

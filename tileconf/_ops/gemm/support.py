@@ -1,7 +1,6 @@
 """Which CK revision has which targets and features."""
 
-from tileconf._base.vocabulary import CkRevision
-from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.revisions import facts, knows_target
 from tileconf._ops.gemm.config import (
     GemmConfig,
     GemmStreamK,
@@ -12,11 +11,6 @@ from tileconf._ops.gemm.config import (
 )
 
 PIPELINES_WITH_TDM = (*filter(is_tdm_pipeline, Pipeline), Pipeline.preshuffle_tdm)
-_CK_2025 = CkRevision.v2025_11
-
-
-def is_ck_2025(c: GemmConfig) -> bool:
-    return c.ck == _CK_2025
 
 
 def needs_tdm(pipeline: Pipeline) -> bool:
@@ -25,8 +19,10 @@ def needs_tdm(pipeline: Pipeline) -> bool:
 
 def revision_has(c: GemmConfig) -> bool:
     """Whether revision `c.ck` has this config's target and features at all."""
-    if not is_ck_2025(c):
-        return True
-    if is_stream_k(c) and (c.stream_k == GemmStreamK.tree or c.pipeline == Pipeline.compv4):
+    ck = facts(c.ck)
+    if c.stream_k == GemmStreamK.tree and not ck.has_stream_k_tree:
         return False
-    return HARDWARE[c.target].in_ck_2025_11 and not needs_tdm(c.pipeline) and not is_tdm_epilogue(c.epilogue)
+    if is_stream_k(c) and c.pipeline == Pipeline.compv4 and not ck.has_stream_k_compv4:
+        return False
+    uses_tdm = needs_tdm(c.pipeline) or is_tdm_epilogue(c.epilogue)
+    return knows_target(c.ck, c.target) and (ck.has_tdm or not uses_tdm)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import NAMING_REVISION
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmVectors, Pad
 from tileconf._ops.gemm.resources import has_fixed_widths, vector_widths
 
@@ -13,7 +13,7 @@ MOST_FALLBACKS = 5**3  # from 16 one-byte elements down to 1, for each operand
 
 def fixed_widths(config: GemmConfig) -> GemmVectors:
     """All three widths if one is below the native one, as upstream names them; else NATIVE."""
-    widest = config._replace(ck=CkRevision.v2025_11)  # No later revision has a wider native width.
+    widest = config._replace(ck=NAMING_REVISION)
     return vector_widths(widest) if has_fixed_widths(widest) else NATIVE
 
 

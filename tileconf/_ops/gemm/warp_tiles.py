@@ -3,9 +3,9 @@
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.revisions import facts
 from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
 from tileconf._ops.gemm.config import GemmConfig, Layout, Pipeline
-from tileconf._ops.gemm.support import is_ck_2025
 
 K_CONTIGUOUS_LAYOUTS = (Layout.rcr, Layout.rcc)
 
@@ -23,7 +23,7 @@ def has_operand_pair(c: GemmConfig) -> bool:
 
 def is_dispatched(c: GemmConfig) -> bool:
     if c.dtype.a == DataType.FP32 and c.warp_tile in LATER_FP32_TILES:
-        return not is_ck_2025(c)
+        return facts(c.ck).has_short_fp32_tiles
     return has_warp_gemm(c.target, c.dtype.a, c.dtype.b, c.warp_tile)
 
 
@@ -39,7 +39,7 @@ def has_transposed_reads(c: GemmConfig) -> bool:
     """Whether an operand that is not K-contiguous is transposed by the LDS read, and not in registers."""
     if isa(c.target) not in (Isa.gfx950, Isa.gfx1250):
         return False
-    return is_ck_2025(c) or c.dtype.a != DataType.FP32
+    return c.dtype.a != DataType.FP32 or facts(c.ck).reads_fp32_transposed
 
 
 def suits_transposed_reads(c: GemmConfig) -> bool:
@@ -50,7 +50,7 @@ def suits_transposed_reads(c: GemmConfig) -> bool:
         return False
     reads = c.warp_tile.n * c.warp_tile.k * ELEMENT_BYTES[c.dtype.a] // (64 * TRANSPOSED_READ_BYTES)
     if reads == 2 and c.dtype.a in FLOAT8_TYPES:
-        return not is_ck_2025(c) and c.dtype.a == c.dtype.b
+        return facts(c.ck).has_two_read_fp8_tiles and c.dtype.a == c.dtype.b
     return True
 
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import CkRevision, Mnk, Word, volume
-from tileconf._ck.hardware import HARDWARE, GpuTarget, has_mfma, wave_size
+from tileconf._base.vocabulary import Mnk, Word, volume
+from tileconf._ck.hardware import GpuTarget, has_mfma, wave_size
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 from tileconf._ops.gemm.config import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
 
 LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
@@ -75,7 +76,7 @@ class GemmGroupedConfig(NamedTuple):
     cluster_c: GemmGroupedMn = DERIVED_MN
     shuffle: GemmGroupedMn = GemmGroupedMn(1, 1)
     prefetch: int = 0  # 0 is not given
-    ck: CkRevision = CkRevision.v2026_11
+    ck: CkRevision = NEWEST
 
 
 # What each rule's failing example starts from.
@@ -107,4 +108,4 @@ def block_size(c: GemmGroupedConfig) -> int:
 
 
 def revision_has(c: GemmGroupedConfig) -> bool:
-    return c.ck != CkRevision.v2025_11 or (HARDWARE[c.target].in_ck_2025_11 and not is_wmma(c))
+    return knows_target(c.ck, c.target) and (facts(c.ck).has_wmma_grouped_gemm or not is_wmma(c))

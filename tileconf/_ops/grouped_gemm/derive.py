@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import ELEMENT_BYTES, CkRevision, DataType, lcm, round_up
+from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, lcm, round_up
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import can_multiply, instruction_depths
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
@@ -80,8 +81,7 @@ def k_pack(c: GemmGroupedConfig) -> int:
     if not is_wmma(c):
         return max(common_k1(c), instruction_k(c))
     shorter = min(_k1_or_default(c, c.k1.a), _k1_or_default(c, c.k1.b))
-    # Later source gives each half of the wave a whole vector, on RDNA3 too.
-    return max(common_k1(c), WMMA_SIZE, 0 if c.ck == CkRevision.v2025_11 else 2 * shorter)
+    return max(common_k1(c), WMMA_SIZE, 2 * shorter if facts(c.ck).wmma_doubles_k_pack else 0)
 
 
 def k_per_step(c: GemmGroupedConfig) -> int:
@@ -194,13 +194,13 @@ def is_wave_copy(c: GemmGroupedConfig, x: Operand) -> bool:
     """
     if not _suits_wave_copy(c, x) or is_padded(c):
         return False
-    return c.ck == CkRevision.v2025_11 or load_width(c, x) == WAVE_COPY_WIDTH
+    return not facts(c.ck).wave_copy_goes_by_width or load_width(c, x) == WAVE_COPY_WIDTH
 
 
 def may_be_wave_copy(c: GemmGroupedConfig, x: Operand) -> bool:
     if not _suits_wave_copy(c, x):
         return False
-    return not is_padded(c) or (c.ck != CkRevision.v2025_11 and load_width(c, x) == WAVE_COPY_WIDTH)
+    return not is_padded(c) or (facts(c.ck).wave_copy_goes_by_width and load_width(c, x) == WAVE_COPY_WIDTH)
 
 
 def _staged_bytes(c: GemmGroupedConfig, x: Operand) -> int:

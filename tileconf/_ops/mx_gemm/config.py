@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import ELEMENT_BITS, CkRevision, DataType, GemmMxScale, Mnk
-from tileconf._ck.hardware import HARDWARE, GpuTarget, Isa, isa
+from tileconf._base.vocabulary import ELEMENT_BITS, DataType, GemmMxScale, Mnk
+from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 from tileconf._ops.gemm import config as gemm
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, GemmTypes, Layout, Pad, Pipeline, Ring, Scheduler
 from tileconf._ops.gemm.support import needs_tdm
@@ -34,7 +35,7 @@ class GemmMxConfig(NamedTuple):
     scheduler: Scheduler = Scheduler.intrawave
     pad: Pad = Pad(False, False, False)
     blocks_per_cu: int = 1
-    ck: CkRevision = CkRevision.v2026_11
+    ck: CkRevision = NEWEST
 
 
 # What each rule's failing example starts from.
@@ -97,8 +98,5 @@ def block_size(c: GemmMxConfig) -> int:
 
 def revision_has(c: GemmMxConfig) -> bool:
     """Whether revision `c.ck` has this config's target and pipeline at all."""
-    if c.ck != CkRevision.v2025_11:
-        return True
-    return (
-        HARDWARE[c.target].in_ck_2025_11 and c.pipeline != Pipeline.comp_async and not needs_tdm(c.pipeline)
-    )
+    is_tile_pipeline = c.pipeline == Pipeline.comp_async or needs_tdm(c.pipeline)
+    return knows_target(c.ck, c.target) and (facts(c.ck).has_mx_gemm_kernel or not is_tile_pipeline)

@@ -1,4 +1,4 @@
-"""One code's page. The terminal and docs/ show the same Markdown."""
+"""Writes the Markdown page that explains one rule or table fault. The terminal and docs/ show it."""
 
 import textwrap
 from typing import Any
@@ -8,7 +8,7 @@ from tileconf._base.spelling import flow, pair
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.examples import Example, failing_example
 from tileconf._ops.op import Op
-from tileconf._rules.rule import Rule
+from tileconf._rules.rule import Evidence, Rule
 from tileconf._views.explain.table_codes import TABLE_CODES
 
 _WIDTH = 100
@@ -25,7 +25,8 @@ def rule_page(op: Op[Any], rule: Rule) -> str:
     paragraphs = [
         _heading(rule.code, rule.kind, rule.warning, f"{op.name}, "),
         *map(_filled, rule.reason.split("\n\n")),
-        _filled(f"Evidence: {rule.evidence}"),
+        "Evidence:" if rule.is_confirmed else "Evidence, which no compiler or run has confirmed:",
+        "\n".join(_filled(f"- {_sentence(each)}", indent="  ") for each in rule.evidence),
         f"Failing example{where}:",
         f"```yaml\n{example_table(op, example)}```",
         _filled(f"Message: {message}"),
@@ -48,5 +49,11 @@ def _heading(code: str, kind: Kind, warning: bool, scope: str = "") -> str:
     return f"## {code}\n\n{scope}{'warning' if warning else 'error'}, kind `{kind}`"
 
 
-def _filled(paragraph: str) -> str:
-    return textwrap.fill(paragraph, _WIDTH, break_long_words=False, break_on_hyphens=False)
+def _sentence(evidence: Evidence) -> str:
+    return f"{evidence.method} {evidence.ck}".rstrip() + (f": {evidence.cites}." if evidence.cites else ".")
+
+
+def _filled(paragraph: str, indent: str = "") -> str:
+    return textwrap.fill(
+        paragraph, _WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )

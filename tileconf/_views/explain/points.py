@@ -5,7 +5,7 @@ from typing import Any
 
 from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.limits import MAX_POINTS
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.load.table_file import TableFile
 from tileconf._compiler.sweep.check import WORK_PER_FILE, example_of

@@ -4,7 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import HARDWARE
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.resources import lds_bytes
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -22,8 +22,8 @@ def lds_suspects(c: FmhaConfig) -> str:
     Kind.COMPILE,
     example={"hdim": 128, "bn0": 256},
     repair={"bn0": 128},
-    evidence="GetSmemSize in each backward policy. The compiler confirms the size to the byte on CK 2025.11; "
-    "the TDM pipelines are read from source.",
+    evidence=compiled("2025.11", "GetSmemSize in each backward policy, to the byte")
+    + read("2026.11", "the same, for the TDM pipelines"),
     after=("hdim-multiple", "bm0-multiple", "bn0-multiple", "qdo-slots"),
 )
 def lds_capacity(c: FmhaConfig) -> Fault | None:

@@ -1,10 +1,11 @@
 """Feature variants that CK cannot build, or gets wrong, for a tile."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import CkRevision
+from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._ops.fmha_bwd.rules.wording import DECODE_PIPELINE
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -14,7 +15,7 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
     Kind.COMPILE,
     example={"features": {"pad": 4}},
     repair={"features": {"pad": 8}},
-    evidence="The static_asserts in tile_fmha_traits.hpp, confirmed by the compiler.",
+    evidence=compiled("2025.11", "the static_asserts in tile_fmha_traits.hpp"),
     after=("ck-revision",),
 )
 def pad_value(c: FmhaConfig) -> Fault | None:
@@ -34,8 +35,8 @@ def pad_value(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "features": {"pad": 1}},
     repair={"features": {"pad": 8}},
-    evidence="A static_assert on loads into LDS in amd_buffer_addressing_builtins.hpp, confirmed by the "
-    "compiler. Upstream's generator leaves these variants out on gfx1250 too.",
+    evidence=compiled("2025.11", "a static_assert in amd_buffer_addressing_builtins.hpp")
+    + reported("the generator leaves these variants out on gfx1250 too"),
     after=("pad-value", "trload-dtype"),
 )
 def trload_pad(c: FmhaConfig) -> Fault | None:
@@ -55,8 +56,7 @@ def trload_pad(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"features": {"dbias": True}},
     repair={"features": {"bias": "elementwise", "dbias": True}},
-    evidence="Upstream's generator, codegen/ops/fmha_bwd.py, leaves these variants out, and rocm_ck refuses "
-    "a bias gradient without a bias. Read from source.",
+    evidence=reported("codegen/ops/fmha_bwd.py leaves these variants out, and rocm_ck refuses them"),
     after=("ck-revision",),
 )
 def dbias_needs_bias(c: FmhaConfig) -> Fault | None:
@@ -74,8 +74,7 @@ def dbias_needs_bias(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "features": {"bias": "elementwise"}},
     repair={"features": {"bias": "alibi"}},
-    evidence="block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp. Confirmed on CK 2025.11 by running the "
-    "compiled kernel on the CPU; 2026.11 is read from source.",
+    evidence=run("2025.11", DECODE_PIPELINE) + read("2026.11", "the same header"),
     after=("trload-dtype",),
 )
 def decode_bias(c: FmhaConfig) -> Fault | None:
@@ -97,8 +96,7 @@ def decode_bias(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "ck": "2025.11", "features": {"mask": "simplified"}},
     repair={"ck": "2026.11"},
-    evidence="block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp. Confirmed by running the compiled "
-    "kernel on the CPU. The same file in CK 2026.11 corrects both.",
+    evidence=run("2025.11", DECODE_PIPELINE) + read("2026.11", "the same header corrects both"),
     after=("trload-dtype",),
 )
 def decode_features(c: FmhaConfig) -> Fault | None:
@@ -107,15 +105,15 @@ def decode_features(c: FmhaConfig) -> Fault | None:
     Under a mask, the pipeline leaves dK and dV unwritten for the keys behind the last visible tile. It
     steps the window of random values along the queries, though it walks along the keys.
     """
-    if c.max_seq_q == 0 or c.ck != CkRevision.v2025_11:
+    if c.max_seq_q == 0:
         return None
-    if c.features.mask != FmhaMaskKind.NONE:
+    if c.features.mask != FmhaMaskKind.NONE and facts(c.ck).decode_skips_masked_keys:
         return Fault(
             "features max_seq_q ck",
             f"in CK {c.ck} a masked decode row leaves part of dK and dV unwritten; "
             "leave masks to the other rows, or use CK 2026.11",
         )
-    if c.features.dropout == FmhaDropout.STORE_RANDVAL:
+    if c.features.dropout == FmhaDropout.STORE_RANDVAL and facts(c.ck).decode_misplaces_randval:
         return Fault(
             "features max_seq_q ck",
             f"in CK {c.ck} a decode row stores the random values of only the first {c.bn0} keys; "

@@ -6,7 +6,7 @@ from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.resources import is_empty_kernel
 from tileconf._ops.fmha_bwd.support import uses_tdm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -20,8 +20,8 @@ TDM_ROW = {"targets": "gfx1250", "ck": "2026.11", "warps2": "2x2x1", "tdm_kr_ktr
     Kind.COMPILE,
     example={**DECODE_ROW, "max_seq_q": 16},
     repair={"max_seq_q": 32},
-    evidence="A static_assert in tile_fmha_shape.hpp, confirmed by the compiler. ROCm/rocm-libraries#7823 "
-    "put an occupancy of -1 in this place.",
+    evidence=compiled("2025.11", "a static_assert in tile_fmha_shape.hpp")
+    + reported("#7823 put an occupancy of -1 in this place"),
     after=("ck-revision",),
 )
 def max_seq_q_value(c: FmhaConfig) -> Fault | None:
@@ -39,7 +39,7 @@ def max_seq_q_value(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**DECODE_ROW, "trload": False},
     repair={"trload": True},
-    evidence="A static_assert in fmha_bwd_kernel.hpp, confirmed by the compiler.",
+    evidence=compiled("2025.11", "a static_assert in fmha_bwd_kernel.hpp"),
     after=("max-seq-q",),
 )
 def decode_needs_trload(c: FmhaConfig) -> Fault | None:
@@ -61,8 +61,7 @@ def decode_needs_trload(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "targets": "gfx942"},
     repair={"targets": "gfx1250"},
-    evidence="Only gfx1250 has the tensor DMA builtins that block_fmha_bwd_pipeline_tdm_policy.hpp "
-    "is written for. Read from source.",
+    evidence=read("2026.11", "block_fmha_bwd_pipeline_tdm_policy.hpp uses builtins that only gfx1250 has"),
     after=("ck-revision",),
 )
 def tdm_target(c: FmhaConfig) -> Fault | None:
@@ -81,7 +80,7 @@ def tdm_target(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "tdm_decode": True},
     repair={"tdm_decode": False},
-    evidence="block_fmha_bwd_dq_dk_dv_pipeline_selector.hpp of CK 2026.11. Read from source.",
+    evidence=read("2026.11", "block_fmha_bwd_dq_dk_dv_pipeline_selector.hpp"),
     after=("tdm-target", "decode-needs-trload"),
 )
 def tdm_pipeline(c: FmhaConfig) -> Fault | None:
@@ -104,7 +103,7 @@ def tdm_pipeline(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "qdo_slots": -1},
     repair={"qdo_slots": 2},
-    evidence="GetQDOSlots in block_fmha_bwd_pipeline_tdm_policy.hpp of CK 2026.11. Read from source.",
+    evidence=read("2026.11", "GetQDOSlots in block_fmha_bwd_pipeline_tdm_policy.hpp"),
     after=("tdm-target",),
 )
 def qdo_slots_value(c: FmhaConfig) -> Fault | None:
@@ -124,8 +123,9 @@ def qdo_slots_value(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"trload": True},
     repair={"targets": "gfx950"},
-    evidence="kIsAvailable in fmha_bwd_kernel.hpp. Confirmed by the compiler on gfx942 and gfx1201: the "
-    "kernel is empty. gfx1250 is read from source.",
+    evidence=compiled("2025.11", "kIsAvailable in fmha_bwd_kernel.hpp, on gfx942 and gfx1201")
+    + run("2025.11")
+    + read("2026.11", "the same, for gfx1250"),
     after=("tdm-pipeline",),
 )
 def trload_target(c: FmhaConfig) -> Fault | None:
@@ -146,7 +146,7 @@ def trload_target(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "dtype": "fp32", "bm0": 16, "bn0": 64},
     repair={"trload": False},
-    evidence="A static_assert in load_tile_transpose.hpp, confirmed by the compiler.",
+    evidence=compiled("2025.11", "a static_assert in load_tile_transpose.hpp"),
     after=("dtype-target", "trload-target"),
 )
 def trload_dtype(c: FmhaConfig) -> Fault | None:

@@ -2,10 +2,12 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
-from tileconf._ck.hardware import HARDWARE, Isa, has_mfma, isa
+from tileconf._ck.hardware import has_mfma
+from tileconf._ck.revisions import knows_target
 from tileconf._ops.fmha_bwd.config import FmhaConfig
-from tileconf._ops.fmha_bwd.support import revision_has, revision_has_target, uses_tdm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._ops.fmha_bwd.rules.wording import POLICY
+from tileconf._ops.fmha_bwd.support import lacks_gfx11, lacks_tdm
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -45,7 +47,7 @@ def are_sizes(first: int, second: int, third: int) -> bool:
     Kind.COMPILE,
     example={"bk4": 0},
     repair={"bk4": 32},
-    evidence="CK divides by these sizes in block_fmha_bwd_pipeline_default_policy.hpp. Read from source.",
+    evidence=read("2025.11", f"{POLICY} divides by these sizes"),
 )
 def size_range(c: FmhaConfig) -> Fault | None:
     """Every size must be from 1 to 65536.
@@ -75,18 +77,16 @@ def size_range(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"targets": "gfx1153", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
-    evidence="core/config.hpp and block_fmha_bwd_pipeline_problem.hpp of each revision, read from source.",
+    evidence=read("2025.11", "core/config.hpp and block_fmha_bwd_pipeline_problem.hpp") + read("2026.11"),
 )
 def ck_revision(c: FmhaConfig) -> Fault | None:
     """The CK revision must have the target and the pipeline.
 
     CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines.
     """
-    if revision_has(c):
-        return None
-    if not HARDWARE[c.target].in_ck_2025_11:
+    if not knows_target(c.ck, c.target):
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
-    if not uses_tdm(c) and c.qdo_slots == 0:
+    if not lacks_tdm(c):
         return None
     return Fault(
         "tdm_kr_ktr tdm_decode qdo_slots ck",
@@ -99,8 +99,7 @@ def ck_revision(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
-    evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp. Confirmed by running the "
-    "compiled kernel on the CPU.",
+    evidence=run("2025.11", f"PTFromGemm0CToGemm1A in {POLICY}"),
     after=("ck-revision",),
 )
 def gfx11_revision(c: FmhaConfig) -> Fault | None:
@@ -109,7 +108,7 @@ def gfx11_revision(c: FmhaConfig) -> Fault | None:
     CK 2025.11 builds it, but lacks the lane exchange that turns one WMMA's result into the next one's
     operand there, so dK and dV are wrong.
     """
-    if revision_has_target(c) or isa(c.target) != Isa.gfx11:
+    if not lacks_gfx11(c):
         return None
     return Fault("targets ck", f"CK {c.ck} has no correct FMHA backward for gfx11; that needs CK 2026.11")
 
@@ -119,7 +118,7 @@ def gfx11_revision(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"dtype": "fp8"},
     repair={"dtype": "fp16"},
-    evidence="FmhaBwdDQDKDVKernel in fmha_bwd_kernel.hpp names only these three types. Read from source.",
+    evidence=read("2025.11", "FmhaBwdDQDKDVKernel in fmha_bwd_kernel.hpp names only these three types"),
     after=("ck-revision",),
 )
 def element_type(c: FmhaConfig) -> Fault | None:
@@ -137,8 +136,9 @@ def element_type(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "dtype": "fp32", "bm0": 16, "bn0": 64},
     repair={"dtype": "fp16"},
-    evidence="warp_gemm_dispatcher.hpp maps fp32 to MFMA only. Confirmed by the compiler on gfx1201: the "
-    "kernel has no matrix instruction. gfx1250 is read from source.",
+    evidence=compiled("2025.11", "warp_gemm_dispatcher.hpp maps fp32 to MFMA only; on gfx1201")
+    + run("2025.11")
+    + read("2026.11", "the same, for gfx1250"),
     after=("dtype",),
 )
 def dtype_target(c: FmhaConfig) -> Fault | None:
@@ -156,8 +156,7 @@ def dtype_target(c: FmhaConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"hdim": None, "hdim_q": 128, "hdim_v": 64},
     repair={"hdim_v": 128},
-    evidence="rocm_ck's dqdkdv_spec.hpp refuses unequal head dimensions, and no upstream tile has them. "
-    "The compiler builds some such tiles.",
+    evidence=reported("rocm_ck's dqdkdv_spec.hpp refuses it, and no tile has it, though some would build"),
     after=("ck-revision",),
 )
 def hdim_symmetry(c: FmhaConfig) -> Fault | None:

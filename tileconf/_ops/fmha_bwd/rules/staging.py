@@ -4,16 +4,14 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
-from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples, sizes_that_fit
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, sizes_that_fit
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
 BANK_ROW_ELEMENTS = 64  # CK's LDS layouts assume 16-bit elements, for fp32 too
 PIECE_COLUMNS = 32  # a head that is no power of two is loaded in such pieces,
 PIECE_VECTOR = 2  # this many elements to a lane
-
-_POLICY = "block_fmha_bwd_pipeline_default_policy.hpp"
 
 
 def uses_default_loads(c: FmhaConfig) -> bool:
@@ -75,8 +73,8 @@ def keys_fit(c: FmhaConfig, bn0: int) -> bool:
     Kind.COMPILE,
     example={"hdim": 32, "bn0": 192},
     repair={"bn0": 128},
-    evidence=f"The DRAM distributions, MakeXLdsBlockDescriptor and MakeXTLdsBlockDescriptor in {_POLICY}, "
-    "confirmed by the compiler.",
+    evidence=compiled("2025.11", f"the DRAM distributions in {POLICY}")
+    + read("2025.11", "MakeXLdsBlockDescriptor and MakeXTLdsBlockDescriptor there"),
     after=("lds-capacity", "warps2-split", "warp-tile-repeat"),
 )
 def operand_layout(c: FmhaConfig) -> Fault | None:
@@ -119,8 +117,8 @@ def bias_fits(c: FmhaConfig, bn0: int) -> bool:
     Kind.COMPILE,
     example={"bn0": 192, "hdim": 128, "targets": "gfx950"},
     repair={"bn0": 128},
-    evidence=f"MakeBiasTileDistribution and MakeBiasLdsBlockDescriptor in {_POLICY}, confirmed by the "
-    "compiler. The TDM pipelines inherit them, as read from source.",
+    evidence=compiled("2025.11", f"MakeBiasTileDistribution and MakeBiasLdsBlockDescriptor in {POLICY}")
+    + read("2026.11", "the TDM pipelines inherit them"),
     after=("operand-layout", "trload-schedule", "decode-bn0", "tdm-hdim"),
 )
 def bias_layout(c: FmhaConfig) -> Fault | None:
@@ -143,7 +141,7 @@ def bias_layout(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"dtype": "fp32", "hdim": 32, "bm0": 48, "bn0": 32, "warps0": "1x2x1"},
     repair={"bm0": 32},
-    evidence=f"MakeLSEDDramTileDistribution in {_POLICY}, confirmed by the compiler.",
+    evidence=read("2025.11", f"MakeLSEDDramTileDistribution in {POLICY}"),
     after=("bias-layout",),
 )
 def row_stats_share(c: FmhaConfig) -> Fault | None:
@@ -166,8 +164,7 @@ def row_stats_share(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bm0": 48, "bn0": 64},
     repair={"bm0": 32},
-    evidence=f"MakeLSEDDramTileDistribution in {_POLICY}. Confirmed by running the compiled kernel on "
-    "the CPU.",
+    evidence=run("2025.11", f"MakeLSEDDramTileDistribution in {POLICY}"),
     after=("row-stats-share",),
 )
 def row_stats_cover(c: FmhaConfig) -> Fault | None:
@@ -191,8 +188,7 @@ def row_stats_cover(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"bm0": 16, "bn0": 192},
     repair={"bn0": 128},
-    evidence=f"MakeSGradLdsBlockDescriptor in {_POLICY}. Confirmed by running the compiled kernel on "
-    "the CPU.",
+    evidence=run("2025.11", f"MakeSGradLdsBlockDescriptor in {POLICY}"),
     after=("row-stats-cover",),
 )
 def score_swizzle(c: FmhaConfig) -> Fault | None:
@@ -223,8 +219,7 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
     repair={"features": {"pad": 1}},
-    evidence=f"GemmStagedScheduler<3> in {_POLICY}. Only read from source: clang 22 builds these tiles, "
-    "as it uses the schedule of stage 0 for every stage.",
+    evidence=read("2025.11", f"GemmStagedScheduler<3> in {POLICY}; clang 22 uses stage 0's for all"),
     after=("score-swizzle",),
     warning=True,
 )

@@ -9,7 +9,7 @@ from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.rules.pipeline import TDM_ROW
 from tileconf._ops.fmha_bwd.support import uses_tdm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, read
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -30,7 +30,7 @@ def pad_interval_fault(c: FmhaConfig, hdim: int) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "hdim": 192},
     repair={"hdim": 128},
-    evidence="fmha_bwd_tdm_padding.hpp of CK 2026.11. Read from source.",
+    evidence=read("2026.11", "fmha_bwd_tdm_padding.hpp"),
     after=("lds-capacity",),
 )
 def tdm_hdim(c: FmhaConfig) -> Fault | None:
@@ -48,8 +48,7 @@ def tdm_hdim(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "warps2": "1x4x1"},
     repair={"warps2": "2x2x1"},
-    evidence="MakeQGradStoreBlockDistribution in block_fmha_bwd_pipeline_tdm_policy.hpp of CK 2026.11. "
-    "Read from source.",
+    evidence=read("2026.11", "MakeQGradStoreBlockDistribution in block_fmha_bwd_pipeline_tdm_policy.hpp"),
     after=("tdm-hdim", "warps2-split"),
 )
 def tdm_dq_pairs(c: FmhaConfig) -> Fault | None:

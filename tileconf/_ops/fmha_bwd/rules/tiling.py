@@ -3,16 +3,11 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
-from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples, one_of
+from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, one_of
 from tileconf._ops.fmha_bwd.warp_tiles import dispatcher_has, legal_warp_tiles, target_runs
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
-
-_REGISTER_LAYOUTS = (
-    "The static_asserts on the register layouts in block_fmha_bwd_pipeline_default_policy.hpp, "
-    "confirmed by the compiler."
-)
 
 
 def warps2_advice(c: FmhaConfig) -> str:
@@ -41,7 +36,7 @@ def bk4_advice(c: FmhaConfig) -> str:
     Kind.COMPILE,
     example={"bk1": 16},
     repair={"bk1": 32},
-    evidence="The static_asserts in each dQ/dK/dV pipeline, confirmed by the compiler.",
+    evidence=compiled("2025.11", "the static_asserts in each dQ/dK/dV pipeline"),
     after=("hdim-symmetry",),
 )
 def k_extents(c: FmhaConfig) -> Fault | None:
@@ -61,8 +56,7 @@ def k_extents(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"bk0": 32},
     repair={"bk0": 64},
-    evidence="The dQ/dK/dV pipelines run GEMM0 and GEMM2 once. Confirmed by running the compiled kernel on "
-    "the CPU.",
+    evidence=run("2025.11", "the dQ/dK/dV pipelines run GEMM0 and GEMM2 once"),
     after=("k-extents",),
 )
 def k_extents_cover(c: FmhaConfig) -> Fault | None:
@@ -101,8 +95,7 @@ def hdim_fault(c: FmhaConfig, hdim: int) -> Fault | None:
     Kind.COMPILE,
     example={"hdim": 80},
     repair={"hdim": 96},
-    evidence="The DRAM distributions and register layouts in block_fmha_bwd_pipeline_default_policy.hpp, "
-    "confirmed by the compiler.",
+    evidence=compiled("2025.11", f"the DRAM distributions and register layouts in {POLICY}"),
     after=("hdim-symmetry", "warp-tile-pair"),
 )
 def hdim_multiple(c: FmhaConfig) -> Fault | None:
@@ -119,7 +112,7 @@ def hdim_multiple(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bm0": 24},
     repair={"bm0": 32},
-    evidence=_REGISTER_LAYOUTS,
+    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
     after=("warp-grid", "warp-tile-pair"),
 )
 def bm0_multiple(c: FmhaConfig) -> Fault | None:
@@ -142,7 +135,7 @@ def bm0_multiple(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bn0": 96},
     repair={"bn0": 128},
-    evidence=_REGISTER_LAYOUTS,
+    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
     after=("warp-grid", "warp-tile-pair", "decode-needs-trload"),
 )
 def bn0_multiple(c: FmhaConfig) -> Fault | None:
@@ -165,7 +158,7 @@ def bn0_multiple(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"warps2": "4x1x1"},
     repair={"warps2": "1x4x1"},
-    evidence=_REGISTER_LAYOUTS,
+    evidence=compiled("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
     after=("bm0-multiple", "hdim-multiple"),
 )
 def warps2_split(c: FmhaConfig) -> Fault | None:
@@ -187,8 +180,8 @@ def warps2_split(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk4": 8},
     repair={"bk4": 32},
-    evidence="warp_gemm_dispatcher.hpp, and MakeSGradRegSliceBlockDescriptor in "
-    "block_fmha_bwd_pipeline_default_policy.hpp. Confirmed by the compiler; gfx1250 is read from source.",
+    evidence=compiled("2025.11", f"MakeSGradRegSliceBlockDescriptor in {POLICY}")
+    + read("2026.11", "warp_gemm_dispatcher.hpp, for gfx1250 too"),
     after=("warp-tile-pair",),
 )
 def bk4_multiple(c: FmhaConfig) -> Fault | None:
@@ -211,7 +204,7 @@ def bk4_multiple(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"bk4": 256},
     repair={"bk4": 32},
-    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed by running the compiled kernel on the CPU.",
+    evidence=run("2025.11", "k4_loops in each dQ/dK/dV pipeline"),
     after=("bk4-multiple", "bn0-multiple"),
 )
 def bk4_above_bn0(c: FmhaConfig) -> Fault | None:
@@ -229,7 +222,7 @@ def bk4_above_bn0(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk4": 96},
     repair={"bk4": 32},
-    evidence="k4_loops in each dQ/dK/dV pipeline. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "k4_loops in each dQ/dK/dV pipeline"),
     after=("bk4-above-bn0",),
 )
 def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
@@ -254,8 +247,7 @@ def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
         "warp_tile1": "32x32x16",
     },
     repair={"bn0": 64},
-    evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp. Confirmed by running the "
-    "compiled kernel on the CPU.",
+    evidence=run("2025.11", f"PTFromGemm0CToGemm1A in {POLICY}"),
     after=("bm0-multiple", "bn0-multiple"),
 )
 def warp_tile_repeat(c: FmhaConfig) -> Fault | None:

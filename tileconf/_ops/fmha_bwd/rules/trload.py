@@ -6,19 +6,14 @@ from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import nearest_multiples
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._ops.fmha_bwd.rules.wording import DECODE_PIPELINE, TRLOAD_POLICY, nearest_multiples
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
 LINE_BYTES = 128  # what one warp loads of a row at a time
 ROWS_PER_LINE_LOAD = 8
 FOLD_LIMIT = 2048  # clang 22's default -fbracket-depth
-
-_DRAM_DISTRIBUTION = (
-    "MakeXDramTileDistribution in block_fmha_bwd_pipeline_trload_default_policy.hpp, "
-    "confirmed by the compiler."
-)
 
 
 def uses_line_loads(c: FmhaConfig) -> bool:
@@ -41,7 +36,7 @@ def line_fault(c: FmhaConfig, hdim: int) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 96},
     repair={"trload": False},
-    evidence=_DRAM_DISTRIBUTION,
+    evidence=compiled("2025.11", f"MakeXDramTileDistribution in {TRLOAD_POLICY}"),
     after=("hdim-multiple",),
 )
 def trload_hdim(c: FmhaConfig) -> Fault | None:
@@ -59,8 +54,8 @@ def trload_hdim(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "bm0": 128},
     repair={"bm0": 32},
-    evidence="MakeLSEDDramTileDistribution in block_fmha_bwd_pipeline_trload_default_policy.hpp, confirmed "
-    "by the compiler. The TDM decode policy has the same check, as read from source.",
+    evidence=compiled("2025.11", f"MakeLSEDDramTileDistribution in {TRLOAD_POLICY}")
+    + read("2026.11", "the TDM decode policy has the same check"),
     after=("lds-capacity",),
 )
 def trload_bm0(c: FmhaConfig) -> Fault | None:
@@ -101,7 +96,7 @@ def line_split_fault(c: FmhaConfig, hdim: int) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "bm0": 16},
     repair={"bm0": 32},
-    evidence=_DRAM_DISTRIBUTION,
+    evidence=compiled("2025.11", f"MakeXDramTileDistribution in {TRLOAD_POLICY}"),
     after=("trload-hdim", "trload-bm0", "warps2-split"),
 )
 def trload_layout(c: FmhaConfig) -> Fault | None:
@@ -155,8 +150,7 @@ def longest_schedule(c: FmhaConfig) -> int:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 128, "bm0": 64, "bn0": 64, "warps0": "1x1x1", "warp_tile0": "16x16x32"},
     repair={"warps0": "1x4x1"},
-    evidence="HotLoopScheduler in block_fmha_bwd_pipeline_trload_default_policy.hpp, confirmed by clang 22 "
-    "with its default -fbracket-depth.",
+    evidence=read("2025.11", f"HotLoopScheduler in {TRLOAD_POLICY}; clang 22's -fbracket-depth"),
     after=("trload-layout", "bk4-divides-bn0"),
 )
 def trload_schedule(c: FmhaConfig) -> Fault | None:
@@ -182,8 +176,7 @@ def trload_schedule(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "bn0": 32, "warps0": "1x2x1"},
     repair={"warps0": "1x1x1"},
-    evidence="block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp. Confirmed by running the compiled "
-    "kernel on the CPU, with each warp running until it meets a barrier.",
+    evidence=run("2025.11", f"{DECODE_PIPELINE}, with each warp running until it meets a barrier"),
     after=("trload-schedule",),
 )
 def decode_warps(c: FmhaConfig) -> Fault | None:
@@ -205,8 +198,8 @@ def decode_warps(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "bm0": 16, "max_seq_q": 16, "bn0": 64},
     repair={"bn0": 32},
-    evidence="ds_lds_ptr in block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp, against GetSmemSize in "
-    "its policy. Confirmed on gfx950 by running the compiled kernel on the CPU; gfx1250 is read from source.",
+    evidence=run("2025.11", f"ds_lds_ptr in {DECODE_PIPELINE}, against its policy's GetSmemSize")
+    + read("2026.11", "the same, for gfx1250"),
     after=("decode-warps",),
 )
 def decode_bn0(c: FmhaConfig) -> Fault | None:

@@ -4,7 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import registers_per_wave
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.resources import resident_registers
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -14,8 +14,7 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
     Kind.PERFORMANCE,
     example={"occupancy": -2},
     repair={"occupancy": 1},
-    evidence="kentry in kernel_launch.hpp passes the value to __launch_bounds__. The compiler builds 0 and "
-    "-2, with the same registers as 1.",
+    evidence=read("2025.11", "kentry in kernel_launch.hpp passes the value to __launch_bounds__"),
     after=("ck-revision",),
     warning=True,
 )
@@ -35,8 +34,8 @@ def occupancy_hint(c: FmhaConfig) -> Fault | None:
     Kind.PERFORMANCE,
     example={"targets": "gfx1201", "bn0": 256},
     repair={"bn0": 64},
-    evidence="The tiles that each dQ/dK/dV pipeline keeps across its main loop. Confirmed by the compiler's "
-    "spill counts on CK 2025.11; gfx11 and gfx1250 are read from source.",
+    evidence=compiled("2025.11", "the tiles that each dQ/dK/dV pipeline keeps across its main loop")
+    + read("2026.11", "the same, for gfx11 and gfx1250"),
     after=("iglp-schedule", "bk4-divides-bn0", "tdm-dq-pairs"),
     warning=True,
 )

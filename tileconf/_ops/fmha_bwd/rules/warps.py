@@ -4,14 +4,14 @@ from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.pipeline import TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import one_of
+from tileconf._ops.fmha_bwd.rules.wording import POLICY, TRLOAD_POLICY, one_of
 from tileconf._ops.fmha_bwd.warp_tiles import (
     dispatcher_has,
     dispatcher_has_transposed,
     legal_warp_tiles,
     target_runs,
 )
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
@@ -35,7 +35,7 @@ def takes_score_fragments(c: FmhaConfig, wk1: int) -> bool:
     Kind.COMPILE,
     example={"warps0": "1x4x1", "warps1": "4x1x1", "warps2": "1x2x1"},
     repair={"warps2": "1x4x1"},
-    evidence="A static_assert in tile_fmha_shape.hpp, confirmed by the compiler.",
+    evidence=compiled("2025.11", "a static_assert in tile_fmha_shape.hpp"),
     after=("ck-revision",),
 )
 def warp_count(c: FmhaConfig) -> Fault | None:
@@ -59,8 +59,7 @@ def warp_count(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps0": "1x32x1"},
     repair={"warps0": "1x4x1"},
-    evidence="Every AMD target caps a workgroup at 1024 threads, and the compiler lowers a larger "
-    "__launch_bounds__ to 1024 without a word. The example also fails to compile.",
+    evidence=run("2025.11", "every AMD target caps a workgroup, and its __launch_bounds__, at 1024"),
     after=("warp-count",),
 )
 def block_threads(c: FmhaConfig) -> Fault | None:
@@ -82,9 +81,8 @@ def block_threads(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps0": "2x2x1"},
     repair={"warps0": "1x4x1"},
-    evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp, and "
-    "block_gemm_areg_breg_creg_v1.hpp. Confirmed on CK 2025.11 by running a wrong split of each of the "
-    "three grids on the CPU.",
+    evidence=read("2025.11", f"PTFromGemm0CToGemm1A in {POLICY}, and block_gemm_areg_breg_creg_v1.hpp")
+    + run("2025.11", "a wrong split of each of the three grids"),
     after=("block-size",),
 )
 def warp_grid(c: FmhaConfig) -> Fault | None:
@@ -120,7 +118,7 @@ def warp_grid(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"warp_tile0": "16x16x8"},
     repair={"warp_tile0": "16x16x16"},
-    evidence="The specialisations in warp_gemm_dispatcher.hpp, confirmed by the compiler.",
+    evidence=compiled("2025.11", "the specialisations in warp_gemm_dispatcher.hpp"),
     after=("dtype-target",),
 )
 def warp_tile_exists(c: FmhaConfig) -> Fault | None:
@@ -147,8 +145,9 @@ def warp_tile_exists(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bn0": 64, "warp_tile0": "16x16x32"},
     repair={"warp_tile0": "16x16x16"},
-    evidence="warp_gemm_attribute_mfma_impl.hpp. Confirmed on gfx1201 by the compiler, and by running the "
-    "compiled kernel on the CPU. gfx11 and gfx1250 are read from source.",
+    evidence=compiled("2025.11", "warp_gemm_attribute_mfma_impl.hpp, on gfx1201")
+    + run("2025.11")
+    + read("2026.11", "the same, for gfx11 and gfx1250"),
     after=("warp-tile",),
 )
 def warp_tile_target(c: FmhaConfig) -> Fault | None:
@@ -177,8 +176,8 @@ def warp_tile_target(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 128, "warp_tile0": "32x32x16", "warp_tile1": "32x32x16"},
     repair={"warp_tile0": "16x16x32", "warp_tile1": "16x16x32"},
-    evidence="MakeSGradLdsBlockDescriptor in block_fmha_bwd_pipeline_trload_default_policy.hpp, and "
-    "load_tile_transpose.hpp. Confirmed by the compiler.",
+    evidence=compiled("2025.11", f"MakeSGradLdsBlockDescriptor in {TRLOAD_POLICY}")
+    + read("2025.11", "load_tile_transpose.hpp"),
     after=("warp-tile-target", "trload-dtype"),
 )
 def trload_warp_tile(c: FmhaConfig) -> Fault | None:
@@ -204,8 +203,7 @@ def trload_warp_tile(c: FmhaConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warp_tile1": "16x16x32"},
     repair={"warp_tile1": "16x16x16"},
-    evidence="PTFromGemm0CToGemm1A in block_fmha_bwd_pipeline_default_policy.hpp. Confirmed by running the "
-    "compiled kernel on the CPU.",
+    evidence=run("2025.11", f"PTFromGemm0CToGemm1A in {POLICY}"),
     after=("trload-warp-tile",),
 )
 def warp_tile_pair(c: FmhaConfig) -> Fault | None:

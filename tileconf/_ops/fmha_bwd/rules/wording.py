@@ -1,8 +1,12 @@
-"""Pieces of messages. None of this reaches C++."""
+"""Pieces of messages and of evidence. None of this reaches C++."""
 
 from collections.abc import Callable, Iterable
 
 from tileconf._base.diagnostics import listing
+
+POLICY = "block_fmha_bwd_pipeline_default_policy.hpp"
+TRLOAD_POLICY = "block_fmha_bwd_pipeline_trload_default_policy.hpp"
+DECODE_PIPELINE = "block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp"
 
 
 def one_of(values: Iterable[object]) -> str:

@@ -7,7 +7,7 @@ from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, native_load_width, operand_a, operand_b
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -45,8 +45,7 @@ def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:
     Kind.COMPILE,
     example={"pipeline": "comp_async"},
     repair={"pipeline": "compv4"},
-    evidence="amd_async_buffer_load in core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler "
-    "on CK 2025.11.",
+    evidence=compiled("2025.11", "amd_async_buffer_load in amd_buffer_addressing_builtins.hpp"),
     after=("load-distribution",),
 )
 def async_width(c: GemmConfig) -> Fault | None:

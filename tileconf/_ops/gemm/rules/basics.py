@@ -2,10 +2,11 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, Mnk, is_size
-from tileconf._ck.hardware import HARDWARE, MAX_BLOCK_THREADS, wave_size
+from tileconf._ck.hardware import MAX_BLOCK_THREADS, wave_size
+from tileconf._ck.revisions import knows_target
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, block_size, is_tdm_epilogue
 from tileconf._ops.gemm.support import needs_tdm, revision_has
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, read, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -19,7 +20,7 @@ def is_shape(shape: Mnk) -> bool:
     Kind.COMPILE,
     example={"tile": "128x128x131072"},
     repair={"tile": "128x128x64"},
-    evidence="CK divides by these sizes at compile time (ops/gemm/block/). Read from source.",
+    evidence=read("2025.11", "the block GEMMs in ops/gemm/block/ divide by these sizes"),
 )
 def size_range(c: GemmConfig) -> Fault | None:
     """Every size and count must lie between 1 and 65536.
@@ -46,7 +47,7 @@ def size_range(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"targets": "gfx1250", "ck": "2025.11", "warp_tile": "16x16x32"},
     repair={"ck": "2026.11"},
-    evidence="core/config.hpp and the list of headers in ops/gemm/pipeline/ and ops/epilogue/ of CK 2025.11.",
+    evidence=read("2025.11", "core/config.hpp, and the headers in ops/gemm/pipeline/ and ops/epilogue/"),
 )
 def ck_revision(c: GemmConfig) -> Fault | None:
     """The CK revision must have the target, the pipeline, the epilogue and the reduction.
@@ -56,7 +57,7 @@ def ck_revision(c: GemmConfig) -> Fault | None:
     """
     if revision_has(c):
         return None
-    if not HARDWARE[c.target].in_ck_2025_11:
+    if not knows_target(c.ck, c.target):
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
     if needs_tdm(c.pipeline):
         return Fault("pipeline ck", f"CK {c.ck} has no {c.pipeline} pipeline; CK 2026.11 has, for gfx1250")
@@ -72,8 +73,7 @@ def ck_revision(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "256x128x32", "warps": "8x4x1"},
     repair={"warps": "4x4x1"},
-    evidence="host/kernel_launch.hpp passes the block size as a launch bound. Confirmed by compiler: the "
-    "kernel builds, but its code object allows 1024 threads, fewer than CK launches it with.",
+    evidence=run("2025.11", "host/kernel_launch.hpp passes the block size as a launch bound"),
     after=("ck-revision",),
 )
 def block_size_limit(c: GemmConfig) -> Fault | None:

@@ -2,11 +2,11 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, volume
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
-from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -28,8 +28,8 @@ def transposes_vectors(c: GemmConfig, operand: Operand) -> bool:
     Kind.COMPILE,
     example={**COMPV5_ROW, "ck": "2026.11"},
     repair={"ck": "2025.11"},
-    evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp. Upstream's dispatcher refuses it on gfx1250 "
-    "for this reason, and the class is the same on every target. Read from source.",
+    evidence=read("2026.11", "block_gemm_areg_breg_creg_v1.hpp, which is the same on every target")
+    + reported("the dispatcher refuses it on gfx1250 for this reason"),
     after=("ck-revision",),
 )
 def compv5_revision(c: GemmConfig) -> Fault | None:
@@ -37,9 +37,9 @@ def compv5_revision(c: GemmConfig) -> Fault | None:
 
     It uses a KPack member of its block GEMM, which CK 2026.11 has split into one for A and one for B.
     """
-    if c.pipeline != Pipeline.compv5 or is_ck_2025(c):
+    if c.pipeline != Pipeline.compv5 or facts(c.ck).has_compv5:
         return None
-    return Fault("pipeline ck", "compv5 does not build in CK 2026.11; use compv3, or set ck to 2025.11")
+    return Fault("pipeline ck", f"compv5 does not build in CK {c.ck}; use compv3, or set ck to 2025.11")
 
 
 @RULES.rule(
@@ -47,7 +47,7 @@ def compv5_revision(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**COMPV5_ROW, "warps": "1x1x1"},
     repair={"warps": "1x1x2"},
-    evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp"),
     after=("compv5-revision", "tile-remainder"),
 )
 def compv5_waves(c: GemmConfig) -> Fault | None:
@@ -74,7 +74,7 @@ def compv5_waves(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**COMPV5_ROW, "layout": "crr"},
     repair={"layout": "rcr"},
-    evidence="core/tensor/transpose_tile.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=read("2025.11", "core/tensor/transpose_tile.hpp"),
     after=("compv5-revision", "transposed-read"),
 )
 def compv5_layout(c: GemmConfig) -> Fault | None:
@@ -95,8 +95,8 @@ def compv5_layout(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**COMPV5_ROW, "warps": "1x1x4"},
     repair={"warps": "1x1x2"},
-    evidence="ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp. Confirmed by running CK 2025.11 on the "
-    "CPU: 1x1x4 and 2x1x1 waves, and a crr layout, each get half of C or more wrong.",
+    evidence=read("2025.11", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp")
+    + run("2025.11", "1x1x4 and 2x1x1 waves, and a crr layout, each get half of C or more wrong"),
     after=("compv5-waves", "compv5-layout"),
 )
 def compv5_arrangement(c: GemmConfig) -> Fault | None:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import volume
 from tileconf._ck.hardware import wave_size
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import WIDEST_ACCESS_BYTES, Operand, load_width, row_count, row_length
-from tileconf._ops.gemm.support import is_ck_2025
 
 
 class Transfer(NamedTuple):
@@ -25,7 +25,7 @@ def lanes_per_row(c: GemmConfig, transfer: Transfer) -> int:
     if width == 0 or transfer.length % transfer.width != 0 or WIDEST_ACCESS_BYTES % transfer.width != 0:
         return 0
     sharing = transfer.length // width
-    if sharing > lanes and not is_ck_2025(c):
+    if sharing > lanes and facts(c.ck).steps_along_rows:
         sharing = lanes  # The wave takes several steps along the row.
     return sharing if lanes % sharing == 0 and transfer.length % (sharing * width) == 0 else 0
 

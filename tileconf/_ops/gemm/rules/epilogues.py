@@ -3,6 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
 from tileconf._ck.hardware import has_mfma
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, c_is_row_major
 from tileconf._ops.gemm.resources import (
     has_raw_stores,
@@ -13,8 +14,7 @@ from tileconf._ops.gemm.resources import (
     vector_c,
 )
 from tileconf._ops.gemm.rules.distribution import Transfer, can_distribute, distribution_problem
-from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -47,8 +47,9 @@ def shuffle_group_problem(c: GemmConfig, outcome: str) -> str:
     Kind.COMPILE,
     example={"layout": "rcc"},
     repair={"epilogue": "default"},
-    evidence="ops/epilogue/cshuffle_epilogue.hpp and tdm_epilogue.hpp. Confirmed by compiler for cshuffle on "
-    "CK 2025.11, and reported in ROCm/rocm-libraries#8261.",
+    evidence=compiled("2025.11", "cshuffle_epilogue.hpp")
+    + read("2026.11", "tdm_epilogue.hpp")
+    + reported("#8261"),
     after=("stream-k-c-layout",),
 )
 def c_layout(c: GemmConfig) -> Fault | None:
@@ -70,8 +71,7 @@ def c_layout(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"dtype": {"a": "fp8", "b": "fp8", "c": "fp8"}, "epilogue": "default", "pad": True},
     repair={"epilogue": "cshuffle"},
-    evidence="buffer_store_if in core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler on "
-    "CK 2025.11.",
+    evidence=compiled("2025.11", "buffer_store_if in amd_buffer_addressing_builtins.hpp"),
     after=("c-type",),
 )
 def padded_byte_store(c: GemmConfig) -> Fault | None:
@@ -92,8 +92,7 @@ def padded_byte_store(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "192x192x64", "warps": "1x3x1"},
     repair={"epilogue": "default", "warps": "2x3x1"},
-    evidence="ops/epilogue/cshuffle_epilogue.hpp and core/algorithm/static_encoding_pattern.hpp. Confirmed "
-    "by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "cshuffle_epilogue.hpp and static_encoding_pattern.hpp"),
     after=("c-layout", "load-distribution"),
 )
 def store_distribution(c: GemmConfig) -> Fault | None:
@@ -125,8 +124,8 @@ def store_distribution(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "tile": "96x64x64", "warp_tile": "16x16x16"},
     repair={"tile": "64x64x64"},
-    evidence="ops/epilogue/cshuffle_epilogue.hpp. CK 2025.11: confirmed by running on the CPU, where "
-    "96x64x64 on 2x2x1 waves of 16x16x16 gets half of C wrong. CK 2026.11: ROCm/rocm-libraries#9684.",
+    evidence=run("2025.11", "cshuffle_epilogue.hpp; 96x64x64 on 2x2x1 waves of 16x16x16 is half wrong")
+    + reported("#9684, for CK 2026.11"),
     after=("store-distribution",),
 )
 def cshuffle_repeat(c: GemmConfig) -> Fault | None:
@@ -137,7 +136,9 @@ def cshuffle_repeat(c: GemmConfig) -> Fault | None:
     less than one store of C, such as 16x16 on CDNA. CK 2026.11 groups those that give it more, such as
     32x32, unless the pipeline has two LDS buffers.
     """
-    if not splits_shuffle_group(c) or not (is_ck_2025(c) or is_odd_repeat(m_repeat(c), c.warp_tile.m)):
+    if not splits_shuffle_group(c):
+        return None
+    if not facts(c.ck).cshuffle_groups_small and not is_odd_repeat(m_repeat(c), c.warp_tile.m):
         return None
     return Fault("tile warps epilogue", shuffle_group_problem(c, "part of C comes out wrong"))
 
@@ -147,8 +148,7 @@ def cshuffle_repeat(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"ck": "2026.11", "tile": "128x192x64"},
     repair={"tile": "128x128x64"},
-    evidence="Upstream's dispatcher refuses it since ROCm/rocm-libraries#9684. "
-    "Not confirmed by a compiler or a run.",
+    evidence=reported("the dispatcher refuses it since #9684"),
     after=("cshuffle-repeat",),
 )
 def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
@@ -157,7 +157,7 @@ def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
     Upstream found wrong results with an odd number along M, and refuses it along both and for every
     pipeline. CK's source shows no fault along N or with two LDS buffers, so a waiver may be safe there.
     """
-    if c.epilogue != Epilogue.cshuffle or is_ck_2025(c):
+    if c.epilogue != Epilogue.cshuffle or not facts(c.ck).cshuffle_groups_large:
         return None
     along_m = is_odd_repeat(m_repeat(c), c.warp_tile.m)
     if not along_m and not is_odd_repeat(n_repeat(c), c.warp_tile.n):
@@ -165,7 +165,7 @@ def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
     return Fault(
         "tile warps epilogue",
         f"each wave has {m_repeat(c) if along_m else n_repeat(c)} warp tiles along "
-        f"{'M' if along_m else 'N'}, and with cshuffle CK 2026.11 supports only one or an even number; "
+        f"{'M' if along_m else 'N'}, and with cshuffle CK {c.ck} supports only one or an even number; "
         f"use a multiple of {64 * (c.warps.m if along_m else c.warps.n)}, or the default epilogue",
     )
 
@@ -175,8 +175,7 @@ def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"ck": "2026.11", "dtype": "int8", "tile": "192x128x64", "warps": "1x4x1"},
     repair={"tile": "128x128x64"},
-    evidence="ops/epilogue/cshuffle_epilogue.hpp of CK 2026.11. Inferred from source, as the general form "
-    "of ROCm/rocm-libraries#9684. CK 2025.11 groups otherwise, and on the CPU it gets such a tile right.",
+    evidence=read("2026.11", "cshuffle_epilogue.hpp, as the general form of #9684"),
     after=("cshuffle-odd-repeat",),
     warning=True,
 )
@@ -186,6 +185,6 @@ def cshuffle_repeat_suspect(c: GemmConfig) -> Fault | None:
     A 4-byte C halves the store width, so CK groups four 32x32 warp tiles on CDNA, and two 16x16 ones on the
     other GPUs. The fault of `cshuffle-repeat` should follow, but nobody has reported it.
     """
-    if is_ck_2025(c) or not splits_shuffle_group(c):
+    if not facts(c.ck).cshuffle_groups_large or not splits_shuffle_group(c):
         return None
     return Fault("tile warps epilogue", shuffle_group_problem(c, "part of C is likely to be wrong"))

@@ -3,8 +3,8 @@
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
-from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import (
     has_instruction,
     has_operand_pair,
@@ -13,7 +13,7 @@ from tileconf._ops.gemm.warp_tiles import (
     suits_transposed_reads,
     sums_int8_as_float,
 )
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -38,7 +38,7 @@ def warp_tile_advice(c: GemmConfig) -> str:
     Kind.COMPILE,
     example={"dtype": {"a": "fp16", "b": "bf16", "c": "fp16"}},
     repair={"dtype": "fp16"},
-    evidence="ops/gemm/warp/warp_gemm_dispatcher.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp"),
     after=("ck-revision",),
 )
 def operand_types(c: GemmConfig) -> Fault | None:
@@ -60,8 +60,7 @@ def operand_types(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "fp8", "b": "bf8", "c": "fp16"}, "ck": "2025.11"},
     repair={"pipeline": "compv4"},
-    evidence="ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. Confirmed by compiler: fp8 x "
-    "bf8 builds to v_mfma_f32_32x32x16_fp8_fp8 with compv3, and to the fp8_bf8 form with compv4.",
+    evidence=run("2025.11", "gemm_universal_pipeline_ag_bg_cr_policy.hpp picks the fp8_fp8 instruction"),
     after=("operand-types",),
 )
 def mixed_operands(c: GemmConfig) -> Fault | None:
@@ -70,11 +69,13 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
     They pick the instruction by A's type alone and hand it B's bytes unconverted, so bf8 is read as fp8 or
     the reverse. CK 2026.11 has a compute type for each operand.
     """
-    if c.dtype.a == c.dtype.b or not is_ck_2025(c) or c.pipeline not in (Pipeline.mem, Pipeline.compv3):
+    if c.dtype.a == c.dtype.b or c.pipeline not in (Pipeline.mem, Pipeline.compv3):
+        return None
+    if facts(c.ck).has_two_compute_types:
         return None
     return Fault(
         "pipeline dtype",
-        f"{c.pipeline} in CK 2025.11 reads the {c.dtype.b} B as {c.dtype.a}; use compv4, or CK 2026.11",
+        f"{c.pipeline} in CK {c.ck} reads the {c.dtype.b} B as {c.dtype.a}; use compv4, or CK 2026.11",
     )
 
 
@@ -83,8 +84,7 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "int8", "b": "int8", "c": "fp8"}},
     repair={"dtype": "int8"},
-    evidence="core/numeric/type_convert.hpp has no conversion from int32. Confirmed by running CK 2025.11 on "
-    "the CPU, with a bf16 C.",
+    evidence=run("2025.11", "core/numeric/type_convert.hpp has no conversion from int32; with a bf16 C"),
     after=("operand-types",),
 )
 def c_type(c: GemmConfig) -> Fault | None:
@@ -105,8 +105,7 @@ def c_type(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "dtype": {"a": "bf8", "b": "bf8", "c": "bf8"}},
     repair={"dtype": {"a": "bf8", "b": "bf8", "c": "fp8"}},
-    evidence="cast_tile in core/tensor/tile_elementwise.hpp. Confirmed by running CK 2025.11 on the CPU. "
-    "CK 2026.11 was not examined.",
+    evidence=run("2025.11", "cast_tile in tile_elementwise.hpp; CK 2026.11 was not examined"),
     after=("c-type",),
 )
 def bf8_c(c: GemmConfig) -> Fault | None:
@@ -116,9 +115,9 @@ def bf8_c(c: GemmConfig) -> Fault | None:
     asked for. C then holds fp8 bit patterns.
     """
     in_hardware = isa(c.target) in (Isa.gfx942, Isa.gfx950, Isa.gfx12)
-    if c.dtype.c != DataType.BF8 or not in_hardware or not is_ck_2025(c):
+    if c.dtype.c != DataType.BF8 or not in_hardware or not facts(c.ck).casts_bf8_as_fp8:
         return None
-    return Fault("dtype", f"on {isa(c.target)} CK 2025.11 writes fp8 into a bf8 C; use a C of fp8 or fp16")
+    return Fault("dtype", f"on {isa(c.target)} CK {c.ck} writes fp8 into a bf8 C; use a C of fp8 or fp16")
 
 
 @RULES.rule(
@@ -126,8 +125,9 @@ def bf8_c(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"warp_tile": "16x16x8"},
     repair={"warp_tile": "16x16x16"},
-    evidence="ops/gemm/warp/warp_gemm_dispatcher.hpp. Confirmed by compiler on CK 2025.11, and reported in "
-    "ROCm/rocm-libraries#5213. What CK 2026.11 adds is read from its source and its generators' tables.",
+    evidence=compiled("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp")
+    + read("2026.11", "the same header, and the generators' tables")
+    + reported("#5213"),
     after=("operand-types",),
 )
 def warp_tile_known(c: GemmConfig) -> Fault | None:
@@ -148,8 +148,9 @@ def warp_tile_known(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": "fp8", "warp_tile": "32x32x64"},
     repair={"warp_tile": "32x32x32"},
-    evidence="ops/gemm/warp/warp_gemm_attribute_mfma_impl.hpp and its WMMA siblings. Confirmed by compiler "
-    "on CK 2025.11: the kernel has no matrix instruction. Reported in ROCm/rocm-libraries#9978 and #11278.",
+    evidence=compiled("2025.11", "warp_gemm_attribute_mfma_impl.hpp and its WMMA siblings")
+    + run("2025.11")
+    + reported("#9978 and #11278"),
     after=("warp-tile",),
 )
 def warp_tile_target(c: GemmConfig) -> Fault | None:
@@ -171,8 +172,7 @@ def warp_tile_target(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx90a", "dtype": "int8"},
     repair={"targets": "gfx942"},
-    evidence="ops/gemm/warp/warp_gemm_attribute_mfma_impl.hpp. Confirmed by running CK 2025.11 on the CPU: "
-    "32x32x32 for gfx90a gets every element wrong whose sum is not zero.",
+    evidence=run("2025.11", "warp_gemm_attribute_mfma_impl.hpp; every sum but zero comes out wrong"),
     after=("warp-tile-target",),
 )
 def int8_target(c: GemmConfig) -> Fault | None:
@@ -195,8 +195,8 @@ def int8_target(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"targets": "gfx950", "layout": "crr", "warp_tile": "64x4x16"},
     repair={"warp_tile": "32x32x16"},
-    evidence="GetBlockGemm in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp, and "
-    "ops/gemm/warp/warp_gemm_dispatcher.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "GetBlockGemm in gemm_universal_pipeline_ag_bg_cr_policy.hpp")
+    + read("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp"),
     after=("int8-target",),
 )
 def transposed_read(c: GemmConfig) -> Fault | None:

@@ -2,6 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import Isa, has_mfma, isa
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,
@@ -12,8 +13,8 @@ from tileconf._ops.gemm.config import (
     is_tdm_epilogue,
 )
 from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
-from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._ops.gemm.support import needs_tdm
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -21,10 +22,7 @@ NEVER_PERSISTENT_PIPELINES = (Pipeline.compv5, Pipeline.compv6, Pipeline.comp_as
 
 GFX1250_ROW = {"targets": "gfx1250", "ck": "2026.11", "warp_tile": "16x16x32"}
 TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
-GENERATORS = (
-    "Both of upstream's generators refuse it for this reason "
-    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler."
-)
+GENERATORS = reported("both generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py)")
 
 
 @RULES.rule(
@@ -53,7 +51,7 @@ def tdm_target(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"targets": "gfx1201", "warp_tile": "16x16x16", "tile": "64x64x64", "pipeline": "comp_async"},
     repair={"pipeline": "compv4"},
-    evidence="core/arch/amd_buffer_addressing_builtins.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "core/arch/amd_buffer_addressing_builtins.hpp"),
     after=("ck-revision",),
 )
 def async_target(c: GemmConfig) -> Fault | None:
@@ -73,8 +71,7 @@ def async_target(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
-    evidence="The PipelineImpl specialisations in ops/gemm/pipeline/. Confirmed by compiler on CK 2025.11, "
-    "and reported in ROCm/rocm-libraries#10928.",
+    evidence=compiled("2025.11", "each PipelineImpl in ops/gemm/pipeline/") + reported("#10928"),
     after=("ck-revision",),
 )
 def scheduler_implemented(c: GemmConfig) -> Fault | None:
@@ -98,8 +95,7 @@ def scheduler_implemented(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "epilogue": "cshuffle"},
     repair={"epilogue": "tdm"},
-    evidence="Both of upstream's generators refuse the other pairs "
-    "(tile_engine/ops/gemm/gemm_validation_utils.py). Not confirmed by a compiler.",
+    evidence=GENERATORS,
     after=("tdm-target",),
 )
 def pipeline_epilogue(c: GemmConfig) -> Fault | None:
@@ -133,8 +129,7 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"ck": "2025.11", "pipeline": "compv6", "persistent": True},
     repair={"persistent": False},
-    evidence="ops/gemm/kernel/universal_gemm_kernel.hpp asks the pipeline for UsePersistentKernel, which "
-    "these do not declare. Read from source.",
+    evidence=read("2025.11", "these lack the UsePersistentKernel that universal_gemm_kernel.hpp reads"),
     after=("ck-revision",),
     warning=True,
 )
@@ -143,11 +138,9 @@ def persistent_ignored(c: GemmConfig) -> Fault | None:
 
     They ignore the setting, and the kernel runs with one workgroup for each tile.
     """
-    if not c.persistent or not is_ck_2025(c) or c.pipeline not in NEVER_PERSISTENT_PIPELINES:
+    if not c.persistent or not facts(c.ck).ignores_persistent or c.pipeline not in NEVER_PERSISTENT_PIPELINES:
         return None
-    return Fault(
-        "persistent pipeline", f"{c.pipeline} in CK 2025.11 ignores persistent; use false, or compv4"
-    )
+    return Fault("persistent pipeline", f"{c.pipeline} in CK {c.ck} ignores persistent; use false, or compv4")
 
 
 @RULES.rule(
@@ -161,8 +154,7 @@ def persistent_ignored(c: GemmConfig) -> Fault | None:
         "warp_tile": "16x16x16",
     },
     repair={"warps": "2x1x1"},
-    evidence="HotLoopScheduler in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp. Confirmed by "
-    "compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "HotLoopScheduler in gemm_pipeline_ag_bg_cr_comp_v6.hpp"),
     after=("ck-revision",),
 )
 def compv6_waves(c: GemmConfig) -> Fault | None:

@@ -6,7 +6,7 @@ from tileconf._ck.hardware import Isa, isa, registers_per_wave, wave_size
 from tileconf._ops.gemm.config import GemmConfig, block_size
 from tileconf._ops.gemm.resources import accumulator_registers, operand_registers
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -43,7 +43,7 @@ def fp32_accumulators(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "512x512x16", "warps": "1x1x1"},
     repair={"tile": "128x128x16"},
-    evidence="static_for in core/utility/functional.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "static_for in core/utility/functional.hpp"),
     after=("fp32-accumulators",),
 )
 def unroll_limit(c: GemmConfig) -> Fault | None:
@@ -66,7 +66,7 @@ def unroll_limit(c: GemmConfig) -> Fault | None:
     Kind.PERFORMANCE,
     example={"tile": "256x256x64", "warps": "2x1x1"},
     repair={"warps": "2x2x1"},
-    evidence="Confirmed by compiler on CK 2025.11: each compiled kernel that this rule names spills.",
+    evidence=compiled("2025.11", "each compiled kernel that this rule names spills"),
     after=("unroll-limit",),
     warning=True,
 )

@@ -3,6 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two, volume
 from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, Pipeline
 from tileconf._ops.gemm.resources import (
     PACKED_B_PIPELINES,
@@ -22,9 +23,10 @@ from tileconf._ops.gemm.rules.distribution import (
     operand_transfer,
     rows_per_pass,
 )
-from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
+from tileconf._ops.gemm.rules.pipelines import GENERATORS
+from tileconf._ops.gemm.support import needs_tdm
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, has_transposed_reads, k_per_lane
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -36,8 +38,8 @@ def load_problem(c: GemmConfig, operand: Operand, name: str, axis: str) -> str:
 
 
 def is_folded_in_lds(c: GemmConfig, operand: Operand) -> bool:
-    """CK 2026.11 has an LDS layout of its own for an operand that CDNA transposes in registers."""
-    return not (operand.k_contiguous or is_ck_2025(c) or has_transposed_reads(c)) and has_mfma(c.target)
+    in_registers = not (operand.k_contiguous or has_transposed_reads(c))
+    return in_registers and has_mfma(c.target) and facts(c.ck).folds_transposed_lds
 
 
 def k_lanes_missing(c: GemmConfig, operand: Operand, warp_tile_mn: int) -> bool:
@@ -64,7 +66,7 @@ def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
     if not is_swizzled(c, operand):
         return False
     pack = k_per_lane(c)
-    if not is_ck_2025(c):
+    if facts(c.ck).narrows_lds_accesses:
         pack = min(pack, lds_access_bytes(c) // operand.element_bytes)
     rows = rows_per_lds_line(c, operand.k * operand.element_bytes)
     slots = max(1, operand.k // max(1, pack) * rows)
@@ -77,7 +79,7 @@ def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
 def b_leaves_lds(c: GemmConfig) -> bool:
     """Whether the swizzle moves the rows of B's last, partly filled line past the end of LDS."""
     b = operand_b(c)
-    if not is_ck_2025(c) or not is_swizzled(c, b):
+    if not facts(c.ck).swizzles_past_lds or not is_swizzled(c, b):
         return False
     row_bytes = b.k * b.element_bytes
     rows = rows_per_lds_line(c, row_bytes)
@@ -96,8 +98,7 @@ def b_leaves_lds(c: GemmConfig) -> bool:
     Kind.COMPILE,
     example={"pipeline": "preshufflev2", "tile": "64x128x64", "warp_tile": "32x32x8"},
     repair={"pipeline": "compv4"},
-    evidence="ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_base_policy.hpp; both of upstream's generators "
-    "test it. Read from source.",
+    evidence=read("2025.11", "wp_pipeline_agmem_bgmem_creg_base_policy.hpp") + GENERATORS,
     after=("tdm-target", "lds-capacity", "k-waves"),
 )
 def packed_b_tile(c: GemmConfig) -> Fault | None:
@@ -132,9 +133,8 @@ def packed_b_tile(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"pipeline": "preshufflev2"},
     repair={"pipeline": "compv4"},
-    evidence="ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp. Upstream's dispatcher refuses these "
-    "pipelines outside its preshuffle variant because of their wrong results. Confirmed by running CK "
-    "2025.11 on the CPU.",
+    evidence=run("2025.11", "ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp")
+    + reported("the dispatcher refuses these pipelines outside its preshuffle variant, as they are wrong"),
     after=("packed-b-tile",),
 )
 def packed_b(c: GemmConfig) -> Fault | None:
@@ -152,7 +152,7 @@ def packed_b(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "128x128x96"},
     repair={"tile": "128x128x64"},
-    evidence="core/algorithm/static_encoding_pattern.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "core/algorithm/static_encoding_pattern.hpp"),
     after=("packed-b", "compv5-waves", "async-target", "vector-transpose"),
 )
 def load_distribution(c: GemmConfig) -> Fault | None:
@@ -182,8 +182,8 @@ def load_distribution(c: GemmConfig) -> Fault | None:
         "warp_tile": "16x16x16",
     },
     repair={"warps": "2x1x1"},
-    evidence="MakeALdsBlockDescriptorImpl in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp "
-    "of CK 2026.11; upstream's dispatcher has the same test for narrowed vectors. Read from source.",
+    evidence=read("2026.11", "MakeALdsBlockDescriptorImpl in gemm_universal_pipeline_ag_bg_cr_policy.hpp")
+    + reported("the dispatcher has the same test for narrowed vectors"),
     after=("load-distribution",),
 )
 def lds_k_lanes(c: GemmConfig) -> Fault | None:
@@ -206,9 +206,8 @@ def lds_k_lanes(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "layout": "crr", "tile": "128x128x48"},
     repair={"tile": "128x128x64"},
-    evidence="MakeALdsBlockDescriptor in ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. "
-    "Confirmed by running CK 2025.11 on the CPU: fp16 crr 32x32x48 gets 887 of 1024 elements wrong, "
-    "12x64x16 for gfx950 gets 249 of 768 wrong, and 64x36x16 writes past its LDS.",
+    evidence=read("2025.11", "MakeALdsBlockDescriptor in gemm_universal_pipeline_ag_bg_cr_policy.hpp")
+    + run("2025.11", "fp16 crr 32x32x48 and gfx950's 12x64x16 are wrong, and 64x36x16 writes past its LDS"),
     after=("lds-k-lanes",),
 )
 def lds_swizzle(c: GemmConfig) -> Fault | None:

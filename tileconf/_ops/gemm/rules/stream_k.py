@@ -2,6 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import (
     Epilogue,
     GemmConfig,
@@ -14,8 +15,7 @@ from tileconf._ops.gemm.config import (
 )
 from tileconf._ops.gemm.resources import vector_c
 from tileconf._ops.gemm.rules.pipelines import TDM_ROW
-from tileconf._ops.gemm.support import is_ck_2025
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -26,7 +26,7 @@ STREAM_K_PIPELINES = (
 ATOMIC_BYTES = 4
 VERY_LARGE_K = 131072  # a third of the K at which upstream's bf16 results left their tolerance
 
-_KERNEL = "ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp of CK 2026.11"
+_ASSERTED = read("2026.11", "an assertion in ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp")
 
 
 @RULES.rule(
@@ -34,8 +34,8 @@ _KERNEL = "ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp of CK 2026.11"
     Kind.COMPILE,
     example={"stream_k": "linear", "pipeline": "compv6"},
     repair={"pipeline": "compv3"},
-    evidence="RunGemm in the Stream-K kernel, and the pipelines' call operators. Confirmed by compiler on CK "
-    "2025.11. For comp_tdm_v3, an assertion since ROCm/rocm-libraries#15083.",
+    evidence=compiled("2025.11", "RunGemm in the Stream-K kernel, and the pipelines' call operators")
+    + reported("for comp_tdm_v3, an assertion since #15083"),
     after=("pipeline-epilogue", "async-target"),
 )
 def stream_k_pipeline(c: GemmConfig) -> Fault | None:
@@ -55,8 +55,7 @@ def stream_k_pipeline(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "stream_k": "tree", "layout": "rcc"},
     repair={"layout": "rcr"},
-    evidence=f"An assertion in {_KERNEL}, which upstream's own gate missed in ROCm/rocm-libraries#15083. "
-    "Not confirmed by a compiler.",
+    evidence=_ASSERTED + reported("the generator's own gate missed it in #15083"),
     after=("stream-k-pipeline",),
 )
 def stream_k_c_layout(c: GemmConfig) -> Fault | None:
@@ -64,7 +63,7 @@ def stream_k_c_layout(c: GemmConfig) -> Fault | None:
 
     Neither of its epilogues stores any other, and the kernel asserts it.
     """
-    if not is_stream_k(c) or c_is_row_major(c.layout) or is_ck_2025(c):
+    if not is_stream_k(c) or c_is_row_major(c.layout) or not facts(c.ck).stream_k_needs_cshuffle:
         return None
     return Fault(
         "layout stream_k", f"Stream-K cannot store the column-major C of {c.layout}; use {c.layout[:2]}r"
@@ -76,8 +75,7 @@ def stream_k_c_layout(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "stream_k": "atomic"},
     repair={"epilogue": "cshuffle"},
-    evidence=f"An assertion in {_KERNEL}, and atomic_add in core/tensor/buffer_view.hpp. Confirmed by "
-    "compiler on CK 2025.11 for stores of less than 4 bytes.",
+    evidence=compiled("2025.11", "atomic_add in buffer_view.hpp, for narrow stores") + _ASSERTED,
     after=("stream-k-c-layout",),
 )
 def stream_k_atomic(c: GemmConfig) -> Fault | None:
@@ -114,8 +112,7 @@ def stream_k_atomic(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "stream_k": "tree", "epilogue": "tdmstaged"},
     repair={"epilogue": "tdm"},
-    evidence="Upstream's dispatcher refuses the others (dispatcher/codegen/codegen_common.py). On CK 2025.11 "
-    "the compiler builds the default epilogue too, so that is accepted there.",
+    evidence=reported("dispatcher/codegen/codegen_common.py refuses the others; CK 2025.11 builds default"),
     after=("stream-k-atomic",),
 )
 def stream_k_epilogue(c: GemmConfig) -> Fault | None:
@@ -124,7 +121,8 @@ def stream_k_epilogue(c: GemmConfig) -> Fault | None:
     Upstream builds and tests no other. Only these two wait for a TDM pipeline's last prefetch before they
     reuse its LDS.
     """
-    if not is_stream_k(c) or c.epilogue in (Epilogue.cshuffle, Epilogue.tdm) or is_ck_2025(c):
+    is_restricted = is_stream_k(c) and facts(c.ck).stream_k_needs_cshuffle
+    if not is_restricted or c.epilogue in (Epilogue.cshuffle, Epilogue.tdm):
         return None
     takes_tdm = is_tdm_pipeline(c.pipeline) and c.stream_k != GemmStreamK.atomic
     return Fault(
@@ -138,8 +136,7 @@ def stream_k_epilogue(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "stream_k": "tree", "warps": "1x2x2"},
     repair={"warps": "2x2x1"},
-    evidence="Found in the review of ROCm/rocm-libraries#15083, and refused by upstream's dispatcher since. "
-    "Not confirmed by a compiler or a run.",
+    evidence=reported("found in the review of #15083, and refused by the dispatcher since"),
     after=("stream-k-epilogue",),
 )
 def stream_k_waves(c: GemmConfig) -> Fault | None:
@@ -158,8 +155,7 @@ def stream_k_waves(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"stream_k": "atomic", "dtype": "bf16"},
     repair={"stream_k": "linear"},
-    evidence="ROCm/rocm-libraries#15083 measured an error of 0.0212, against a tolerance of 0.02, "
-    "at K = 393216.",
+    evidence=reported("#15083 measured an error of 0.0212, against a tolerance of 0.02, at K = 393216"),
     after=("stream-k-epilogue",),
     warning=True,
 )

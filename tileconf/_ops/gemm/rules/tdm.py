@@ -8,16 +8,12 @@ from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
 from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW, TDM_ROW
 from tileconf._ops.gemm.support import needs_tdm
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
 V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
 PC_ROW = {**TDM_ROW, "pipeline": "comp_tdm_pc"}
-
-
-def asserted_in(header: str) -> str:
-    return f"An assertion in {header} of CK 2026.11. Not confirmed by a compiler."
 
 
 @RULES.rule(
@@ -79,8 +75,8 @@ def tdm_fp32_layout(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "layout": "rcc"},
     repair={"layout": "rcr"},
-    evidence="ops/epilogue/tdm_epilogue.hpp. Upstream saw wrong values, and its Stream-K generator refuses "
-    "it since ROCm/rocm-libraries#15083. Not confirmed by a compiler.",
+    evidence=read("2026.11", "ops/epilogue/tdm_epilogue.hpp")
+    + reported("wrong values were seen, and the Stream-K generator refuses it since #15083"),
     after=("stream-k-c-layout",),
 )
 def tdm_c_layout(c: GemmConfig) -> Fault | None:
@@ -100,7 +96,7 @@ def tdm_c_layout(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=asserted_in("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
+    evidence=read("2026.11", "assertions in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
     after=("stream-k-waves", "block-size"),
 )
 def tdm_waves(c: GemmConfig) -> Fault | None:
@@ -126,7 +122,7 @@ def tdm_waves(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**TDM_ROW, "tile": "96x128x64", "warps": "3x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=asserted_in("the TDM pipelines' default policy and in ops/epilogue/tdm_epilogue.hpp"),
+    evidence=read("2026.11", "assertions in the TDM pipelines' default policy and in tdm_epilogue.hpp"),
     after=("tdm-waves", "tile-remainder", "lds-capacity"),
 )
 def tdm_rows(c: GemmConfig) -> Fault | None:
@@ -154,7 +150,7 @@ def tdm_rows(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**V3_ROW, "dtype": "fp8", "layout": "rrr", "warp_tile": "16x16x64"},
     repair={"pipeline": "compv3"},
-    evidence=asserted_in("ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
+    evidence=read("2026.11", "an assertion in gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
     after=("tdm-target", "operand-types"),
 )
 def tdm_v3_layout(c: GemmConfig) -> Fault | None:
@@ -172,8 +168,7 @@ def tdm_v3_layout(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**V3_ROW, "warps": "4x1x1"},
     repair={"warps": "2x2x1"},
-    evidence="Upstream's Tile Engine refuses the rest (tile_engine/ops/gemm/gemm_validation_utils.py). "
-    "Not confirmed by a compiler.",
+    evidence=reported("Tile Engine refuses the rest (tile_engine/ops/gemm/gemm_validation_utils.py)"),
     after=("tdm-v3-layout", "tdm-rows"),
 )
 def tdm_v3_support(c: GemmConfig) -> Fault | None:
@@ -200,7 +195,7 @@ def tdm_v3_support(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**V3_ROW, "tile": "512x256x32", "warps": "4x4x1"},
     repair={"tile": "256x256x32"},
-    evidence=asserted_in("comp_tdm_v3's policy"),
+    evidence=read("2026.11", "an assertion in comp_tdm_v3's policy"),
     after=("tdm-v3-support",),
 )
 def tdm_v3_registers(c: GemmConfig) -> Fault | None:
@@ -262,7 +257,7 @@ def tdm_pc_ring(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**PC_ROW, "warps": "4x4x1"},
     repair={"warps": "4x2x1"},
-    evidence="Upstream saw it hang a GPU on a 2048x2048x2048 problem, and its generators refuse it.",
+    evidence=reported("it hung a GPU on a 2048x2048x2048 problem, and the generators refuse it"),
     after=("tdm-waves",),
 )
 def tdm_pc_hang(c: GemmConfig) -> Fault | None:

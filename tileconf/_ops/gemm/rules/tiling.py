@@ -3,6 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk
 from tileconf._ck.hardware import HARDWARE, Isa, isa
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, is_tdm_epilogue
 from tileconf._ops.gemm.resources import (
     epilogue_lds_bytes,
@@ -13,9 +14,8 @@ from tileconf._ops.gemm.resources import (
     operand_b,
 )
 from tileconf._ops.gemm.rules.distribution import can_load
-from tileconf._ops.gemm.support import is_ck_2025
 from tileconf._ops.gemm.warp_tiles import warp_tile_works
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -58,7 +58,7 @@ def remainder_text(c: GemmConfig) -> str:
 
 
 def lds_breakdown(c: GemmConfig) -> str:
-    if epilogue_lds_bytes(c) > lds_buffer_bytes(c) * (1 if is_ck_2025(c) else lds_buffers(c)):
+    if epilogue_lds_bytes(c) > lds_buffer_bytes(c) * (lds_buffers(c) if facts(c.ck).has_one_lds_array else 1):
         return f" (the {c.epilogue} epilogue stages {epilogue_lds_bytes(c)} bytes of C)"
     if lds_buffers(c) > 1:
         return f" ({c.pipeline} keeps {lds_buffers(c)} buffers of {lds_buffer_bytes(c)})"
@@ -70,8 +70,8 @@ def lds_breakdown(c: GemmConfig) -> str:
     Kind.COMPILE,
     example={"tile": "192x128x128", "warps": "1x4x1"},
     repair={"tile": "128x128x128"},
-    evidence="GetSmemSize in ops/gemm/kernel/universal_gemm_kernel.hpp and in each pipeline and epilogue. "
-    "Confirmed by compiler, to the byte, on CK 2025.11. The sizes for CK 2026.11 are read from source.",
+    evidence=compiled("2025.11", "GetSmemSize in universal_gemm_kernel.hpp, to the byte")
+    + read("2026.11", "GetSmemSize there, and in each pipeline and epilogue"),
     after=("operand-types", "pipeline-epilogue"),
 )
 def lds_capacity(c: GemmConfig) -> Fault | None:
@@ -97,8 +97,7 @@ def lds_capacity(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "96x128x64"},
     repair={"tile": "128x128x64"},
-    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp and ops/epilogue/cshuffle_epilogue.hpp. "
-    "Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "block_universal_gemm_as_bs_cr.hpp and cshuffle_epilogue.hpp"),
     after=("block-size", "transposed-read"),
 )
 def tile_divisibility(c: GemmConfig) -> Fault | None:
@@ -117,9 +116,8 @@ def tile_divisibility(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "96x128x64", "pipeline": "compv4", "epilogue": "default"},
     repair={"tile": "128x128x64"},
-    evidence="ops/gemm/block/block_gemm_areg_breg_creg_v1.hpp and block_universal_gemm_as_bs_cr.hpp. "
-    "Confirmed on CK 2025.11: such kernels build, and on the CPU 32x32x24 with 16x16x16 gets 917 of 1024 "
-    "elements wrong.",
+    evidence=read("2025.11", "block_gemm_areg_breg_creg_v1.hpp and block_universal_gemm_as_bs_cr.hpp")
+    + run("2025.11", "32x32x24 with 16x16x16 gets 917 of 1024 elements wrong"),
     after=("tile-divisibility",),
 )
 def tile_remainder(c: GemmConfig) -> Fault | None:
@@ -138,9 +136,8 @@ def tile_remainder(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps": "2x1x2"},
     repair={"warps": "2x2x1"},
-    evidence="ops/gemm/block/block_universal_gemm_as_bs_cr.hpp. Confirmed by running CK 2025.11 on the CPU: "
-    "with 64x64x64 on 1x2x2 waves and M = 128, 1979 of 8192 elements are wrong if the second workgroup runs "
-    "first, and none if it runs last. Upstream's generators refuse it for preshuffled GEMM, for this cause.",
+    evidence=run("2025.11", "block_universal_gemm_as_bs_cr.hpp; wrong if the next workgroup runs first")
+    + reported("the generators refuse it for preshuffled GEMM, for this cause"),
     after=("tile-remainder", "stream-k-waves"),
 )
 def k_waves(c: GemmConfig) -> Fault | None:

@@ -2,6 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import NATIVE, Epilogue, GemmConfig
 from tileconf._ops.gemm.resources import (
     Operand,
@@ -16,9 +17,9 @@ from tileconf._ops.gemm.resources import (
     vector_c,
 )
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
-from tileconf._ops.gemm.support import is_ck_2025, needs_tdm
+from tileconf._ops.gemm.support import needs_tdm
 from tileconf._ops.gemm.warp_tiles import has_transposed_reads
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -36,7 +37,7 @@ def width_problem(name: str, width: int) -> str:
     Kind.COMPILE,
     example={"vector": [6, 4, 0]},
     repair={"vector": [4, 4, 0]},
-    evidence="core/algorithm/static_encoding_pattern.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "core/algorithm/static_encoding_pattern.hpp"),
     after=("ck-revision",),
 )
 def vector_width(c: GemmConfig) -> Fault | None:
@@ -60,8 +61,8 @@ def vector_width(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={"ck": "2025.11", "layout": "rrr", "vector": [4, 4, 0]},
     repair={"vector": [4, 0, 0]},
-    evidence="MakeShuffledARegTileDistribution and its twin for B, in "
-    "ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "MakeShuffledARegTileDistribution and its twin for B")
+    + read("2025.11", "ops/gemm/pipeline/gemm_universal_pipeline_ag_bg_cr_policy.hpp"),
     after=("vector-width",),
 )
 def vector_transpose(c: GemmConfig) -> Fault | None:
@@ -70,7 +71,7 @@ def vector_transpose(c: GemmConfig) -> Fault | None:
     CK loads such an operand at the fixed width, but transposes it in registers at the native one, and the
     two layouts do not match. gfx950 transposes in the LDS read instead.
     """
-    if c.vector == NATIVE or not is_ck_2025(c) or has_transposed_reads(c):
+    if c.vector == NATIVE or facts(c.ck).transposes_narrow_loads or has_transposed_reads(c):
         return None
     if is_narrowed_across_k(c, operand_a(c)):
         return Fault("vector layout", f"a column-major A cannot narrow to {vector_a(c)}; use 0 for A")
@@ -84,8 +85,7 @@ def vector_transpose(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "pipeline": "comp_tdm_v3", "vector": [0, 0, 4]},
     repair={"vector": "native"},
-    evidence="Upstream's dispatcher refuses it (dispatcher/codegen/codegen_common.py). Not confirmed by a "
-    "compiler.",
+    evidence=reported("the dispatcher refuses it (dispatcher/codegen/codegen_common.py)"),
     after=("vector-width", "tdm-target"),
 )
 def vector_pipeline(c: GemmConfig) -> Fault | None:
@@ -106,8 +106,8 @@ def vector_pipeline(c: GemmConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"layout": "rcc", "epilogue": "default", "vector": [4, 4, 2]},
     repair={"vector": [4, 4, 0]},
-    evidence="DefaultGemm2DEpilogueProblem in ops/epilogue/default_2d_epilogue.hpp has no such parameter; "
-    "ROCm/rocm-libraries#13610. Read from source.",
+    evidence=read("2025.11", "DefaultGemm2DEpilogueProblem in default_2d_epilogue.hpp has no width")
+    + reported("#13610"),
     after=("vector-pipeline",),
 )
 def vector_epilogue(c: GemmConfig) -> Fault | None:

@@ -29,7 +29,7 @@ from tileconf._ops.grouped_gemm.derive import (
     store_width,
 )
 from tileconf._ops.grouped_gemm.rules.tiling import TILING_RULES
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
@@ -43,7 +43,7 @@ _READING_GROUPS = 4  # along K; CK's swizzle counts 64 lanes
     Kind.UNSUPPORTED,
     example={"vector": [3, 0, 0]},
     repair={"vector": [4, 0, 0]},
-    evidence="The buffer loads and stores of utility/amd_buffer_addressing_builtins.hpp. Read from source.",
+    evidence=read("2025.11", "the buffer loads and stores of utility/amd_buffer_addressing_builtins.hpp"),
 )
 def vector_width(c: GemmGroupedConfig) -> Fault | None:
     """A vector width must be a power of two, up to 16.
@@ -78,7 +78,7 @@ def _cluster_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
     Kind.COMPILE,
     example={"cluster_a": "16x16x1"},
     repair={"cluster_a": "8x32x1"},
-    evidence="The assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp. Confirmed by compiler.",
+    evidence=compiled("2025.11", "the assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp"),
     after=TILING_RULES,
 )
 def load_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
@@ -107,8 +107,7 @@ def _width_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
     Kind.COMPILE,
     example={"vector": [8, 8, 0], "k1": 4},
     repair={"vector": [4, 4, 0]},
-    evidence="The assertion in RunRead of thread/threadwise_tensor_slice_transfer_v3r1.hpp. Confirmed by "
-    "compiler.",
+    evidence=compiled("2025.11", "RunRead in thread/threadwise_tensor_slice_transfer_v3r1.hpp"),
     after=("vector-width", "load-cluster"),
 )
 def load_width_fits(c: GemmGroupedConfig) -> Fault | None:
@@ -143,8 +142,8 @@ def _wave_copy_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | Non
     Kind.WRONG_RESULT,
     example={**ON_RDNA4, "tile": "32x128x48", "pad": False},
     repair={"tile": "32x128x64"},
-    evidence="grid/gridwise_ab_transfer_wave_tiles.hpp rounds its repeats down. Confirmed by compiler on the "
-    "stand-in: the kernel's LDS is smaller than its tiles. The padded case is read from upstream's source.",
+    evidence=compiled("2025.11", "gridwise_ab_transfer_wave_tiles.hpp rounds down, in the stand-in")
+    + read("2026.11", "the padded case"),
     after=(*TILING_RULES, "vector-width"),
 )
 def wave_copy(c: GemmGroupedConfig) -> Fault | None:
@@ -195,8 +194,7 @@ def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**ON_RDNA4, "tile": "128x128x48", "lds_pad": False},
     repair={"lds_pad": True},
-    evidence="GetBlockDescriptor in grid/gridwise_ab_transfer_thread_tiles.hpp. Confirmed by compiler on the "
-    "stand-in, by evaluating that descriptor: elements fall outside the tile, or it divides by zero.",
+    evidence=compiled("2025.11", "GetBlockDescriptor in gridwise_ab_transfer_thread_tiles.hpp"),
     after=("load-cluster",),
 )
 def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
@@ -215,7 +213,7 @@ def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={"shuffle": "4x1"},
     repair={"shuffle": "2x1"},
-    evidence="The assertions of both CShuffle epilogues. Confirmed by compiler.",
+    evidence=compiled("2025.11", "the assertions of both CShuffle epilogues"),
     after=TILING_RULES,
 )
 def shuffle_divides(c: GemmGroupedConfig) -> Fault | None:
@@ -234,8 +232,7 @@ def shuffle_divides(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={"cluster_c": "16x16", "vector": [0, 0, 8]},
     repair={"cluster_c": "32x8"},
-    evidence="The assertions of block/thread_group_tensor_slice_transfer_v7.hpp and _v7r3.hpp. Confirmed by "
-    "compiler.",
+    evidence=compiled("2025.11", "block/thread_group_tensor_slice_transfer_v7.hpp and _v7r3.hpp"),
     after=("vector-width", "shuffle"),
 )
 def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
@@ -261,8 +258,7 @@ def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"layout": "rcc", "vector": [0, 0, 8]},
     repair={"vector": None},
-    evidence="Both epilogues fix the vector dimension of their store to N. Run on the CPU for XDL: three "
-    "in four elements of C were wrong at a width of 4.",
+    evidence=run("2025.11", "both epilogues fix the vector dimension of their store to N; run for XDL"),
     after=("vector-width",),
 )
 def store_direction(c: GemmGroupedConfig) -> Fault | None:
@@ -282,7 +278,7 @@ def store_direction(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "128x128x128"},
     repair={"tile": "128x128x64"},
-    evidence="GetSharedMemoryNumberOfByte of both gridwise GEMMs. Its sizes are confirmed by compiler.",
+    evidence=read("2025.11", "GetSharedMemoryNumberOfByte of both gridwise GEMMs"),
     after=(*TILING_RULES, "shuffle"),
 )
 def lds_capacity(c: GemmGroupedConfig) -> Fault | None:

@@ -2,8 +2,9 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
-from tileconf._ck.hardware import HARDWARE, Isa, has_mfma, isa
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
+from tileconf._ck.revisions import knows_target
 from tileconf._ops.gemm.config import Scheduler
 from tileconf._ops.gemm.rules.basics import is_shape
 from tileconf._ops.grouped_gemm.config import (
@@ -16,7 +17,7 @@ from tileconf._ops.grouped_gemm.config import (
     is_wmma,
     revision_has,
 )
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
@@ -32,7 +33,7 @@ def _is_cluster(cluster: GemmGroupedCluster) -> bool:
     Kind.COMPILE,
     example={"tile": "128x128x131072"},
     repair={"tile": "128x128x64"},
-    evidence="CK divides by these sizes at compile time (tensor_operation/gpu/grid/). Read from source.",
+    evidence=read("2025.11", "tensor_operation/gpu/grid/ divides by these sizes"),
 )
 def size_range(c: GemmGroupedConfig) -> Fault | None:
     """Every size and count must lie between 1 and 65536.
@@ -60,8 +61,7 @@ def size_range(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"device_op": "wmma"},
     repair={"device_op": "xdl"},
-    evidence="kernel_grouped_gemm_wmma_fixed_nk has a body only for gfx11 and gfx12, and the op's "
-    "IsSupportedArgument refuses other devices. Read from upstream's source.",
+    evidence=read("2026.11", "kernel_grouped_gemm_wmma_fixed_nk, and its op's IsSupportedArgument"),
 )
 def grouped_target(c: GemmGroupedConfig) -> Fault | None:
     """The WMMA op needs RDNA3 or RDNA4, and neither op is known on gfx1250.
@@ -81,7 +81,7 @@ def grouped_target(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**ON_RDNA4, "ck": "2025.11"},
     repair={"device_op": "xdl"},
-    evidence="ck.hpp and the list of headers in tensor_operation/gpu/device/impl/ of CK 2025.11.",
+    evidence=read("2025.11", "ck.hpp and the list of headers in tensor_operation/gpu/device/impl/"),
     after=("grouped-target",),
 )
 def ck_revision(c: GemmGroupedConfig) -> Fault | None:
@@ -91,7 +91,7 @@ def ck_revision(c: GemmGroupedConfig) -> Fault | None:
     """
     if revision_has(c):
         return None
-    if not HARDWARE[c.target].in_ck_2025_11:
+    if not knows_target(c.ck, c.target):
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
     return Fault(
         "device_op targets ck", f"CK {c.ck} has no WMMA grouped GEMM; use CK 2026.11, or `device_op: xdl`"
@@ -109,8 +109,7 @@ def _converts_b(c: GemmGroupedConfig) -> bool:
     Kind.UNSUPPORTED,
     example={"dtype": {"a": "bf16", "b": "fp8"}},
     repair={"dtype": {"a": "fp16", "b": "fp8"}},
-    evidence="The specialisations of PassThrough in element/unary_element_wise_operation.hpp; another pair "
-    "is declared but not defined. Read from source.",
+    evidence=read("2025.11", "PassThrough in unary_element_wise_operation.hpp defines no other pair"),
 )
 def operand_types(c: GemmGroupedConfig) -> Fault | None:
     """B must have A's type or one that CK widens to it, and C must hold the accumulator.
@@ -134,8 +133,8 @@ def operand_types(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"targets": "gfx90a", "dtype": "fp8"},
     repair={"targets": "gfx942"},
-    evidence="MfmaSelector and WmmaSelector in warp/, and the WMMA op's IsSupportedArgument. Confirmed by "
-    "compiler for fp32 on gfx1201.",
+    evidence=compiled("2025.11", "MfmaSelector and WmmaSelector in warp/, for fp32 on gfx1201")
+    + read("2026.11", "the WMMA op's IsSupportedArgument"),
     after=("grouped-target", "operand-types"),
 )
 def matrix_type(c: GemmGroupedConfig) -> Fault | None:
@@ -156,7 +155,7 @@ def matrix_type(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**ON_RDNA4, "prefetch": 1},
     repair={"prefetch": None},
-    evidence="The template parameters of DeviceGroupedGemm_Wmma_Fixed_Nk. Read from upstream's source.",
+    evidence=read("2026.11", "the template parameters of DeviceGroupedGemm_Wmma_Fixed_Nk"),
     after=("grouped-target",),
 )
 def xdl_only(c: GemmGroupedConfig) -> Fault | None:
@@ -182,8 +181,8 @@ def xdl_only(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={**ON_RDNA4, "pipeline": "v3", "scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
-    evidence="grid/gridwise_gemm_pipeline_selector.hpp and block/blockwise_gemm_pipeline_wmmaops_v3.hpp. "
-    "Confirmed by compiler.",
+    evidence=compiled("2025.11", "gridwise_gemm_pipeline_selector.hpp")
+    + read("2025.11", "block/blockwise_gemm_pipeline_wmmaops_v3.hpp"),
     after=("grouped-target", "xdl-only"),
 )
 def pipeline_exists(c: GemmGroupedConfig) -> Fault | None:
@@ -207,7 +206,7 @@ def pipeline_exists(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"pipeline": "v2", "prefetch": 2},
     repair={"prefetch": None},
-    evidence="GridwiseGemmPipeline_v2 takes no NumPrefetch. Read from source.",
+    evidence=read("2025.11", "GridwiseGemmPipeline_v2 takes no NumPrefetch"),
     after=("xdl-only",),
 )
 def prefetch_ignored(c: GemmGroupedConfig) -> Fault | None:

@@ -20,7 +20,7 @@ from tileconf._ops.grouped_gemm.derive import (
     operand_b,
     repeats,
 )
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
@@ -37,8 +37,7 @@ TILING_RULES = ("block-size", "k1", "wmma-k1", "tile-divisibility", "tile-remain
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "device_op": "xdl"},
     repair={"warp_tile": "16x16x16"},
-    evidence="IsValidGemmCompilationParameter in device/device_base.hpp. Confirmed by compiler: the kernel "
-    "builds with no matrix instruction and no LDS.",
+    evidence=compiled("2025.11", "IsValidGemmCompilationParameter in device_base.hpp") + run("2025.11"),
     after=("grouped-target",),
 )
 def empty_kernel(c: GemmGroupedConfig) -> Fault | None:
@@ -66,7 +65,7 @@ def is_warp_tile(c: GemmGroupedConfig) -> bool:
     Kind.UNSUPPORTED,
     example={"targets": "gfx1201"},
     repair={"warp_tile": "16x16x16"},
-    evidence="WmmaSelector and MfmaSelector in warp/. Confirmed by compiler for 32x32 in the WMMA layers.",
+    evidence=compiled("2025.11", "WmmaSelector and MfmaSelector in warp/, for 32x32 on RDNA"),
     after=_WARP_TILE_RULES[:-1],
 )
 def warp_tile_exists(c: GemmGroupedConfig) -> Fault | None:
@@ -87,7 +86,7 @@ def warp_tile_exists(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"warps": "2x1x2"},
     repair={"warps": "2x2x1"},
-    evidence="The template parameters of both device ops.",
+    evidence=read("2025.11", "the template parameters of both device ops"),
 )
 def k_waves(c: GemmGroupedConfig) -> Fault | None:
     """There must be one wave along K.
@@ -102,8 +101,7 @@ def k_waves(c: GemmGroupedConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    evidence="Both kernels have __launch_bounds__(CK_MAX_THREAD_PER_BLOCK). Confirmed by compiler: the "
-    "kernel builds, but its code object allows 256 threads.",
+    evidence=run("2025.11", "both kernels have __launch_bounds__(CK_MAX_THREAD_PER_BLOCK)"),
     after=("k-waves",),
 )
 def block_size_limit(c: GemmGroupedConfig) -> Fault | None:
@@ -122,7 +120,7 @@ def block_size_limit(c: GemmGroupedConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"k1": 6},
     repair={"k1": 8},
-    evidence="utility/dtype_vector.hpp, and KPack in the gridwise GEMMs. Read from source.",
+    evidence=read("2025.11", "utility/dtype_vector.hpp, and KPack in the gridwise GEMMs"),
     after=_WARP_TILE_RULES,
 )
 def k1_length(c: GemmGroupedConfig) -> Fault | None:
@@ -141,8 +139,7 @@ def k1_length(c: GemmGroupedConfig) -> Fault | None:
     Kind.COMPILE,
     example={**ON_RDNA4, "k1": 16},
     repair={"k1": 8},
-    evidence="block/blockwise_gemm_pipeline_wmmaops_base.hpp asserts KPack % (K1 * KRow) == 0. Confirmed by "
-    "compiler.",
+    evidence=compiled("2025.11", "an assertion on KPack in blockwise_gemm_pipeline_wmmaops_base.hpp"),
     after=("k1",),
 )
 def wmma_k1(c: GemmGroupedConfig) -> Fault | None:
@@ -174,8 +171,7 @@ def _has_mn_remainder(c: GemmGroupedConfig) -> bool:
     Kind.COMPILE,
     example={"tile": "128x128x24"},
     repair={"tile": "128x128x32"},
-    evidence="The assertions of block/blockwise_gemm_xdlops.hpp and "
-    "block/blockwise_gemm_pipeline_wmmaops_base.hpp. Confirmed by compiler.",
+    evidence=compiled("2025.11", "blockwise_gemm_xdlops.hpp, blockwise_gemm_pipeline_wmmaops_base.hpp"),
     after=("k-waves", "k1", "wmma-k1"),
 )
 def tile_divisibility(c: GemmGroupedConfig) -> Fault | None:
@@ -195,8 +191,9 @@ def tile_divisibility(c: GemmGroupedConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "96x128x64"},
     repair={"tile": "128x128x64"},
-    evidence="GetNXdlPerWave2 in device/device_base.hpp, and KRepeat in the WMMA pipelines. Confirmed by "
-    "compiler for XDL: the kernel has no matrix instruction.",
+    evidence=compiled("2025.11", "GetNXdlPerWave2 in device_base.hpp, for XDL")
+    + run("2025.11")
+    + read("2025.11", "KRepeat in the WMMA pipelines"),
     after=("tile-divisibility",),
 )
 def tile_remainder(c: GemmGroupedConfig) -> Fault | None:
@@ -216,7 +213,7 @@ def tile_remainder(c: GemmGroupedConfig) -> Fault | None:
     Kind.PERFORMANCE,
     example={"tile": "256x256x32"},
     repair={"tile": "256x128x32"},
-    evidence="The kernels' launch bounds. Read from source.",
+    evidence=read("2025.11", "the kernels' launch bounds"),
     after=TILING_RULES,
     warning=True,
 )

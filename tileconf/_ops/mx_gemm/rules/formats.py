@@ -2,8 +2,9 @@
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType, GemmMxScale
-from tileconf._ck.hardware import HARDWARE, Isa, isa
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
+from tileconf._ck.revisions import knows_target
 from tileconf._ops.gemm.config import Pipeline
 from tileconf._ops.gemm.rules import basics
 from tileconf._ops.mx_gemm.config import (
@@ -17,7 +18,7 @@ from tileconf._ops.mx_gemm.config import (
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
 from tileconf._ops.mx_gemm.warp_tiles import is_dispatched, legal_warp_tiles
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
@@ -40,8 +41,7 @@ def size_range(c: GemmMxConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"targets": "gfx942"},
     repair={"targets": "gfx950"},
-    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11: for gfx942 the "
-    "kernel builds, and is empty.",
+    evidence=compiled("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp") + run("2025.11"),
 )
 def scaled_target(c: GemmMxConfig) -> Fault | None:
     """Block-scaled GEMM needs gfx950 or gfx1250.
@@ -58,7 +58,7 @@ def scaled_target(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"ck": "2025.11", "pipeline": "comp_async"},
     repair={"ck": "2026.11"},
-    evidence="core/config.hpp and the list of headers in ops/gemm/kernel/ of CK 2025.11.",
+    evidence=read("2025.11", "core/config.hpp and the list of headers in ops/gemm/kernel/"),
     after=("scaled-target",),
 )
 def ck_revision(c: GemmMxConfig) -> Fault | None:
@@ -68,7 +68,7 @@ def ck_revision(c: GemmMxConfig) -> Fault | None:
     """
     if revision_has(c):
         return None
-    if not HARDWARE[c.target].in_ck_2025_11:
+    if not knows_target(c.ck, c.target):
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
     return Fault("pipeline dtype ck", f"CK {c.ck} has no scaled {c.pipeline} pipeline; CK 2026.11 has")
 
@@ -78,7 +78,7 @@ def ck_revision(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"pipeline": "compv4"},
     repair={"pipeline": "compv3"},
-    evidence="The pipelines that upstream instantiates in library/ and in test/ck_tile/gemm_mx/.",
+    evidence=read("2026.11", "the pipelines that library/ and test/ck_tile/gemm_mx/ instantiate"),
     after=("ck-revision",),
 )
 def scaled_pipeline(c: GemmMxConfig) -> Fault | None:
@@ -101,7 +101,7 @@ def scaled_pipeline(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={"dtype": "fp16"},
     repair={"dtype": "fp8"},
-    evidence="The format codes of the f8f6f4 instructions, and CK's selectors for them.",
+    evidence=read("2025.11", "the format codes of the f8f6f4 instructions, and CK's selectors for them"),
     after=("scaled-target",),
 )
 def operand_types(c: GemmMxConfig) -> Fault | None:
@@ -120,7 +120,7 @@ def operand_types(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"dtype": {"a": "fp4", "b": "fp4", "c": "fp4"}},
     repair={"dtype": "fp4"},
-    evidence="The epilogues of both of CK's scaled kernels only convert the fp32 sums. Read from source.",
+    evidence=read("2026.11", "the epilogues of both scaled kernels only convert the fp32 sums"),
     after=("operand-types",),
 )
 def c_type(c: GemmMxConfig) -> Fault | None:
@@ -138,8 +138,8 @@ def c_type(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={"dtype": {"a": "fp8", "b": "fp4"}, "pipeline": "compv3"},
     repair={"pipeline": "comp_async"},
-    evidence="MfmaSelector in xdlops_gemm.hpp, and blockwise_gemm_mx_pipeline_xdlops_base.hpp. Confirmed by "
-    "compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "MfmaSelector in xdlops_gemm.hpp")
+    + read("2025.11", "blockwise_gemm_mx_pipeline_xdlops_base.hpp"),
     after=("operand-types", "scaled-pipeline"),
 )
 def mixed_operands(c: GemmMxConfig) -> Fault | None:
@@ -159,7 +159,7 @@ def mixed_operands(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"dtype": "fp6", "pipeline": "comp_async"},
     repair={"pipeline": "compv3"},
-    evidence="Upstream's Tile Engine and tests give comp_async only 8- and 4-bit operands.",
+    evidence=reported("Tile Engine and the tests give comp_async only 8- and 4-bit operands"),
     after=("mixed-operands",),
 )
 def async_six_bit(c: GemmMxConfig) -> Fault | None:
@@ -178,7 +178,7 @@ def async_six_bit(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={**GFX1250_ROW, "scale_block": 64},
     repair={"scale_block": 32},
-    evidence="An assertion in MxGemmPipelineProblem, and one in DeviceGemmMX_Xdl_CShuffleV3.",
+    evidence=read("2026.11", "assertions in MxGemmPipelineProblem and DeviceGemmMX_Xdl_CShuffleV3"),
     after=("scaled-target",),
 )
 def scale_block(c: GemmMxConfig) -> Fault | None:
@@ -197,7 +197,7 @@ def scale_block(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"scale_block": 16},
     repair=GFX1250_ROW,
-    evidence="v_mfma_scale_f32_*_f8f6f4 has no operand for either. CK's dispatcher ignores IsScale16 there.",
+    evidence=read("2026.11", "v_mfma_scale_f32_*_f8f6f4 takes neither; the dispatcher ignores IsScale16"),
     after=("scale-block",),
 )
 def mfma_scales(c: GemmMxConfig) -> Fault | None:
@@ -217,8 +217,7 @@ def mfma_scales(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "dtype": "fp8", "scale_type": "e4m3"},
     repair={"scale_type": "e8m0"},
-    evidence="Upstream's tests filter out the other pairs (test_mx_gemm_pipeline_wmma_base.hpp). clang 22 "
-    "accepts them, so no compiler can confirm it.",
+    evidence=reported("test_mx_gemm_pipeline_wmma_base.hpp filters out the other pairs"),
     after=("operand-types", "mfma-scales"),
 )
 def scale_formats(c: GemmMxConfig) -> Fault | None:
@@ -240,8 +239,8 @@ def scale_formats(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={**GFX1250_ROW, "warp_tile": "32x16x128"},
     repair={"warp_tile": "32x32x128"},
-    evidence="ops/gemm/warp/warp_gemm_dispatcher.hpp and the WMMA traits of CK 2026.11, read from source. "
-    "For compv3, MfmaSelector in xdlops_gemm.hpp, confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "MfmaSelector in xdlops_gemm.hpp, for compv3")
+    + read("2026.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp and the WMMA traits"),
     after=("async-six-bit", "mfma-scales"),
 )
 def warp_tile_known(c: GemmMxConfig) -> Fault | None:
@@ -265,7 +264,7 @@ def warp_tile_known(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "warp_tile": "16x16x128", "scale_type": "e4m3"},
     repair={"warp_tile": "32x32x128"},
-    evidence="The 16x16x128 WMMA traits of CK 2026.11 pass the constant 0 as both formats. Read from source.",
+    evidence=read("2026.11", "the 16x16x128 WMMA traits pass the constant 0 as both formats"),
     after=("scale-formats", "warp-tile"),
 )
 def fixed_scale_format(c: GemmMxConfig) -> Fault | None:

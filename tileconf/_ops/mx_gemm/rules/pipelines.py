@@ -1,9 +1,9 @@
 """Which epilogue, layout, padding and waves each scaled pipeline takes."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import CkRevision
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
 from tileconf._ops.gemm.rules import basics, pipelines, tdm
 from tileconf._ops.mx_gemm.config import (
@@ -15,7 +15,7 @@ from tileconf._ops.mx_gemm.config import (
     usual_epilogue,
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
@@ -31,7 +31,7 @@ def builds_with_padded_k(c: GemmMxConfig) -> bool:
     Kind.UNSUPPORTED,
     example={"epilogue": "default"},
     repair={"epilogue": "cshuffle"},
-    evidence="compv3 has its epilogue built in. The other pairs are those of test/ck_tile/gemm_mx/.",
+    evidence=read("2026.11", "compv3 has its epilogue built in; the others are in test/ck_tile/gemm_mx/"),
     after=("scaled-pipeline",),
 )
 def pipeline_epilogue(c: GemmMxConfig) -> Fault | None:
@@ -74,8 +74,8 @@ def tdm_pad(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={"pad": True},
     repair={"pad": [True, True, False]},
-    evidence="Assertions in ops/gemm/kernel/mx_gemm_kernel.hpp and in gridwise_gemm_xdl_cshuffle_v3_mx.hpp. "
-    "Confirmed by compiler for compv3 on CK 2025.11.",
+    evidence=compiled("2025.11", "an assertion in gridwise_gemm_xdl_cshuffle_v3_mx.hpp")
+    + read("2026.11", "an assertion in ops/gemm/kernel/mx_gemm_kernel.hpp"),
     after=("tdm-pad",),
 )
 def pad_k(c: GemmMxConfig) -> Fault | None:
@@ -94,8 +94,7 @@ def pad_k(c: GemmMxConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": "fp8", "pad": True},
     repair={"pad": [True, True, False]},
-    evidence="MakeAGridDescriptor_AK0_M_AK1 in gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by running "
-    "CK 2025.11 on the CPU, where 32x32x256 gets 1011 of 1024 elements wrong.",
+    evidence=run("2025.11", "MakeAGridDescriptor_AK0_M_AK1 in gridwise_gemm_xdl_cshuffle_v3_mx.hpp"),
     after=("pad-k",),
 )
 def pad_k_order(c: GemmMxConfig) -> Fault | None:
@@ -113,8 +112,8 @@ def pad_k_order(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"layout": "rrr"},
     repair={"layout": "rcr"},
-    evidence="thread_group_tensor_slice_transfer_direct_load.hpp asserts it for A and B, confirmed by "
-    "compiler on CK 2025.11. Upstream's Tile Engine builds comp_async only for rcr.",
+    evidence=compiled("2025.11", "thread_group_tensor_slice_transfer_direct_load.hpp asserts it")
+    + reported("Tile Engine builds comp_async only for rcr"),
     after=("scaled-pipeline",),
 )
 def direct_copy_layout(c: GemmMxConfig) -> Fault | None:
@@ -132,7 +131,7 @@ def direct_copy_layout(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={**GFX1250_ROW, "dtype": "fp6", "layout": "rrr"},
     repair={"layout": "rcr"},
-    evidence="The TDM pipelines' default policy in CK 2026.11. Not confirmed by a compiler.",
+    evidence=read("2026.11", "the TDM pipelines' default policy"),
     after=("direct-copy-layout",),
 )
 def six_bit_layout(c: GemmMxConfig) -> Fault | None:
@@ -176,8 +175,8 @@ def block_size_limit(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"warps": "2x1x2"},
     repair={"warps": "2x2x1"},
-    evidence="GetNXdlPerWave in device_base.hpp. The scale distributions of CK 2026.11 place only the waves "
-    "along M and N, and upstream builds no others.",
+    evidence=compiled("2025.11", "GetNXdlPerWave in device_base.hpp")
+    + read("2026.11", "the scale distributions place only the waves along M and N"),
     after=("block-size",),
 )
 def k_waves(c: GemmMxConfig) -> Fault | None:
@@ -207,8 +206,7 @@ def tdm_waves(c: GemmMxConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "128x64x256", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11: the kernel builds, "
-    "and its code object allows 256 threads.",
+    evidence=compiled("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp") + run("2025.11"),
     after=("k-waves",),
 )
 def compv3_waves(c: GemmMxConfig) -> Fault | None:
@@ -216,6 +214,6 @@ def compv3_waves(c: GemmMxConfig) -> Fault | None:
 
     Its kernel has a fixed launch bound of 256 threads, so every launch of a larger workgroup fails.
     """
-    if not is_classic(c) or c.ck != CkRevision.v2025_11 or block_size(c) <= CLASSIC_THREADS:
+    if not is_classic(c) or not facts(c.ck).mx_bounds_256_threads or block_size(c) <= CLASSIC_THREADS:
         return None
     return Fault("warps", f"warps {c.warps} launches {block_size(c)} threads; compv3 in CK {c.ck} takes 256")

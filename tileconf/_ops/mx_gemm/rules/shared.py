@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from tileconf._ops.gemm.rules import RULES as GEMM_RULES
 from tileconf._ops.mx_gemm.config import GemmMxConfig
-from tileconf._rules.rule import RuleSet, Test
+from tileconf._rules.rule import RuleSet, Test, borrowed
 
 MxTest = Test[GemmMxConfig]
 
@@ -22,7 +22,7 @@ def like_gemm(
 
     def register(test: MxTest) -> MxTest:
         test.__doc__ = original.test.__doc__
-        evidence = f"That of the `gemm` rule: {original.evidence}"
+        evidence = borrowed(original.evidence)
         return rules.rule(
             code, original.kind, example=example, repair=repair, evidence=evidence, after=after
         )(test)

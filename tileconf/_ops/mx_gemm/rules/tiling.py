@@ -19,7 +19,7 @@ from tileconf._ops.mx_gemm.resources import (
     operand_registers,
 )
 from tileconf._ops.mx_gemm.rules.shared import like_gemm
-from tileconf._rules.rule import Fault, RuleSet
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
@@ -58,7 +58,7 @@ def lds_breakdown(c: GemmMxConfig) -> str:
     Kind.COMPILE,
     example={"tile": "80x64x256"},
     repair={"tile": "64x64x256"},
-    evidence="The block GEMMs of both kernels. Confirmed by compiler for compv3 on CK 2025.11.",
+    evidence=compiled("2025.11", "compv3's block GEMM") + read("2026.11", "that of MxGemmKernel"),
     after=("warp-tile", "k-waves"),
 )
 def tile_divisibility(c: GemmMxConfig) -> Fault | None:
@@ -76,7 +76,7 @@ def tile_divisibility(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "96x64x256"},
     repair={"tile": "64x64x256"},
-    evidence="gridwise_gemm_xdl_cshuffle_v3_mx.hpp. Confirmed by compiler on CK 2025.11.",
+    evidence=compiled("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp"),
     after=("tile-divisibility",),
 )
 def scale_packing(c: GemmMxConfig) -> Fault | None:
@@ -99,9 +99,8 @@ def scale_packing(c: GemmMxConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "64x64x384"},
     repair={"tile": "64x64x256"},
-    evidence="blockwise_gemm_pipeline_xdlops_v3_mx.hpp rounds the number of pairs down, and the LDS layout "
-    "in gridwise_gemm_xdl_cshuffle_v3_mx.hpp is an XOR. Confirmed on CK 2025.11: with one warp tile the "
-    "kernel has no matrix instruction, and on the CPU 32x32x384 gets 1016 of 1024 elements wrong.",
+    evidence=compiled("2025.11", "blockwise_gemm_pipeline_xdlops_v3_mx.hpp rounds the pairs down")
+    + run("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp XORs LDS slots; 32x32x384 is nearly all wrong"),
     after=("scale-packing",),
 )
 def tile_depth(c: GemmMxConfig) -> Fault | None:
@@ -121,8 +120,7 @@ def tile_depth(c: GemmMxConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"tile": "96x32x256", "warps": "3x1x1"},
     repair={"warps": "1x1x1"},
-    evidence="thread_group_tensor_slice_transfer_direct_load.hpp, whose assertion on this is commented out. "
-    "Confirmed by running CK 2025.11 on the CPU: the example gets a quarter of C wrong.",
+    evidence=run("2025.11", "thread_group_tensor_slice_transfer_direct_load.hpp has its assertion off"),
     after=("tile-depth", "compv3-waves"),
 )
 def copy_remainder(c: GemmMxConfig) -> Fault | None:
@@ -147,8 +145,7 @@ def copy_remainder(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={**ASYNC_ROW, "tile": "64x64x384"},
     repair={"tile": "64x64x256"},
-    evidence="comp_async's default policy in CK 2026.11, and core/algorithm/static_encoding_pattern.hpp. "
-    "Read from source.",
+    evidence=read("2026.11", "comp_async's default policy, and core/algorithm/static_encoding_pattern.hpp"),
     after=("tile-divisibility", "direct-copy-layout"),
 )
 def load_distribution(c: GemmMxConfig) -> Fault | None:
@@ -210,8 +207,8 @@ def tdm_rows(c: GemmMxConfig) -> Fault | None:
     Kind.COMPILE,
     example={"tile": "256x128x512"},
     repair={"tile": "256x128x256"},
-    evidence="GetSharedMemoryNumberOfByte in gridwise_gemm_xdl_cshuffle_v3_mx.hpp, confirmed by compiler, to "
-    "the byte, on CK 2025.11. The sizes for the other pipelines are read from source.",
+    evidence=read("2025.11", "GetSharedMemoryNumberOfByte in gridwise_gemm_xdl_cshuffle_v3_mx.hpp")
+    + read("2026.11", "the sizes for the other pipelines"),
     after=("c-type", "pipeline-epilogue"),
 )
 def lds_capacity(c: GemmMxConfig) -> Fault | None:
@@ -242,7 +239,7 @@ def unroll_limit(c: GemmMxConfig) -> Fault | None:
     Kind.PERFORMANCE,
     example={"tile": "256x128x256", "warps": "1x1x1"},
     repair={"warps": "2x2x1"},
-    evidence="A count of registers, against the target's limit. Not confirmed by a compiler for this op.",
+    evidence=read("2025.11", "a count of registers, against the target's limit"),
     after=("unroll-limit",),
     warning=True,
 )
