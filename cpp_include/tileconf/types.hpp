@@ -1,4 +1,4 @@
-// Types that every op shares. Needs only C++20, in host or device code.
+// Declares the types that every op shares. Needs only C++20, in host or device code.
 #ifndef TILECONF_TYPES_HPP
 #define TILECONF_TYPES_HPP
 

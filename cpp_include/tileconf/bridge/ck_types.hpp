@@ -1,4 +1,4 @@
-// Composable Kernel's spelling of tileconf's element types.
+// Maps tileconf's element types to CK Tile's.
 #ifndef TILECONF_BRIDGE_CK_TYPES_HPP
 #define TILECONF_BRIDGE_CK_TYPES_HPP
 

@@ -1,4 +1,4 @@
-// What classic CK (namespace ck) needs besides ck_setup.hpp. If it cannot be used, this gives one error and
+// Sets up classic CK (namespace ck), after ck_setup.hpp. If it cannot be used, this gives one error and
 // leaves TILECONF_CLASSIC_CK_USABLE undefined.
 #ifndef TILECONF_BRIDGE_CLASSIC_CK_SETUP_HPP
 #define TILECONF_BRIDGE_CLASSIC_CK_SETUP_HPP
@@ -27,9 +27,9 @@ using std::is_same;
 
 #ifndef TILECONF_CK_USABLE
 #elif !__has_include(<ck/ck.hpp>)
-#error tileconf: grouped GEMM needs classic CK, and there is no ck folder beside ck_tile
+#error tileconf: this kernel needs classic CK, and there is no ck folder beside ck_tile
 #elif !__has_include(<ck/config.h>)
-#error tileconf: grouped GEMM needs ck/config.h, which CMake generates for CK; an empty file of that name will do
+#error tileconf: this kernel needs ck/config.h, which CMake generates for CK; an empty file of that name will do
 #else
 #define TILECONF_CLASSIC_CK_USABLE
 #endif

@@ -8,18 +8,22 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <tileconf/hardware.hpp>
+
 namespace tileconf::detail::bridge {
 
 // CK indexes with 32 bits, and marks a buffer access as out of range by setting bit 31 of its byte offset.
 inline constexpr std::int64_t max_index = INT32_MAX;
 
 constexpr bool is_size(std::int64_t value) { return 0 < value && value <= max_index; }
-constexpr std::int64_t divide_up(std::int64_t value, std::int64_t step) { return (value + step - 1) / step; }
+constexpr int bytes_of(DataType type) { return static_cast<int>(element_bytes_at(type)); }
 
 inline bool is_aligned(const void* pointer, std::int64_t bytes)
 {
     return reinterpret_cast<std::uintptr_t>(pointer) % static_cast<std::uintptr_t>(bytes) == 0;
 }
+
+inline bool is_usable(const void* pointer, std::int64_t alignment) { return pointer && is_aligned(pointer, alignment); }
 
 inline dim3 grid_of(std::int64_t x, std::int64_t y = 1, std::int64_t z = 1)
 {

@@ -1,4 +1,4 @@
-// Python's integer semantics, for the functions that are translated from it.
+// Gives the functions that are translated from Python its integer semantics.
 #ifndef TILECONF_DETAIL_ARITHMETIC_HPP
 #define TILECONF_DETAIL_ARITHMETIC_HPP
 

@@ -1,4 +1,4 @@
-// What every table's `launch` is made of: from the current device and the arguments to one kernel. Needs HIP.
+// Chooses the kernel that a table's `launch` starts, from the current device and the arguments. Needs HIP.
 #ifndef TILECONF_DETAIL_CHOICE_HPP
 #define TILECONF_DETAIL_CHOICE_HPP
 
@@ -44,30 +44,13 @@ struct Launchable {
     const Config* variant = nullptr; // if it is not the row's own config
 };
 
-// Specialised in tileconf/<op>/launch.hpp, with these static functions:
+// Specialised in each op's args.hpp, with these static functions:
 //   Args on_device(Args, Device)                        fills in what the caller left to the device
 //   const Config* select(Rows, const Args&, GpuTarget)  as the table's `select`
 //   bool serves(const Config&, const Args&)             whether this variant of the selected row will do
 //   size_t workspace_bytes(const Config&, const Args&)
 template <class Args>
 struct Launcher;
-
-// All but `select`, for the GEMMs: a row is one kernel, and may ask for a number of compute units.
-template <class Args>
-struct LauncherWithoutVariants {
-    static Args on_device(Args args, Device device)
-    {
-        if (args.cu_count == 0) args.cu_count = device.cu_count;
-        return args;
-    }
-
-    static bool serves(const auto&, const Args&) { return true; }
-
-    static std::size_t workspace_bytes(const auto& config, const Args& args)
-    {
-        return workspaceBytes(config, args.problem());
-    }
-};
 
 template <class Config, class Args>
 struct Choice {

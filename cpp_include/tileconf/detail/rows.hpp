@@ -1,4 +1,4 @@
-// The rows of one table on one target. Those of a key stand together, in the order tried.
+// Searches the rows of one table on one target. Those of a key stand together, in the order tried.
 #ifndef TILECONF_DETAIL_ROWS_HPP
 #define TILECONF_DETAIL_ROWS_HPP
 

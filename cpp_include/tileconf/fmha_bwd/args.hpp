@@ -1,12 +1,9 @@
-// What an FMHA backward launch takes. Needs HIP, but not Composable Kernel.
+// Declares the arguments of an FMHA backward launch, and sizes its workspace. Needs HIP, but not Composable Kernel.
 #ifndef TILECONF_FMHA_BWD_ARGS_HPP
 #define TILECONF_FMHA_BWD_ARGS_HPP
 
-#include <hip/hip_runtime_api.h>
-
-#include <cstddef>
-
-#include <tileconf/fmha_bwd/config.hpp>
+#include <tileconf/detail/choice.hpp>
+#include <tileconf/fmha_bwd/table.hpp>
 
 namespace tileconf {
 
@@ -156,6 +153,21 @@ constexpr std::size_t workspaceBytes(const FmhaBwdDQDKDVTileConfig& config, cons
     }
     return static_cast<std::size_t>(bytes);
 }
+
+template <>
+struct detail::Launcher<FmhaBwdArgs> {
+    using Config = FmhaBwdDQDKDVTileConfig;
+
+    static FmhaBwdArgs on_device(const FmhaBwdArgs& args, Device) { return args; }
+
+    static const Config* select(FmhaBwdRows rows, const FmhaBwdArgs& args, GpuTarget)
+    {
+        return select_fmha_bwd(rows, args.problem(), args.dtype);
+    }
+
+    static bool serves(const Config& config, const FmhaBwdArgs& args) { return has_features_for(config, args); }
+    static std::size_t workspace_bytes(const Config& config, const FmhaBwdArgs& args) { return workspaceBytes(config, args); }
+};
 
 } // namespace tileconf
 

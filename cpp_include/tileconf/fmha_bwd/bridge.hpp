@@ -1,11 +1,9 @@
-// What a generated FMHA backward kernel file includes: detail::launch_fmha_bwd<Id>, where Id::config is a
-// FmhaBwdDQDKDVTileConfig.
+// Defines detail::launch_fmha_bwd<Id>, which a generated kernel file calls. Id::config is a FmhaBwdDQDKDVTileConfig.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_HPP
 
 #include <tileconf/bridge/ck_setup.hpp>
 #include <tileconf/fmha_bwd/args.hpp>
-#include <tileconf/fmha_bwd/table.hpp>
 
 #ifdef TILECONF_CK_USABLE
 #include <tileconf/fmha_bwd/bridge/launch.hpp>

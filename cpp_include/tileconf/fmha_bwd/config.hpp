@@ -1,4 +1,4 @@
-// One FMHA backward dQ/dK/dV kernel, and one problem for it. Field and enum names follow rocm_ck's.
+// Declares the config and the problem of an FMHA backward dQ/dK/dV kernel. Field and enum names follow rocm_ck's.
 #ifndef TILECONF_FMHA_BWD_CONFIG_HPP
 #define TILECONF_FMHA_BWD_CONFIG_HPP
 

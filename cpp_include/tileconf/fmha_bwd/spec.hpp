@@ -1,4 +1,4 @@
-// makeSpec's input and result, with rocm_ck's names and its order of checks.
+// Implements makeSpec, with rocm_ck's names and its order of checks.
 #ifndef TILECONF_FMHA_BWD_SPEC_HPP
 #define TILECONF_FMHA_BWD_SPEC_HPP
 

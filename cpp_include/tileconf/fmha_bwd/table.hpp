@@ -1,4 +1,4 @@
-// What every FMHA backward table is made of.
+// Finds the rows of an FMHA backward table, and applies the op's rules to a config.
 #ifndef TILECONF_FMHA_BWD_TABLE_HPP
 #define TILECONF_FMHA_BWD_TABLE_HPP
 

@@ -1,10 +1,9 @@
-// What a GEMM launch takes. Needs HIP, but not Composable Kernel.
+// Declares the arguments of a GEMM launch. Needs HIP, but not Composable Kernel.
 #ifndef TILECONF_GEMM_ARGS_HPP
 #define TILECONF_GEMM_ARGS_HPP
 
-#include <hip/hip_runtime_api.h>
-
 #include <tileconf/gemm/table.hpp>
+#include <tileconf/gemm_common/launch.hpp>
 
 namespace tileconf {
 

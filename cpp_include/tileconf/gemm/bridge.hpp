@@ -1,10 +1,9 @@
-// What a generated GEMM kernel file includes: detail::launch_gemm<Id>, where Id::config is a GemmConfig.
+// Defines detail::launch_gemm<Id>, which a generated kernel file calls. Id::config is a GemmConfig.
 #ifndef TILECONF_GEMM_BRIDGE_HPP
 #define TILECONF_GEMM_BRIDGE_HPP
 
 #include <tileconf/bridge/ck_setup.hpp>
 #include <tileconf/gemm/args.hpp>
-#include <tileconf/gemm/table.hpp>
 
 #ifdef TILECONF_CK_USABLE
 #include <tileconf/gemm/bridge/launch.hpp>

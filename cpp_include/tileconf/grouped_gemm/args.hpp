@@ -1,9 +1,8 @@
-// What a grouped GEMM launch takes. Needs HIP, but not Composable Kernel.
+// Declares the arguments of a grouped GEMM launch. Needs HIP, but not Composable Kernel.
 #ifndef TILECONF_GROUPED_GEMM_ARGS_HPP
 #define TILECONF_GROUPED_GEMM_ARGS_HPP
 
-#include <hip/hip_runtime_api.h>
-
+#include <tileconf/gemm_common/launch.hpp>
 #include <tileconf/grouped_gemm/table.hpp>
 
 namespace tileconf {

@@ -1,5 +1,4 @@
-// What a generated grouped GEMM kernel file includes: detail::launch_grouped_gemm<Id>, where Id::config is a
-// GemmGroupedConfig.
+// Defines detail::launch_grouped_gemm<Id>, which a generated kernel file calls. Id::config is a GemmGroupedConfig.
 #ifndef TILECONF_GROUPED_GEMM_BRIDGE_HPP
 #define TILECONF_GROUPED_GEMM_BRIDGE_HPP
 

@@ -1,8 +1,8 @@
-// One grouped GEMM kernel, and one problem for it. Include table.hpp, which defines the members that rules compute.
+// Declares the config and the problem of a grouped GEMM. Include table.hpp for the members that rules compute.
 #ifndef TILECONF_GROUPED_GEMM_CONFIG_HPP
 #define TILECONF_GROUPED_GEMM_CONFIG_HPP
 
-#include <tileconf/gemm/config.hpp>
+#include <tileconf/gemm_common/types.hpp>
 
 namespace tileconf {
 

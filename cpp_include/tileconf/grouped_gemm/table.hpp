@@ -1,8 +1,8 @@
-// What every grouped GEMM table is made of.
+// Applies the grouped GEMM rules to a config: validity, LDS size, workspace, and the problems that it can run.
 #ifndef TILECONF_GROUPED_GEMM_TABLE_HPP
 #define TILECONF_GROUPED_GEMM_TABLE_HPP
 
-#include <tileconf/gemm/table.hpp>
+#include <tileconf/gemm_common/table.hpp>
 #include <tileconf/rules/grouped_gemm.hpp>
 
 namespace tileconf {
@@ -14,6 +14,7 @@ struct GemmGroupedWhen {
     Bounds k{};
     Bounds groups{};
     Bounds cu_count{};
+    static constexpr bool fallback = false;
 
     constexpr bool admits(const GemmGroupedProblem& p) const
     {
@@ -22,33 +23,8 @@ struct GemmGroupedWhen {
     }
 };
 
-using GemmGroupedRows = Rows<GemmGroupedConfig, GemmGroupedWhen>;
-
 // What the kernel reads of one slice of a group. A launch makes at most two slices for each group, on average.
 inline constexpr std::size_t group_record_bytes = 64;
-
-constexpr GemmGroupedConfig as_in_tables(GemmGroupedConfig config)
-{
-    config.dtype = as_in_tables(config.dtype, config.target);
-    return config;
-}
-
-constexpr GemmGroupedRows grouped_gemm_key(GemmGroupedRows rows, GemmTypes dtype, Layout layout, GpuTarget target)
-{
-    dtype = as_in_tables(dtype, target);
-    return rows.of_key([&](const GemmGroupedConfig& row) { return row.layout == layout && row.dtype == dtype; });
-}
-
-constexpr GemmGroupedConfig
-general_grouped_gemm_row(GemmGroupedRows rows, GemmTypes dtype, Layout layout, GpuTarget target)
-{
-    require(rows.count != 0, "tileconf: unsupported GPU target: this table has no row for it");
-    const auto has_dtype = [&](const GemmGroupedConfig& row) { return row.dtype == as_in_tables(dtype, target); };
-    require(rows.of_key(has_dtype).count != 0, "tileconf: unsupported dtype: this table has no row for it on this target");
-    const auto key = grouped_gemm_key(rows, dtype, layout, target).all();
-    require(!key.empty(), "tileconf: no tile config for this layout, dtype and target");
-    return key.back();
-}
 
 } // namespace detail
 

@@ -1,9 +1,8 @@
-// What a block-scaled GEMM launch takes. Needs HIP, but not Composable Kernel.
+// Declares the arguments of a block-scaled GEMM launch. Needs HIP, but not Composable Kernel.
 #ifndef TILECONF_MX_GEMM_ARGS_HPP
 #define TILECONF_MX_GEMM_ARGS_HPP
 
-#include <hip/hip_runtime_api.h>
-
+#include <tileconf/gemm_common/launch.hpp>
 #include <tileconf/mx_gemm/table.hpp>
 
 namespace tileconf {

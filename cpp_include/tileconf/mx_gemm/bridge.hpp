@@ -1,5 +1,4 @@
-// What a generated block-scaled GEMM kernel file includes: detail::launch_mx_gemm<Id>, where Id::config is a
-// GemmMxConfig.
+// Defines detail::launch_mx_gemm<Id>, which a generated kernel file calls. Id::config is a GemmMxConfig.
 #ifndef TILECONF_MX_GEMM_BRIDGE_HPP
 #define TILECONF_MX_GEMM_BRIDGE_HPP
 

@@ -1,8 +1,8 @@
-// One block-scaled GEMM kernel. Include table.hpp, which defines the members that rules compute.
+// Declares the config of a block-scaled GEMM kernel. Include table.hpp for the members that rules compute.
 #ifndef TILECONF_MX_GEMM_CONFIG_HPP
 #define TILECONF_MX_GEMM_CONFIG_HPP
 
-#include <tileconf/gemm/table.hpp>
+#include <tileconf/gemm_common/table.hpp>
 
 namespace tileconf {
 

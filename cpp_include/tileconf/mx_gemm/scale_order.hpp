@@ -1,4 +1,4 @@
-// The order in which a kernel wants its scales in memory, so that a wave reads consecutive words.
+// Computes the order in which a kernel wants its scales in memory, so that a wave reads consecutive words.
 #ifndef TILECONF_MX_GEMM_SCALE_ORDER_HPP
 #define TILECONF_MX_GEMM_SCALE_ORDER_HPP
 

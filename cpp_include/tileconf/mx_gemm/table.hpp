@@ -1,4 +1,4 @@
-// What every block-scaled GEMM table is made of.
+// Applies the block-scaled GEMM rules to a config: validity, LDS size, workspace, and the problems that it can run.
 #ifndef TILECONF_MX_GEMM_TABLE_HPP
 #define TILECONF_MX_GEMM_TABLE_HPP
 
@@ -21,37 +21,17 @@ constexpr int GemmMxConfig::block_size() const { return static_cast<int>(detail:
 
 namespace detail {
 
-using GemmMxRows = Rows<GemmMxConfig, GemmWhen>;
-
-constexpr GemmMxConfig as_in_tables(GemmMxConfig config)
-{
-    config.dtype = as_in_tables(config.dtype, config.target);
-    return config;
-}
-
 constexpr bool has_known_bits(DataType dtype) { return mx_gemm_rules::element_bits_at(dtype) != 0; }
 
-constexpr GemmMxRows mx_gemm_key(GemmMxRows rows, GemmTypes dtype, Layout layout, GpuTarget target, GemmMxScales scales)
-{
-    dtype = as_in_tables(dtype, target);
-    return rows.of_key(
-        [&](const GemmMxConfig& row) { return row.layout == layout && row.dtype == dtype && row.scales == scales; });
-}
-
-constexpr GemmMxConfig
-general_mx_gemm_row(GemmMxRows rows, GemmTypes dtype, Layout layout, GpuTarget target, GemmMxScales scales)
-{
-    require(rows.count != 0, "tileconf: unsupported GPU target: this table has no row for it");
-    dtype = as_in_tables(dtype, target);
-    const bool has_dtype = rows.of_key([&](const GemmMxConfig& row) { return row.dtype == dtype; }).count != 0;
-    require(has_dtype, "tileconf: unsupported dtype: this table has no row for it on this target");
-    const bool has_scales =
-        rows.of_key([&](const GemmMxConfig& row) { return row.dtype == dtype && row.scales == scales; }).count != 0;
-    require(has_scales, "tileconf: unsupported scales: this table has no row for them with this dtype and target");
-    const GemmMxRows key = mx_gemm_key(rows, dtype, layout, target, scales);
-    require(key.count != 0, "tileconf: no tile config for this layout, dtype and target");
-    return key.all().back();
-}
+template <>
+struct RestOfKey<GemmMxConfig> {
+    using Type = GemmMxScales;
+    static constexpr Type of(const auto& config_or_args) { return config_or_args.scales; }
+    static constexpr void require_row(bool found)
+    {
+        require(found, "tileconf: unsupported scales: this table has no row for them with this dtype and target");
+    }
+};
 
 } // namespace detail
 

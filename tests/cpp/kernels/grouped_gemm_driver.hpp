@@ -60,9 +60,9 @@ bool ungrouped_op_takes_each(const GemmGroupedArgs& args)
 {
     using Op = typename classic::WmmaOp<T>::Ungrouped;
     return std::all_of(args.groups.begin(), args.groups.end(), [&](const GemmGroup& group) {
-        const GroupRecord r = record_of(T::c, args, group.m == 0 ? args.groups[0] : group);
-        return Op::IsSupportedArgument(Op::MakeArgument(nullptr, nullptr, nullptr, r.M, r.N, r.K, r.StrideA, r.StrideB,
-                                                        r.StrideE, static_cast<int>(args.split_k), {}, {}, {}));
+        const GemmOperands r = operands_of(T::c.dtype, args, group.m == 0 ? args.groups[0] : group, 1);
+        return Op::IsSupportedArgument(Op::MakeArgument(nullptr, nullptr, nullptr, r.m, r.n, r.k, r.stride_a, r.stride_b,
+                                                        r.stride_c, static_cast<int>(args.split_k), {}, {}, {}));
     });
 }
 

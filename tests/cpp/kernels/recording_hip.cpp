@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include <tileconf/gemm/bridge/operands.hpp>
+#include <tileconf/bridge/gemm_operands.hpp>
 
 namespace {
 

@@ -1,5 +1,5 @@
-// In group mode, CK 2025.11 passes over a sequence that has no queries or no keys, and leaves the gradients of its
-// other side unwritten. They are zero. Needs no CK.
+// Zeroes the gradients that CK 2025.11 leaves unwritten in group mode, where it passes over a sequence that has
+// no queries or no keys. Needs no CK.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_EMPTY_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_EMPTY_HPP
 

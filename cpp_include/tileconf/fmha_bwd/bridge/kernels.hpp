@@ -1,4 +1,4 @@
-// The Composable Kernel types of one FMHA backward config: its main kernel and the companions.
+// Builds the Composable Kernel types of one FMHA backward config: its main kernel and the companions.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_KERNELS_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_KERNELS_HPP
 

@@ -1,4 +1,4 @@
-// The host side of an FMHA backward pass: checks a launch, then starts its kernels in order.
+// Launches an FMHA backward pass: checks the arguments, then starts its kernels in order.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_LAUNCH_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_LAUNCH_HPP
 
@@ -47,16 +47,16 @@ private:
         if (error == hipSuccess) error = hipMemsetAsync(data, 0, bytes, stream);
     }
 
-    dim3 companion_grid() const { return grid_of(divide_up(x.seqlen_q, companion_rows), x.heads, x.batch); }
+    dim3 companion_grid() const { return grid_of(ceil_div(x.seqlen_q, companion_rows), x.heads, x.batch); }
 
-    template <class... NoneOrOne>
-    void enqueue_gradients(const NoneOrOne&... accumulator)
+    template <bool own>
+    void enqueue_gradients(const Accumulator& accumulator)
     {
         enqueue<DotDoO<Id>>(companion_grid(), dot_do_o_kargs<typename DotDoO<Id>::Kernel>(x));
-        enqueue<DqDkDv<Id>>(Main::GridSize(x.batch, x.heads, x.seqlen_k), dq_dk_dv_kargs<Main>(x, accumulator...));
+        enqueue<DqDkDv<Id>>(Main::GridSize(x.batch, x.heads, x.seqlen_k), dq_dk_dv_kargs<Main, own>(x, accumulator));
         if constexpr (!decode) {
             using Convert = ConvertDq<Id>;
-            enqueue<Convert>(companion_grid(), convert_dq_kargs<typename Convert::Kernel>(x, accumulator...));
+            enqueue<Convert>(companion_grid(), convert_dq_kargs<typename Convert::Kernel, own>(x, accumulator));
         }
     }
 
@@ -65,7 +65,7 @@ private:
     {
         if constexpr (group) error = zero_unpaired_sequences<Id>(x, stream);
         if constexpr (decode) {
-            enqueue_gradients(Accumulator{x.args.dq.data, x.dq, 0});
+            enqueue_gradients<true>({x.args.dq.data, x.dq, 0});
         } else {
             const int share = x.rows_q * x.hdim_q;
             const int head = share * static_cast<int>(dq_shares(config, x.args));
@@ -80,7 +80,7 @@ private:
                 zero(x.ck_workspace(), static_cast<std::size_t>(4 * batch * batches));
             }
             const Strides strides{x.hdim_q, head, batches > 1 ? static_cast<int>(batch) : 0};
-            enqueue_gradients(Accumulator{x.ck_workspace(), strides, share});
+            enqueue_gradients<true>({x.ck_workspace(), strides, share});
         }
     }
 
@@ -120,7 +120,7 @@ private:
                 zero(x.ck_workspace() + schedule, accumulator);
             }
         }
-        enqueue_gradients();
+        enqueue_gradients<false>({x.ck_workspace()});
     }
 };
 

@@ -1,4 +1,4 @@
-// An FMHA backward launch's arguments, checked and in CK's 32-bit terms. Needs no CK.
+// Checks the arguments of an FMHA backward launch, and puts them in CK's 32-bit terms. Needs no CK.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_OPERANDS_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_OPERANDS_HPP
 
@@ -8,7 +8,6 @@
 #include <utility>
 #include <variant>
 
-#include <tileconf/bridge/elements.hpp>
 #include <tileconf/bridge/launch.hpp>
 #include <tileconf/fmha_bwd/args.hpp>
 
@@ -71,7 +70,7 @@ struct TensorShape {
 // Fills in the packed strides. False if a kernel cannot address the tensor.
 inline bool resolve(const void* data, const FmhaStrides& given, const TensorShape& shape, Strides& strides)
 {
-    bool fits = data != nullptr && is_aligned(data, shape.element_bytes);
+    bool fits = is_usable(data, shape.element_bytes);
     std::int64_t reach = shape.columns;
     const auto next = [&](std::int64_t stride, std::int64_t count) {
         if (count == 1 || (stride == FmhaStrides::broadcast && shape.may_broadcast)) return 0;
@@ -151,7 +150,7 @@ inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileCo
         .window_left = window(args.window_left),
         .window_right = window(args.window_right),
     };
-    if (!resolve_tensors(operands) || args.workspace == nullptr || !is_aligned(args.workspace, 16)) return {};
+    if (!resolve_tensors(operands) || !is_usable(args.workspace, 16)) return {};
     // One head's part of the dQ accumulator is one buffer to CK. This also keeps workspaceBytes from overflowing.
     const std::int64_t head_bytes = 4 * std::int64_t{config.hdim_q} * operands.rows_q;
     if (head_bytes > max_index / dq_shares(config, args) || args.batch * args.heads_q > max_index) return {};

@@ -1,25 +1,12 @@
-// The Composable Kernel type of one variant of a GEMM config.
+// Builds the Composable Kernel type of one variant of a GEMM config.
 #ifndef TILECONF_GEMM_BRIDGE_KERNEL_HPP
 #define TILECONF_GEMM_BRIDGE_KERNEL_HPP
 
-#include <ck_tile/core.hpp>
-#include <ck_tile/ops/epilogue.hpp>
-#include <ck_tile/ops/gemm.hpp>
-
-#include <tileconf/bridge/ck_types.hpp>
-#include <tileconf/gemm/bridge/pipelines.hpp>
-#include <tileconf/gemm/bridge/variants.hpp>
+#include <tileconf/bridge/gemm_pipelines.hpp>
 #include <tileconf/bridge/verdict.hpp>
-#include <tileconf/gemm/table.hpp>
+#include <tileconf/gemm/bridge/variants.hpp>
 
 namespace tileconf::detail::bridge {
-
-template <Mnk mnk>
-using CkSequence = ck_tile::sequence<mnk.m, mnk.n, mnk.k>;
-
-template <bool row_major>
-using CkLayout =
-    std::conditional_t<row_major, ck_tile::tensor_layout::gemm::RowMajor, ck_tile::tensor_layout::gemm::ColumnMajor>;
 
 template <auto... rest>
 constexpr bool pipeline_problem_takes = requires {
@@ -54,15 +41,6 @@ constexpr bool has_one_compute_type = requires {
     typename std::type_identity<decltype(
         pipeline_problem<T, T, T, void, void, void, void, T>(Loop{}, Values<true, 1, 1>{}))>;
 };
-
-template <Mnk tile, Mnk warps, Mnk warp_tile>
-using CkShape = ck_tile::TileGemmShape<CkSequence<tile>, CkSequence<warps>, CkSequence<warp_tile>>;
-
-constexpr ck_tile::GemmPipelineScheduler ck_scheduler(Scheduler scheduler)
-{
-    using enum ck_tile::GemmPipelineScheduler;
-    return scheduler == Scheduler::intrawave ? Intrawave : scheduler == Scheduler::interwave ? Interwave : Default;
-}
 
 constexpr ck_tile::TailNumber ck_tail(const GemmConfig& config, KLoop loop)
 {
@@ -104,8 +82,6 @@ struct CkGemmParts {
     using C = CkType<config.dtype.c>;
     using Acc = std::conditional_t<config.dtype.a == DataType::I8, std::int32_t, float>;
     using CLayout = CkLayout<is_c_row_major(config.layout)>;
-    using None = ck_tile::tuple<>;
-    using Unchanged = ck_tile::element_wise::PassThrough;
 
     using Shape = CkShape<config.tile, config.warps, config.warp_tile>;
 
@@ -187,14 +163,6 @@ struct CkGemmParts {
         return true;
     }
 };
-
-template <class Kernel>
-__device__ __forceinline__ auto ck_arguments(const GemmOperands& operands)
-{
-    return typename Kernel::UniversalGemmKernel::KernelArgs{
-        {operands.a}, {operands.b}, {}, operands.c, operands.m, operands.n, operands.k,
-        {operands.stride_a}, {operands.stride_b}, {}, operands.stride_c, operands.split_k};
-}
 
 template <class Id, KLoop loop, bool atomic>
 struct CkGemm {

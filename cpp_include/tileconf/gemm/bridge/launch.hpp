@@ -1,16 +1,10 @@
-// The host side of a GEMM kernel: checks a launch, picks the variant and sizes the grid.
+// Launches a GEMM kernel: checks the arguments, picks the variant and sizes the grid.
 #ifndef TILECONF_GEMM_BRIDGE_LAUNCH_HPP
 #define TILECONF_GEMM_BRIDGE_LAUNCH_HPP
 
 #include <tileconf/gemm/bridge/kernel.hpp>
 
 namespace tileconf::detail::bridge {
-
-#ifdef TILECONF_NO_SPLIT_K
-constexpr bool split_k_wanted = false;
-#else
-constexpr bool split_k_wanted = true;
-#endif
 
 // Id makes the symbol unique to its table and target. The host pass leaves the body out: there CK assumes
 // 64-lane waves and no gfx950, and would refuse configs that are legal.
@@ -28,11 +22,8 @@ class GemmLaunch {
 public:
     static hipError_t run(const GemmArgs& args, hipStream_t stream)
     {
-        const auto operands = checked_operands(config, args, TILECONF_KERNEL_OCP_FP8);
+        const auto operands = checked_operands(config, args, validating);
         if (!operands || (args.split_k > 1 && !split_k_wanted)) return hipErrorInvalidValue;
-        if constexpr (validating) {
-            if (!canRun(config, args.problem())) return hipErrorInvalidValue;
-        }
         if constexpr (split_k_wanted && can_split_k(config)) {
             const KSplit split = split_of(args.k, args.split_k, config.warp_tile.k);
             if (split.parts > 1 && atomics_stay_inside_c(*operands)) {
@@ -48,7 +39,7 @@ private:
 
     static constexpr KLoop k_loop(std::int64_t k)
     {
-        return ck_fixes_k_loop ? k_loop_for(config, divide_up(k, config.tile.k)) : KLoop{};
+        return ck_fixes_k_loop ? k_loop_for(config, ceil_div(k, config.tile.k)) : KLoop{};
     }
 
     // Naming a variant here is what instantiates it.
@@ -88,7 +79,7 @@ private:
         const GemmOperands& operands, std::int64_t k_per_workgroup, std::int64_t cu_count, hipStream_t stream)
     {
         const Kernel kernel = kernel_for<atomic>(k_loop(k_per_workgroup));
-        const std::int64_t tiles = divide_up(operands.m, config.tile.m) * divide_up(operands.n, config.tile.n);
+        const std::int64_t tiles = tiles_of(config, operands);
         dim3 grid = grid_of(tiles, 1, operands.split_k);
         if constexpr (runs_persistent(config)) {
             Residency room;

@@ -1,4 +1,4 @@
-// The Composable Kernel type of a Stream-K GEMM. It has one variant, as each workgroup picks its own K loop.
+// Builds the Composable Kernel type of a Stream-K GEMM. It has one variant, as each workgroup picks its own K loop.
 #ifndef TILECONF_GEMM_BRIDGE_STREAM_K_KERNEL_HPP
 #define TILECONF_GEMM_BRIDGE_STREAM_K_KERNEL_HPP
 

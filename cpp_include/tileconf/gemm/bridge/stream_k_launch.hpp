@@ -1,4 +1,4 @@
-// The host side of a Stream-K GEMM kernel: checks a launch, deals out the work and zeroes what is added to.
+// Launches a Stream-K GEMM kernel: checks the arguments, deals out the work and zeroes what is added to.
 #ifndef TILECONF_GEMM_BRIDGE_STREAM_K_LAUNCH_HPP
 #define TILECONF_GEMM_BRIDGE_STREAM_K_LAUNCH_HPP
 
@@ -20,17 +20,13 @@ class StreamKLaunch {
 public:
     static hipError_t run(const GemmArgs& args, hipStream_t stream)
     {
-        const auto gemm = checked_operands(config, args, TILECONF_KERNEL_OCP_FP8);
+        const auto gemm = checked_operands(config, args, validating);
         if (!gemm || args.split_k > 1 || (atomic && !are_atomics_aligned(config, *gemm))) return hipErrorInvalidValue;
-        if constexpr (validating) {
-            if (!canRun(config, args.problem())) return hipErrorInvalidValue;
-        }
         GemmProblem problem = args.problem();
         int workgroups = 0;
         if (const hipError_t error = count_workgroups(problem, workgroups); error != hipSuccess) return error;
         const GemmPreparation needs = config.preparation(problem);
-        if (!atomic && (args.workspace == nullptr || !is_aligned(args.workspace, 16) ||
-                        args.workspace_bytes < needs.workspace_bytes)) {
+        if (!atomic && (!is_usable(args.workspace, 16) || args.workspace_bytes < needs.workspace_bytes)) {
             return hipErrorInvalidValue;
         }
 
@@ -55,7 +51,7 @@ private:
             problem.cu_count * std::min<std::int64_t>(room.per_unit, gemm_rules::most_workgroups_per_cu(config)));
         // CK 2025.11 reads past K in a shared tile. With one workgroup for each tile, none is shared.
         if (config.ck == CkRevision::v2025_11 && problem.k % config.tile.k != 0) {
-            workgroups = static_cast<int>(divide_up(problem.m, config.tile.m) * divide_up(problem.n, config.tile.n));
+            workgroups = static_cast<int>(tiles_of(config, problem));
         }
         return error;
     }

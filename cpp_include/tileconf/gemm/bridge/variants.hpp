@@ -1,13 +1,27 @@
-// The variants of one GEMM kernel. CK 2025.11 takes the shape of the K loop and the kind of store as template
-// arguments, so the host must pick among several. Needs no CK.
+// Works out which variant of a GEMM kernel a launch needs, and on which part of K. CK 2025.11 takes the shape of
+// the K loop and the kind of store as template arguments, so the host must pick among several. Needs no CK.
 #ifndef TILECONF_GEMM_BRIDGE_VARIANTS_HPP
 #define TILECONF_GEMM_BRIDGE_VARIANTS_HPP
 
-#include <algorithm>
+#include <optional>
 
-#include <tileconf/gemm/bridge/operands.hpp>
+#include <tileconf/bridge/gemm_operands.hpp>
+#include <tileconf/gemm/args.hpp>
 
 namespace tileconf::detail::bridge {
+
+// Nothing if the kernel does not take these arguments.
+inline std::optional<GemmOperands> checked_operands(const GemmConfig& config, const GemmArgs& args, bool validate)
+{
+    if (!suits(config, args, args.m, args.split_k) || (validate && !canRun(config, args.problem()))) return {};
+    const GemmOperands operands = operands_of(config.dtype, args, args, args.split_k);
+    return operands.are_addressable() ? std::optional(operands) : std::nullopt;
+}
+
+constexpr bool is_preshuffled(const GemmConfig& config)
+{
+    return config.pipeline == Pipeline::preshufflev2 || config.pipeline == Pipeline::preshuffle_tdm;
+}
 
 struct KLoop {
     bool hot_loop = true;
@@ -21,7 +35,7 @@ constexpr int prefetch_stages(const GemmConfig& config)
 {
     const int workgroups = std::max(1, 4 / config.num_warps());
     const int row_bytes = config.tile.m * bytes_of(config.dtype.a) + config.tile.n * bytes_of(config.dtype.b);
-    return std::clamp(static_cast<int>(divide_up(32768 / workgroups, row_bytes * config.tile.k)), 2, 8);
+    return std::clamp(static_cast<int>(ceil_div(32768 / workgroups, row_bytes * config.tile.k)), 2, 8);
 }
 
 // CK's own choice is wrong in two places: it runs compv4's and comp_async's hot loop for three tiles, which
@@ -65,11 +79,24 @@ struct KSplit {
 constexpr KSplit split_of(std::int64_t k, std::int64_t parts, int warp_tile_k)
 {
     for (;;) {
-        const std::int64_t part_k = divide_up(k, parts * warp_tile_k) * warp_tile_k;
-        const std::int64_t needed = divide_up(k, part_k);
+        const std::int64_t part_k = ceil_div(k, parts * warp_tile_k) * warp_tile_k;
+        const std::int64_t needed = ceil_div(k, part_k);
         if (needed == parts) return {parts, part_k, k - part_k * (parts - 1)};
         parts = needed;
     }
+}
+
+// The part of the product that K from `first` to `first + count` contributes.
+inline GemmOperands slice_k(
+    const GemmConfig& config, GemmOperands operands, std::int64_t first, std::int64_t count, std::int64_t split_k)
+{
+    const std::int64_t a_step = is_a_row_major(config.layout) ? 1 : operands.stride_a;
+    const std::int64_t b_step = is_b_row_major(config.layout) ? operands.stride_b : 1;
+    operands.a = static_cast<const char*>(operands.a) + first * a_step * bytes_of(config.dtype.a);
+    operands.b = static_cast<const char*>(operands.b) + first * b_step * bytes_of(config.dtype.b);
+    operands.k = static_cast<int>(count);
+    operands.split_k = static_cast<int>(split_k);
+    return operands;
 }
 
 } // namespace tileconf::detail::bridge

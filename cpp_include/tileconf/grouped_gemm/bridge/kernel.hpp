@@ -1,4 +1,4 @@
-// A grouped GEMM config as one of classic CK's device ops, and that op's kernels.
+// Turns a grouped GEMM config into one of classic CK's device ops, and names that op's kernels.
 #ifndef TILECONF_GROUPED_GEMM_BRIDGE_KERNEL_HPP
 #define TILECONF_GROUPED_GEMM_BRIDGE_KERNEL_HPP
 

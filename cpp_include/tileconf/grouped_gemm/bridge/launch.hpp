@@ -1,4 +1,4 @@
-// The host side of a grouped GEMM kernel: checks a launch, prepares device memory, and picks the variant.
+// Launches a grouped GEMM kernel: checks the arguments, prepares device memory, and picks the variant.
 #ifndef TILECONF_GROUPED_GEMM_BRIDGE_LAUNCH_HPP
 #define TILECONF_GROUPED_GEMM_BRIDGE_LAUNCH_HPP
 
@@ -6,13 +6,8 @@
 
 namespace tileconf::detail::bridge {
 
-#ifdef TILECONF_NO_SPLIT_K
 template <class Id>
-constexpr bool has_atomic_variant = false;
-#else
-template <class Id>
-constexpr bool has_atomic_variant = grouped_gemm_rules::can_split_k(config_of<Id>);
-#endif
+constexpr bool has_atomic_variant = split_k_wanted && grouped_gemm_rules::can_split_k(config_of<Id>);
 
 #ifdef TILECONF_STAND_IN
 // The variants without a main loop are left out: they instantiate nothing that these do not.
@@ -50,19 +45,15 @@ private:
 
     static bool accepts(const GemmGroupedArgs& args, const GemmGroupedProblem& problem)
     {
-        if (as_in_tables(args.dtype, config.target) != config.dtype || args.layout != config.layout) return false;
-        for (const std::int64_t size : {problem.m.total, problem.m.largest, args.n, args.k, args.split_k}) {
-            if (!is_size(size)) return false;
-        }
-        if (args.cu_count < 0 || (args.split_k > 1 && !has_atomic_variant<Id>)) return false;
+        if (!suits(config, args, problem.m.total, args.split_k) || !is_size(problem.m.largest)) return false;
+        if (args.split_k > 1 && !has_atomic_variant<Id>) return false;
         if (validating && !canRun(config, problem)) return false;
-        if (args.workspace == nullptr || !is_aligned(args.workspace, alignof(GroupRecord))) return false;
+        if (!is_usable(args.workspace, alignof(GroupRecord))) return false;
         if (args.workspace_bytes < workspaceBytes(config, problem)) return false;
         return std::all_of(args.groups.begin(), args.groups.end(), [&](const GemmGroup& group) {
             if (group.m == 0) return true;
-            const GroupRecord record = record_of(config, args, group);
             const bool atomics_are_aligned = args.split_k == 1 || is_aligned(group.c, 4);
-            return record.StrideA != 0 && record.StrideB != 0 && record.StrideE != 0 && atomics_are_aligned;
+            return operands_of(config.dtype, args, group, 1).are_addressable() && atomics_are_aligned;
         });
     }
 

@@ -1,11 +1,10 @@
-// The array in device memory from which a grouped GEMM kernel reads its groups. Needs no CK.
+// Fills the array in device memory from which a grouped GEMM kernel reads its groups. Needs no CK.
 #ifndef TILECONF_GROUPED_GEMM_BRIDGE_RECORDS_HPP
 #define TILECONF_GROUPED_GEMM_BRIDGE_RECORDS_HPP
 
-#include <algorithm>
 #include <array>
 
-#include <tileconf/gemm/bridge/operands.hpp>
+#include <tileconf/bridge/gemm_operands.hpp>
 #include <tileconf/grouped_gemm/args.hpp>
 
 namespace tileconf::detail::bridge {
@@ -42,34 +41,25 @@ __global__ void write_group_records(RecordBatch batch)
     if (static_cast<int>(threadIdx.x) < batch.count) batch.destination[threadIdx.x] = batch.records[threadIdx.x];
 }
 
-// A whole group that is not empty. A stride is 0 if a kernel cannot address that matrix.
-inline GroupRecord record_of(const GemmGroupedConfig& config, const GemmGroupedArgs& args, const GemmGroup& group)
+// At most `rows` of a group's rows, from `first` on.
+inline GroupRecord
+record_of(const GemmGroupedConfig& config, const GemmOperands& group, std::int64_t first, std::int64_t rows)
 {
-    const GemmTypes& types = config.dtype;
+    const std::int64_t a_step = is_a_row_major(config.layout) ? group.stride_a : 1;
+    const std::int64_t c_step = is_c_row_major(config.layout) ? group.stride_c : 1;
     return {
-        .p_a_grid = group.a,
+        .p_a_grid = static_cast<const char*>(group.a) + first * a_step * bytes_of(config.dtype.a),
         .p_b_grid = group.b,
         .p_ds_grid = {},
-        .p_e_grid = group.c,
-        .M = static_cast<int>(group.m),
-        .N = static_cast<int>(args.n),
-        .K = static_cast<int>(args.k),
-        .StrideA = checked_stride(group.a, types.a, is_a_row_major(args.layout), group.m, args.k, args.stride_a),
-        .StrideB = checked_stride(group.b, types.b, is_b_row_major(args.layout), args.k, args.n, args.stride_b),
+        .p_e_grid = static_cast<char*>(group.c) + first * c_step * bytes_of(config.dtype.c),
+        .M = static_cast<int>(std::min(rows, group.m - first)),
+        .N = group.n,
+        .K = group.k,
+        .StrideA = group.stride_a,
+        .StrideB = group.stride_b,
         .StrideDs = {},
-        .StrideE = checked_stride(group.c, types.c, is_c_row_major(args.layout), group.m, args.n, args.stride_c),
+        .StrideE = group.stride_c,
     };
-}
-
-// At most `rows` of the group's rows, from `first` on.
-inline GroupRecord slice_m(const GemmGroupedConfig& config, GroupRecord group, std::int64_t first, std::int64_t rows)
-{
-    const std::int64_t a_step = is_a_row_major(config.layout) ? group.StrideA : 1;
-    const std::int64_t c_step = is_c_row_major(config.layout) ? group.StrideE : 1;
-    group.p_a_grid = static_cast<const char*>(group.p_a_grid) + first * a_step * bytes_of(config.dtype.a);
-    group.p_e_grid = static_cast<char*>(group.p_e_grid) + first * c_step * bytes_of(config.dtype.c);
-    group.M = static_cast<int>(std::min(rows, group.M - first));
-    return group;
 }
 
 // Fills the workspace with a record for each slice of `rows` rows, and counts them.
@@ -88,49 +78,28 @@ hipError_t write_records(const GemmGroupedArgs& args, std::int64_t rows, int& sl
             if (batch.count == RecordBatch::capacity) {
                 if (const hipError_t error = flush(); error != hipSuccess) return error;
             }
-            batch.records[batch.count++] = slice_m(Id::config, record_of(Id::config, args, group), first, rows);
+            batch.records[batch.count++] = record_of(Id::config, operands_of(Id::config.dtype, args, group, 1), first, rows);
             ++slices;
         }
     }
     return flush();
 }
 
-inline hipError_t zero_each_column_major_c(
-    const GemmGroupedConfig& config, const GemmGroupedArgs& args, hipStream_t stream)
-{
-    for (const GemmGroup& group : args.groups) {
-        if (group.m == 0) continue;
-        const GroupRecord c = record_of(config, args, group);
-        const hipError_t error = zero_lines(group.c, config.dtype.c, c.N, c.M, c.StrideE, stream);
-        if (error != hipSuccess) return error;
-    }
-    return hipSuccess;
-}
-
 // Groups whose Cs follow one another in one row-major matrix take one memset.
 inline hipError_t zero_each_c(const GemmGroupedConfig& config, const GemmGroupedArgs& args, hipStream_t stream)
 {
-    if (!is_c_row_major(config.layout)) return zero_each_column_major_c(config, args, stream);
-    const auto element = static_cast<std::size_t>(bytes_of(config.dtype.c));
-    const std::size_t line = static_cast<std::size_t>(args.n) * element;
-    const std::size_t pitch = args.stride_c == 0 ? line : static_cast<std::size_t>(args.stride_c) * element;
-    char* first = nullptr;
-    std::size_t lines = 0;
-    const auto flush = [&] {
-        if (lines == 0) return hipSuccess;
-        return pitch == line ? hipMemsetAsync(first, 0, lines * line, stream)
-                             : hipMemset2DAsync(first, pitch, 0, line, lines, stream);
-    };
+    GemmOperands run{};
     for (const GemmGroup& group : args.groups) {
         if (group.m == 0) continue;
-        if (group.c != first + lines * pitch) {
-            if (const hipError_t error = flush(); error != hipSuccess) return error;
-            first = static_cast<char*>(group.c);
-            lines = 0;
+        const Int run_bytes = Int{run.m} * run.stride_c * bytes_of(config.dtype.c);
+        if (is_c_row_major(config.layout) && group.c == static_cast<char*>(run.c) + run_bytes) {
+            run.m += static_cast<int>(group.m);
+            continue;
         }
-        lines += static_cast<std::size_t>(group.m);
+        if (const hipError_t error = run.c ? zero_c(config, run, stream) : hipSuccess; error != hipSuccess) return error;
+        run = operands_of(config.dtype, args, group, 1);
     }
-    return flush();
+    return zero_c(config, run, stream);
 }
 
 } // namespace tileconf::detail::bridge

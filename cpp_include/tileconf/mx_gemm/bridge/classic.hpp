@@ -1,4 +1,4 @@
-// The compv3 pipeline: classic Composable Kernel's DeviceGemmMX_Xdl_CShuffleV3, which both revisions have.
+// Builds and starts the compv3 pipeline, which is classic CK's DeviceGemmMX_Xdl_CShuffleV3.
 #ifndef TILECONF_MX_GEMM_BRIDGE_CLASSIC_HPP
 #define TILECONF_MX_GEMM_BRIDGE_CLASSIC_HPP
 
@@ -104,7 +104,7 @@ struct ScaledLaunch<Id, true> {
             blocks, o.stride_c, o.split_k, {}, {}, {}};
         if (!Grid::CheckValidity(argument)) return hipErrorInvalidValue;
         const auto kernel = kernel_for(o.k / Id::config.tile.k);
-        return bridge::start(kernel, tiles_of(Id::config, o), Types::threads, argument, stream);
+        return bridge::start(kernel, grid_of(tiles_of(Id::config, o)), Types::threads, argument, stream);
     }
 };
 

@@ -1,8 +1,8 @@
-// What comes before either scaled kernel: checks a launch, and reorders the scales. Needs no CK.
+// Checks the arguments of a block-scaled GEMM launch, and reorders the scales for its kernel. Needs no CK.
 #ifndef TILECONF_MX_GEMM_BRIDGE_OPERANDS_HPP
 #define TILECONF_MX_GEMM_BRIDGE_OPERANDS_HPP
 
-#include <tileconf/gemm/bridge/operands.hpp>
+#include <tileconf/bridge/gemm_operands.hpp>
 #include <tileconf/bridge/verdict.hpp>
 #include <tileconf/mx_gemm/args.hpp>
 
@@ -44,30 +44,10 @@ __global__ __launch_bounds__(reorder_threads) void reorder_scales(ScaleCopies co
 
 inline bool suits_kernel(const GemmMxConfig& config, const GemmMxArgs& args)
 {
-    const auto usable = [](const void* pointer, int alignment) { return pointer && is_aligned(pointer, alignment); };
-    return as_in_tables(args.dtype, config.target) == config.dtype && args.layout == config.layout &&
-           args.scales == config.scales && args.cu_count >= 0 && canRun(config, args.problem()) &&
-           usable(args.a, 4) && usable(args.b, 4) &&
-           usable(args.c, bytes_of(config.dtype.c)) && args.scale_a && args.scale_b && usable(args.workspace, 4) &&
+    return suits(config, args, args.m, 1) && args.scales == config.scales && canRun(config, args.problem()) &&
+           is_usable(args.a, 4) && is_usable(args.b, 4) && is_usable(args.c, bytes_of(config.dtype.c)) &&
+           args.scale_a && args.scale_b && is_usable(args.workspace, 4) &&
            args.workspace_bytes >= workspaceBytes(config, args.problem());
-}
-
-// For arguments that suit a kernel, so that all fits 32 bits.
-inline GemmOperands operands_of(const GemmMxArgs& args)
-{
-    const auto stride = [](std::int64_t given, std::int64_t packed) { return static_cast<int>(given ? given : packed); };
-    return {
-        .a = args.a,
-        .b = args.b,
-        .c = args.c,
-        .m = static_cast<int>(args.m),
-        .n = static_cast<int>(args.n),
-        .k = static_cast<int>(args.k),
-        .stride_a = stride(args.stride_a, is_a_row_major(args.layout) ? args.k : args.m),
-        .stride_b = stride(args.stride_b, is_b_row_major(args.layout) ? args.n : args.k),
-        .stride_c = stride(args.stride_c, is_c_row_major(args.layout) ? args.n : args.m),
-        .split_k = 1,
-    };
 }
 
 template <class Id>
@@ -82,14 +62,11 @@ hipError_t launch_scaled(const GemmMxArgs& args, hipError_t (*start_main)(const 
     auto* const words = static_cast<std::int32_t*>(args.workspace);
     const ScaleCopies copies{{static_cast<const std::uint8_t*>(args.scale_a), words, a},
                              {static_cast<const std::uint8_t*>(args.scale_b), words + a.words(), b}};
-    const dim3 grid = grid_of(divide_up(max_of(a.words(), b.words()), reorder_threads), 2);
+    const dim3 grid = grid_of(ceil_div(max_of(a.words(), b.words()), reorder_threads), 2);
     const hipError_t error = start(reorder_scales<Id>, grid, reorder_threads, copies, stream);
-    return error != hipSuccess ? error : start_main({operands_of(args), copies.a.to, copies.b.to}, stream);
-}
-
-inline dim3 tiles_of(const GemmMxConfig& config, const GemmOperands& operands)
-{
-    return grid_of(divide_up(operands.m, config.tile.m) * divide_up(operands.n, config.tile.n));
+    // canRun has checked the strides, which count elements that may be narrower than a byte.
+    const GemmOperands operands = operands_of({DataType::FP8, DataType::FP8, DataType::FP8}, args, args, 1);
+    return error != hipSuccess ? error : start_main({operands, copies.a.to, copies.b.to}, stream);
 }
 
 } // namespace tileconf::detail::bridge

@@ -1,9 +1,9 @@
-// The comp_async and TDM pipelines: CK Tile's MxGemmKernel, which CK 2025.11 lacks. Written from upstream's
-// source, and compiled only against a mock of its parameter lists.
+// Builds and starts the comp_async and TDM pipelines, with CK Tile's MxGemmKernel, which CK 2025.11 lacks. Written
+// from upstream's source, and compiled only against a mock of its parameter lists.
 #ifndef TILECONF_MX_GEMM_BRIDGE_TILE_HPP
 #define TILECONF_MX_GEMM_BRIDGE_TILE_HPP
 
-#include <tileconf/gemm/bridge/kernel.hpp>
+#include <tileconf/bridge/gemm_pipelines.hpp>
 #include <tileconf/mx_gemm/bridge/operands.hpp>
 
 #include <ck_tile/ops/gemm/kernel/mx_gemm_kernel.hpp>
@@ -31,11 +31,8 @@ struct CkScaledGemm {
     using A = typename decltype(ck_pack_identity<config.dtype.a>())::type;
     using B = typename decltype(ck_pack_identity<config.dtype.b>())::type;
     using CLayout = CkLayout<is_c_row_major(config.layout)>;
-    using None = ck_tile::tuple<>;
-    using Unchanged = ck_tile::element_wise::PassThrough;
 
-    using Shape =
-        ck_tile::TileGemmShape<CkSequence<config.tile>, CkSequence<config.warps>, CkSequence<config.warp_tile>>;
+    using Shape = CkShape<config.tile, config.warps, config.warp_tile>;
     using Traits = ck_tile::TileGemmUniversalTraits<
         config.pad.m, config.pad.n, config.pad.k, /*DoubleSmemBuffer=*/true, CkLayout<is_a_row_major(config.layout)>,
         CkLayout<is_b_row_major(config.layout)>, CLayout, transposed_c>;
@@ -89,7 +86,7 @@ template <class Id>
 struct ScaledLaunch<Id, false> {
     static hipError_t start(const ScaledOperands& operands, hipStream_t stream)
     {
-        const dim3 grid = tiles_of(Id::config, operands.gemm);
+        const dim3 grid = grid_of(tiles_of(Id::config, operands.gemm));
         return bridge::start(scaled_gemm_main<Id>, grid, Id::config.block_size(), operands, stream);
     }
 };

@@ -1,14 +1,44 @@
-// Composable Kernel's class for each GEMM pipeline and epilogue. One that this CK lacks has no `type`.
-#ifndef TILECONF_GEMM_BRIDGE_PIPELINES_HPP
-#define TILECONF_GEMM_BRIDGE_PIPELINES_HPP
+// Maps GEMM shapes, layouts, pipelines and epilogues to CK Tile's types. A pipeline or epilogue that this CK
+// lacks has no `type`.
+#ifndef TILECONF_BRIDGE_GEMM_PIPELINES_HPP
+#define TILECONF_BRIDGE_GEMM_PIPELINES_HPP
 
+#include <ck_tile/core.hpp>
 #include <ck_tile/ops/epilogue.hpp>
 #include <ck_tile/ops/gemm.hpp>
 
 #include <tileconf/bridge/ck_setup.hpp>
-#include <tileconf/gemm/config.hpp>
+#include <tileconf/bridge/ck_types.hpp>
+#include <tileconf/bridge/gemm_operands.hpp>
 
 namespace tileconf::detail::bridge {
+
+using None = ck_tile::tuple<>;
+using Unchanged = ck_tile::element_wise::PassThrough;
+
+template <Mnk mnk>
+using CkSequence = ck_tile::sequence<mnk.m, mnk.n, mnk.k>;
+
+template <bool row_major>
+using CkLayout =
+    std::conditional_t<row_major, ck_tile::tensor_layout::gemm::RowMajor, ck_tile::tensor_layout::gemm::ColumnMajor>;
+
+template <Mnk tile, Mnk warps, Mnk warp_tile>
+using CkShape = ck_tile::TileGemmShape<CkSequence<tile>, CkSequence<warps>, CkSequence<warp_tile>>;
+
+constexpr ck_tile::GemmPipelineScheduler ck_scheduler(Scheduler scheduler)
+{
+    using enum ck_tile::GemmPipelineScheduler;
+    return scheduler == Scheduler::intrawave ? Intrawave : scheduler == Scheduler::interwave ? Interwave : Default;
+}
+
+template <class Kernel>
+__device__ __forceinline__ auto ck_arguments(const GemmOperands& operands)
+{
+    return typename Kernel::UniversalGemmKernel::KernelArgs{
+        {operands.a}, {operands.b}, {}, operands.c, operands.m, operands.n, operands.k,
+        {operands.stride_a}, {operands.stride_b}, {}, operands.stride_c, operands.split_k};
+}
 
 constexpr bool is_double_buffered(Pipeline pipeline)
 {

@@ -1,0 +1,117 @@
+// Declares the layouts, types, pipelines and problems that the GEMM ops share.
+#ifndef TILECONF_GEMM_COMMON_TYPES_HPP
+#define TILECONF_GEMM_COMMON_TYPES_HPP
+
+#include <cstddef>
+
+#include <tileconf/detail/verdict.hpp>
+
+namespace tileconf {
+
+// Row- or column-major, for A, B and C.
+enum class Layout : std::uint8_t { rcr, rrr, crr, ccr, rcc, rrc, crc, ccc };
+
+enum class Pipeline : std::uint8_t {
+    mem, compv3, compv4, compv5, compv6, comp_async,
+    comp_tdm, comp_tdm_v2, comp_tdm_v3, comp_tdm_pc, preshufflev2, preshuffle_tdm,
+};
+enum class Scheduler : std::uint8_t { intrawave, interwave, default_ };
+enum class Epilogue : std::uint8_t { cshuffle, default_, tdm, tdmstaged };
+
+// How the workgroups that share a tile of C add up their parts.
+enum class GemmStreamK : std::uint8_t { none, atomic, linear, tree };
+
+struct GemmTypes {
+    DataType a;
+    DataType b;
+    DataType c;
+
+    // C is FP16 for 8-bit floats, I32 for I8, and otherwise the operands' type.
+    constexpr GemmTypes(DataType operands = DataType::FP16) : a(operands), b(operands), c(operands)
+    {
+        // Either encoding of an 8-bit float has the same C.
+        c = detail::usual_c_type(detail::as_in_tables(detail::as_in_tables(a, GpuTarget::gfx942), GpuTarget::gfx950));
+    }
+    constexpr GemmTypes(DataType a_type, DataType b_type, DataType c_type) : a(a_type), b(b_type), c(c_type) {}
+
+    constexpr bool operator==(const GemmTypes&) const = default;
+};
+
+struct Pad {
+    bool m = false;
+    bool n = false;
+    bool k = false;
+
+    constexpr bool operator==(const Pad&) const = default;
+};
+
+// comp_tdm_pc's LDS ring.
+struct Ring {
+    int slots = 4;
+    int lag = 0;
+
+    constexpr bool operator==(const Ring&) const = default;
+};
+
+// The most elements in one access to A, B and C. 0 is the native width.
+struct GemmVectors {
+    int a = 0;
+    int b = 0;
+    int c = 0;
+
+    constexpr bool operator==(const GemmVectors&) const = default;
+};
+
+// What must be in place before a kernel starts. `launch` does the zeroing.
+struct GemmPreparation {
+    std::size_t workspace_bytes = 0;
+    std::size_t zeroed_workspace_bytes = 0; // at its start
+    bool zero_c = false;
+
+    constexpr bool operator==(const GemmPreparation&) const = default;
+};
+
+struct GemmProblem;
+
+// CK Tile's universal GEMM. Ops that build on its pipelines judge their kernels as one of these.
+struct GemmConfig {
+    GpuTarget target = GpuTarget::gfx942;
+    GemmTypes dtype{DataType::FP16, DataType::FP16, DataType::FP16};
+    Layout layout = Layout::rcr;
+    Mnk tile{};
+    Mnk warps{};
+    Mnk warp_tile{};
+    Pipeline pipeline = Pipeline::compv3;
+    Scheduler scheduler = Scheduler::intrawave;
+    Epilogue epilogue = Epilogue::cshuffle;
+    Pad pad{};
+    bool persistent = false;
+    int blocks_per_cu = 1;
+    Ring ring{};
+    CkRevision ck = CkRevision::unspecified;
+    Waivers allow{};
+    GemmStreamK stream_k = GemmStreamK::none;
+    GemmVectors vector{};
+
+    constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
+    constexpr int block_size() const;
+    constexpr GemmVectors vector_widths() const; // those that the kernel uses; never 0
+    constexpr GemmPreparation preparation(const GemmProblem& problem) const;
+
+    constexpr bool operator==(const GemmConfig&) const = default;
+};
+
+struct GemmProblem {
+    std::int64_t m = 0;
+    std::int64_t n = 0;
+    std::int64_t k = 0;
+    std::int64_t stride_a = 0; // In elements. 0 is packed.
+    std::int64_t stride_b = 0;
+    std::int64_t stride_c = 0;
+    std::int64_t split_k = 1;
+    std::int64_t cu_count = 0; // 0 is unknown, and matches no row that asks for a count.
+};
+
+} // namespace tileconf
+
+#endif
