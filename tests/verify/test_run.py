@@ -118,7 +118,8 @@ def test_a_program_that_never_started_its_kernel_has_not_passed(tmp_path):
 
 
 def test_a_jobs_digest_has_its_problems_but_not_its_folders(tmp_path):
-    job = run_job(kernel_of(tmp_path, "gemm", GEMM_ROW))
+    kernel = kernel_of(tmp_path, "gemm", GEMM_ROW)
+    job = run_job(kernel, problems_for(kernel))
     assert (
         job.digest()
         == job._replace(recipe=job.recipe._replace(cache_folder="elsewhere", precompile=True)).digest()
@@ -133,7 +134,7 @@ def test_bundles_hold_like_kernels_of_one_target_and_each_job_once(tmp_path):
         for tile in ("64x64x64", "128x128x64")
     ]
     kernels = {each.id: each for each in check_rows(tmp_path, "gemm", rows, usage="candidates").kernels}
-    bundles = bundle({key: run_job(kernel) for key, kernel in kernels.items()}, 4)
+    bundles = bundle({key: run_job(kernel, []) for key, kernel in kernels.items()}, 4)
     assert sorted(key for each in bundles for key in each.keys) == sorted(kernels)
     for each in bundles:
         assert [job.kernel_id for job in each.jobs] == list(each.keys) and len(each.keys) == 3

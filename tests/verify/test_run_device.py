@@ -5,8 +5,8 @@ import pytest
 from tileconf._ck.hardware import GpuTarget
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.emulator.bundles import RunBundle
-from tileconf._verify.emulator.job import RunJob
-from tileconf._verify.emulator.program import Driver, Recipe
+from tileconf._verify.emulator.jobs import RunJob
+from tileconf._verify.emulator.program import Recipe
 from tileconf._verify.emulator.records import OutOfTime
 from tileconf._verify.job import attempt
 from tileconf._verify.process import Watch, run_program
@@ -49,7 +49,8 @@ def tools(toolchain):
 def job(run_cache):
     def job(*problems, source=SOURCE):
         kernel = CompileJob("tiny", source, (), ("--offload-arch=gfx950",))
-        recipe = Recipe(kernel, GpuTarget.gfx950, Driver(DRIVER, ()), str(run_cache), precompile=True)
+        driver = CompileJob("driver", DRIVER, (), ())
+        recipe = Recipe(kernel, GpuTarget.gfx950, driver, str(run_cache), precompile=True)
         return RunJob(recipe, problems)
 
     return job

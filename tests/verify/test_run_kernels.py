@@ -45,7 +45,7 @@ def test_a_bridge_without_a_tail_variant_is_caught(tmp_path, toolchain, run_cach
         kernel = job.recipe.kernel._replace(headers=tuple(headers.items()))
         return job._replace(recipe=job.recipe._replace(kernel=kernel, cache_folder=str(run_cache)))
 
-    (both,) = bundle({each.id: without_the_tail(run_job(each)) for each in kernels}, 2)
+    (both,) = bundle({each.id: without_the_tail(run_job(each, problems_for(each))) for each in kernels}, 2)
     tools = inspect_toolchain(str(toolchain.hipcxx), str(toolchain.ck_include), 60)
     stream_k, tiled = attempt(both, tools, Watch(1800))["outcomes"]
     assert (stream_k["ending"], len(stream_k["kernels"])) == ("right", 1)

@@ -18,8 +18,8 @@ from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
 from tileconf._verify.cache import Cache, default_folder
 from tileconf._verify.comparison import Result, Status
+from tileconf._verify.job import Pool
 from tileconf._verify.local_pool import LocalPool
-from tileconf._verify.pool import Pool
 from tileconf._verify.progress import Progress
 from tileconf._verify.runner import Runner
 from tileconf._verify.selection import reason_to_skip, sample

@@ -1,1 +1,1 @@
-"""Compiles kernels with a real HIP compiler, and holds the result against the prediction."""
+"""Compiles kernels with a real HIP compiler, and compares the result with what `check` predicted."""

@@ -1,4 +1,4 @@
-"""Results on disk, one file for each, named after all that they depend on."""
+"""Caches results on disk, one file for each, under a hash of all that they depend on."""
 
 import json
 import os

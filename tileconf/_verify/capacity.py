@@ -1,4 +1,4 @@
-"""How many compilers this machine, or the container or batch job that we run in, can take at once."""
+"""Works out how many compilers the cores and memory of this machine, container or batch job allow."""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""Holds what the compiler made of a kernel against what `check` said."""
+"""Compares what the compiler made of a kernel with what `check` predicted."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from tileconf._verify.job import NoVerdict, Outcome
 
 # How the bridges word a feature that the headers turn out to lack.
 _CK_LACKS = "tileconf: this Composable Kernel has no"
+_MORE_IS_WORSE = ("lds_bytes", "vgprs", "agprs", "sgprs", "vgpr_spills", "sgpr_spills", "scratch_bytes")
 
 
 class Status(Word):
@@ -133,14 +134,9 @@ def _errors(kernel: Kernel, *, waived: bool) -> list[Rule]:
 
 def _worst(variants: Sequence[Resources]) -> Resources:
     """LDS too is the largest: a variant for very few K tiles may leave a buffer out."""
+    largest = {name: max(getattr(each, name) for each in variants) for name in _MORE_IS_WORSE}
     return Resources(
-        lds_bytes=max(each.lds_bytes for each in variants),
-        vgprs=max(each.vgprs for each in variants),
-        agprs=max(each.agprs for each in variants),
-        sgprs=max(each.sgprs for each in variants),
-        vgpr_spills=max(each.vgpr_spills for each in variants),
-        sgpr_spills=max(each.sgpr_spills for each in variants),
-        scratch_bytes=max(each.scratch_bytes for each in variants),
+        **largest,
         occupancy=min((each.occupancy for each in variants if each.occupancy is not None), default=None),
         matrix_instructions=sorted({name for each in variants for name in each.matrix_instructions}),
     )

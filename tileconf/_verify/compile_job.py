@@ -1,5 +1,6 @@
-"""One compile of one source, device pass only."""
+"""Compiles one source file to GPU assembly, and reads each kernel's resources from it."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -8,14 +9,14 @@ from typing import NamedTuple
 from tileconf._verify.assembly import Resources, read_kernels
 from tileconf._verify.compiler_output import Failure, read_failure
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import NoVerdict, Outcome, Record
-from tileconf._verify.process import TimedOut, Watch, run_program
+from tileconf._verify.job import Ended, NoVerdict, Outcome, Record
+from tileconf._verify.process import Finished, TimedOut, Watch, run_program
 from tileconf._verify.toolchain import CK_FOLDERS, Toolchain
 
 Headers = tuple[tuple[str, str], ...]  # each one's name and text
 
 _CODE_FLAGS = ("-std=c++20", "-O3", "--cuda-device-only", "-S")
-MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
+_MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
 # Only our own relative paths: hipcc hands its arguments to a shell.
 SEARCH_FLAGS = ("-Iinclude", "-idirafterfallback")
 
@@ -27,41 +28,49 @@ class CompileJob(NamedTuple):
     flags: tuple[str, ...]
 
     def digest(self) -> str:
-        return digest_of_texts([self.source, _digest_of_headers(self.headers), *_CODE_FLAGS, *self.flags])
+        """With the class's name, as each subclass makes another record of the same compile."""
+        headers = _digest_of_headers(self.headers)
+        return digest_of_texts([type(self).__name__, self.source, headers, *_CODE_FLAGS, *self.flags])
 
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
-        lay_out_headers(self.headers, toolchain, folder)
-        (folder / "kernel.hip").write_text(self.source, encoding="utf-8")
+        self.lay_out("kernel.hip", toolchain, folder)
         files = [*SEARCH_FLAGS, "kernel.hip", "-o", "kernel.s"]
-        command = [toolchain.compiler, *_CODE_FLAGS, *MESSAGE_FLAGS, *self.flags, *files]
-        try:
-            finished = run_program(command, str(folder), watch)
-        except TimedOut:
-            return NoVerdict(f"the compiler did not finish in {watch.timeout:g} s; --timeout allows more")
+        finished = run_compiler([*_CODE_FLAGS, *self.flags, *files], toolchain, folder, watch)
         if finished.exit_code != 0:
-            failure = read_failure(finished)
-            return failure if isinstance(failure, NoVerdict) else {"failure": failure._asdict()}
+            return outcome_of_failure(finished)
         try:
-            kernels = read_kernels((folder / "kernel.s").read_text(encoding="utf-8", errors="replace"))
+            return self.read_assembly((folder / "kernel.s").read_text(encoding="utf-8", errors="replace"))
         except FileNotFoundError:
             return NoVerdict("the compiler reported success but wrote no assembly")
         except ValueError as error:
             return NoVerdict(f"cannot read the compiler's assembly: {error}")
-        return {"kernels": {symbol: resources._asdict() for symbol, resources in kernels.items()}}
+
+    def read_assembly(self, assembly: str) -> Outcome:
+        return {"kernels": {symbol: used._asdict() for symbol, used in read_kernels(assembly).items()}}
+
+    def lay_out(self, file_name: str, toolchain: Toolchain, folder: Path) -> None:
+        """Writes the source and its headers, for a compiler that runs in `folder` with SEARCH_FLAGS."""
+        files = {f"include/{name}": text for name, text in self.headers} | {file_name: self.source}
+        files["fallback/ck/config.h"] = ""  # CK's CMake generates this header, so a plain checkout lacks it.
+        (folder / "include").mkdir()
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        for name in CK_FOLDERS:
+            (folder / "include" / name).symlink_to(Path(toolchain.ck_include, name))
 
 
-def lay_out_headers(headers: Headers, toolchain: Toolchain, folder: Path) -> None:
-    """For a compiler that runs in `folder` with SEARCH_FLAGS."""
-    include = folder / "include"
-    include.mkdir()
-    for name, text in headers:
-        (include / name).parent.mkdir(parents=True, exist_ok=True)
-        (include / name).write_text(text, encoding="utf-8")
-    for name in CK_FOLDERS:
-        (include / name).symlink_to(Path(toolchain.ck_include, name))
-    # CK's CMake generates this header, so a plain checkout lacks it.
-    (folder / "fallback" / "ck").mkdir(parents=True)
-    (folder / "fallback" / "ck" / "config.h").touch()
+def run_compiler(arguments: Sequence[str], toolchain: Toolchain, folder: Path, watch: Watch) -> Finished:
+    try:
+        return run_program([toolchain.compiler, *_MESSAGE_FLAGS, *arguments], str(folder), watch)
+    except TimedOut:
+        reason = f"the compiler did not finish in {watch.timeout:g} s; --timeout allows more"
+        raise Ended(NoVerdict(reason)) from None
+
+
+def outcome_of_failure(finished: Finished) -> Outcome:
+    failure = read_failure(finished)
+    return failure if isinstance(failure, NoVerdict) else {"failure": failure._asdict()}
 
 
 def read_record(record: Record) -> Failure | dict[str, Resources]:

@@ -1,4 +1,4 @@
-"""Tells a compiler's verdict from its breakdown, and finds the one line that matters."""
+"""Tells a compile error from a compiler crash, and shortens the error to one line."""
 
 import re
 import signal

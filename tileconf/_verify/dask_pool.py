@@ -5,13 +5,14 @@ import os
 import time
 import warnings
 from concurrent.futures import CancelledError
+from functools import partial
 from typing import Any
 
 from distributed import Client, KilledWorker
 
 from tileconf._base.diagnostics import UsageError
 from tileconf._verify.dask_worker import Order, Unfit, perform
-from tileconf._verify.job import Job, NoVerdict, Outcome
+from tileconf._verify.job import NoVerdict, Outcome, Task
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
 
@@ -49,10 +50,11 @@ class DaskPool:
         """A worker is promised only the memory for one kernel."""
         return 1
 
-    def submit(self, key: str, job: Job) -> None:
+    def submit(self, key: str, job: Task) -> None:
         self._require_scheduler()
         name = f"tileconf-{self._order.run}{key[:24]}"
-        self._futures[key] = self._client.submit(_Call(self._order, job), key=name)
+        # Dask would look inside tuples that are given as arguments, and rebuild them.
+        self._futures[key] = self._client.submit(partial(perform, self._order, job), key=name)
 
     def take_finished(self) -> tuple[str, Outcome] | None:
         self._require_scheduler()
@@ -104,14 +106,3 @@ class DaskPool:
 
     def _lost(self) -> UsageError:
         return UsageError(f"--scheduler {self._address}: lost the scheduler; what finished is in the cache")
-
-
-class _Call:
-    """Dask would look inside tuples that are given as arguments, and rebuild them."""
-
-    def __init__(self, order: Order, job: Job) -> None:
-        self._order = order
-        self._job = job
-
-    def __call__(self) -> Outcome | Unfit:
-        return perform(self._order, self._job)

@@ -1,4 +1,4 @@
-"""The part of a job on a Dask cluster that runs on the worker."""
+"""Runs a job on a Dask worker, after making sure that it has the client's toolchain."""
 
 import os
 import threading
@@ -10,7 +10,7 @@ from distributed.core import Status
 
 from tileconf._base.diagnostics import UsageError
 from tileconf._verify.capacity import compiles_for_memory
-from tileconf._verify.job import Job, Outcome, attempt
+from tileconf._verify.job import Outcome, Task, attempt
 from tileconf._verify.process import Cancelled, Watch
 from tileconf._verify.toolchain import Toolchain, inspect_toolchain
 
@@ -37,7 +37,7 @@ class _Bench(NamedTuple):
     seats: threading.Semaphore
 
 
-def perform(order: Order, job: Job) -> Outcome | Unfit:
+def perform(order: Order, job: Task) -> Outcome | Unfit:
     worker = get_worker()
     key = worker.get_current_task()
 

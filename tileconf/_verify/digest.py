@@ -1,7 +1,8 @@
-"""Hashes of content."""
+"""Hashes texts and files, for the cache's keys."""
 
 from collections.abc import Iterable
 from hashlib import sha256
+from pathlib import Path
 
 
 def digest_of_texts(texts: Iterable[str]) -> str:
@@ -12,9 +13,5 @@ def digest_of_texts(texts: Iterable[str]) -> str:
     return digest.hexdigest()
 
 
-def digest_of_file(path: str) -> str:
-    digest = sha256()
-    with open(path, "rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+def digest_of_file(path: str | Path) -> str:
+    return sha256(Path(path).read_bytes()).hexdigest()

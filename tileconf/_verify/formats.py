@@ -1,4 +1,4 @@
-"""Results as a table and as JSON."""
+"""Prints the results of `verify` as a table and as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

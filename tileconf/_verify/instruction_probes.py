@@ -1,51 +1,38 @@
-"""Probes: a tiny kernel without CK shows that the compiler has the instruction of a row's warp tile."""
+"""Compiles a tiny kernel without CK, to show that a warp tile's matrix instruction exists."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 from tileconf._base.diagnostics import listing
 from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import Product
+from tileconf._verify.assembly import read_kernels
 from tileconf._verify.comparison import Evidence, Status, verdict_text, waives_an_error
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.compiler_output import Failure
-from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.instructions import (
+    EMPTY_KERNEL,
     KERNEL_NAME,
     Instruction,
-    empty_kernel,
     instruction_for,
     spellings_in,
 )
 from tileconf._verify.job import NoVerdict, Outcome
-from tileconf._verify.process import Watch
 from tileconf._verify.runner import Answer, Runner
 from tileconf._verify.selection import as_its_table_judges
-from tileconf._verify.toolchain import Toolchain
 
 _UNKNOWN_BUILTIN = "use of undeclared identifier '__builtin_amdgcn_"
 
 
-class InstructionJob(NamedTuple):
-    label: str
-    target: str
-    source: str
-
-    def digest(self) -> str:
-        return digest_of_texts(["instruction", self._compile().digest()])
-
-    def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
-        outcome = self._compile().perform(toolchain, folder, watch)
-        if isinstance(outcome, NoVerdict) or "failure" in outcome:
-            return outcome
-        if KERNEL_NAME not in outcome["kernels"]:
+class _InstructionJob(CompileJob):
+    def read_assembly(self, assembly: str) -> Outcome:
+        if KERNEL_NAME not in read_kernels(assembly):
             return NoVerdict("the compiler's assembly holds no probe")
-        return {"found": spellings_in((folder / "kernel.s").read_text(encoding="utf-8", errors="replace"))}
+        return {"found": spellings_in(assembly)}
 
-    def _compile(self) -> CompileJob:
-        return CompileJob(self.label, self.source, (), (f"--offload-arch={self.target}",))
+
+def _job(target: GpuTarget, what: str, source: str) -> _InstructionJob:
+    return _InstructionJob(f"{target} {what}", source, (), (f"--offload-arch={target}",))
 
 
 _Wanted = dict[Product, Instruction | None]
@@ -63,7 +50,7 @@ def probe_kernels(kernels: Sequence[Kernel], runner: Runner, *, refused_too: boo
         return {}
     obstacles = _obstacles(list(dict.fromkeys(kernel._config.target for kernel in wanted)), runner)
     jobs = {
-        (target, each): InstructionJob(f"{target} probe of {each.spelling}", str(target), each.source)
+        (target, each): _job(target, f"probe of {each.spelling}", each.source)
         for kernel, instructions in wanted.items()
         if (target := kernel._config.target) not in obstacles
         for each in filter(None, instructions.values())
@@ -86,7 +73,7 @@ def _products(kernel: Kernel) -> list[Product]:
 
 def _obstacles(targets: Sequence[GpuTarget], runner: Runner) -> dict[GpuTarget, str]:
     """An empty kernel first, so that what the compiler lacks is never taken for a fault of a row."""
-    jobs = [InstructionJob(f"{target} empty kernel", str(target), empty_kernel()) for target in targets]
+    jobs = [_job(target, "empty kernel", EMPTY_KERNEL) for target in targets]
     obstacles = {}
     for target, (outcome, _) in zip(targets, runner.answers(jobs, "trying the compiler"), strict=True):
         if isinstance(outcome, NoVerdict) or "failure" in outcome:

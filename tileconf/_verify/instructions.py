@@ -1,4 +1,4 @@
-"""The matrix instruction behind a warp tile, and a kernel that is little more than a call of its builtin.
+"""Names a warp tile's matrix instruction, and writes a kernel that only calls its builtin.
 
 A chained warp tile is probed by the instruction that it repeats. Any other name is spelt from the row's own
 shape and types, so that the compiler, and not the table of instructions, decides whether it exists.
@@ -15,6 +15,7 @@ from tileconf._ck.warp_gemms import CHAINED_WMMA_TILE
 from tileconf._ops.proof import Product
 
 KERNEL_NAME = "tileconf_probe"
+EMPTY_KERNEL = f'extern "C" __attribute__((global)) void {KERNEL_NAME}() {{}}\n'
 
 _SCALE_FORMATS = (GemmMxScale.e8m0, GemmMxScale.e5m3, GemmMxScale.e4m3)  # by their codes
 # A type's name in an instruction, and what holds it in the builtin's vectors.
@@ -31,10 +32,6 @@ class Instruction(NamedTuple):
     spelling: str  # the mnemonic and its format operands, as the assembly has them
     builtin: str
     source: str
-
-
-def empty_kernel() -> str:
-    return f'extern "C" __attribute__((global)) void {KERNEL_NAME}() {{}}\n'
 
 
 def spellings_in(assembly: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the cache and the pools need to know about a piece of work."""
+"""The interfaces between compile jobs, the pools that run them, and the cache."""
 
 import os
 import tempfile
@@ -21,8 +21,21 @@ class NoVerdict(NamedTuple):
 Outcome = Record | NoVerdict
 
 
-class Job(Protocol):
-    """It carries all that it needs besides the toolchain, and can be pickled."""
+class Ended(Exception):
+    """Ends a task early, with this outcome."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class Task(Protocol):
+    """Work for a pool. It carries all that it needs besides the toolchain, and can be pickled."""
+
+    def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome: ...
+
+
+class Job(Task, Protocol):
+    """A task whose result is cached."""
 
     @property
     def label(self) -> str: ...
@@ -30,10 +43,8 @@ class Job(Protocol):
     def digest(self) -> str:
         """Of everything in the job that its result depends on."""
 
-    def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome: ...
 
-
-class Bundle(Job, Protocol):
+class Bundle(Task, Protocol):
     """Jobs that cost less together. Its record lists their `outcomes`, in the order of their keys."""
 
     @property
@@ -44,11 +55,29 @@ class Bundle(Job, Protocol):
 Bundler = Callable[[Mapping[str, Any], int], Sequence[Bundle]]
 
 
-def attempt(job: Job, toolchain: Toolchain, watch: Watch) -> Outcome:
+class Pool(Protocol):
+    def has_room(self) -> bool: ...
+
+    def largest_bundle(self, jobs: int) -> int:
+        """How many of that many jobs may share one compile, leaving no core idle and no memory short."""
+
+    def submit(self, key: str, job: Task) -> None: ...
+
+    def take_finished(self) -> tuple[str, Outcome] | None:
+        """One job's key and outcome, or None after a short wait."""
+
+    def close(self) -> None:
+        """Ends whatever still runs."""
+
+
+def attempt(job: Task, toolchain: Toolchain, watch: Watch) -> Outcome:
     """Performs a job in an empty folder. Raises Cancelled if the watch says so."""
     try:
         with tempfile.TemporaryDirectory(prefix="tileconf-", ignore_cleanup_errors=True) as folder:
-            outcome = job.perform(toolchain, Path(os.path.abspath(folder)), watch)
+            try:
+                outcome = job.perform(toolchain, Path(os.path.abspath(folder)), watch)
+            except Ended as early:
+                outcome = early.outcome
         if not toolchain.is_unchanged():
             return NoVerdict("the compiler or the CK headers changed during the run")
     except OSError as error:

@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from tileconf._verify.capacity import compiles_for_cores, compiles_for_memory
-from tileconf._verify.job import Job, Outcome, attempt
+from tileconf._verify.job import Outcome, Task, attempt
 from tileconf._verify.process import Watch
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
@@ -33,7 +33,7 @@ class LocalPool:
         for_memory = 1 + (self._seats // self._width - 1) * _BUNDLED_PER_SEAT
         return max(1, min(jobs // self._width, for_memory))
 
-    def submit(self, key: str, job: Job) -> None:
+    def submit(self, key: str, job: Task) -> None:
         self._keys[self._threads.submit(attempt, job, self._toolchain, self._watch)] = key
 
     def take_finished(self) -> tuple[str, Outcome] | None:

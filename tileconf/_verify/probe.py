@@ -1,15 +1,16 @@
 """Tries a trivial kernel first, so that a broken toolchain is never taken for a verdict on a tile."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError
+from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.compile_job import CompileJob, read_record
 from tileconf._verify.compiler_output import Failure
-from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.job import NoVerdict, Outcome
 from tileconf._verify.process import Watch
+from tileconf._verify.runner import Runner
 from tileconf._verify.toolchain import Toolchain
 
 _SOURCE = """\
@@ -22,32 +23,28 @@ _UNKNOWN_TARGET = re.compile(
 )
 
 
-class ProbeJob(NamedTuple):
-    target: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.target} trivial kernel"
-
-    def digest(self) -> str:
-        return digest_of_texts(["probe", self._compile().digest()])
-
+class _TrivialJob(CompileJob):
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
         """A failure is not cached, as installing something may cure it."""
-        outcome = self._compile().perform(toolchain, folder, watch)
+        outcome = super().perform(toolchain, folder, watch)
         if not isinstance(outcome, NoVerdict) and isinstance(failure := read_record(outcome), Failure):
             return NoVerdict(str(failure))
         return outcome
 
-    def _compile(self) -> CompileJob:
-        return CompileJob(self.label, _SOURCE, (), (f"--offload-arch={self.target}",))
 
-
-def knows_target(toolchain: Toolchain, target: str, probed: Outcome) -> bool:
-    if not isinstance(probed, NoVerdict):
-        return True
-    if _UNKNOWN_TARGET.search(probed.reason):
-        return False
-    raise UsageError(
-        f"{toolchain.compiler} cannot compile a trivial HIP kernel with CK for {target}: {probed.reason}"
-    )
+def with_unknown_targets(
+    kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], runner: Runner
+) -> dict[Kernel, str]:
+    """Adds to the reasons in `skipped` the kernels whose target the compiler does not know."""
+    targets = list(dict.fromkeys(kernel.target for kernel in kernels if kernel not in skipped))
+    jobs = [
+        _TrivialJob(f"{each} trivial kernel", _SOURCE, (), (f"--offload-arch={each}",)) for each in targets
+    ]
+    unknown = {}
+    for target, (outcome, _) in zip(targets, runner.answers(jobs, "trying the compiler"), strict=True):
+        if isinstance(outcome, NoVerdict):
+            if not _UNKNOWN_TARGET.search(outcome.reason):
+                fault = f"cannot compile a trivial HIP kernel with CK for {target}: {outcome.reason}"
+                raise UsageError(f"{runner.toolchain.compiler} {fault}")
+            unknown[target] = f"the compiler does not know {target}"
+    return {kernel: unknown[kernel.target] for kernel in kernels if kernel.target in unknown} | dict(skipped)

@@ -1,7 +1,8 @@
-"""Tells on stderr how far a run has come."""
+"""Shows progress on stderr."""
 
 import os
 import time
+from datetime import timedelta
 from typing import TextIO
 
 _ERASE_LINE = "\r\x1b[K"
@@ -29,9 +30,8 @@ class Progress:
 
     def refresh(self) -> None:
         if self._is_terminal:
-            elapsed = time.monotonic() - self._started
-            line = f"{self._activity}: {self._done}/{self._total} in {_clock(elapsed)}"
-            self._show(line)
+            elapsed = timedelta(seconds=int(time.monotonic() - self._started))
+            self._show(f"{self._activity}: {self._done}/{self._total} in {elapsed}")
 
     def note(self, message: str) -> None:
         self.clear()
@@ -44,8 +44,3 @@ class Progress:
         if line != self._shown:
             self._shown = line
             print(_ERASE_LINE + line, end="", file=self._stream, flush=True)
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from tileconf._verify.cache import Cache
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import Bundler, Job, NoVerdict, Outcome
-from tileconf._verify.pool import Pool
+from tileconf._verify.job import Bundler, Job, NoVerdict, Outcome, Pool, Task
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
 
@@ -51,7 +50,7 @@ class Runner:
             for place, key in enumerate(bundles[first].keys):
                 yield key, outcome if isinstance(outcome, NoVerdict) else outcome["outcomes"][place]
 
-    def _perform(self, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Outcome]]:
+    def _perform(self, jobs: Mapping[str, Task]) -> Iterator[tuple[str, Outcome]]:
         waiting = list(jobs)[::-1]
         unfinished = len(jobs)
         while unfinished:

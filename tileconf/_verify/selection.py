@@ -1,4 +1,4 @@
-"""Which kernels to compile."""
+"""Chooses the kernels to compile, and says why the others are skipped."""
 
 from collections.abc import Iterable
 from copy import copy

@@ -1,4 +1,4 @@
-"""The compiler and the CK headers: where they are, and what they are whatever their folders are called."""
+"""Finds the HIP compiler, and hashes it and the CK headers, whatever their folders are called."""
 
 import os
 import shutil
@@ -70,7 +70,8 @@ def inspect_toolchain(compiler: str, ck_include: str, timeout: float) -> Toolcha
                 f"{os.path.relpath(path, ck_include)} {digest_of_file(path)}"
                 for path in _ck_files(ck_include)
             ),
-            tileconf=digest_of_texts(digest_of_file(str(module)) for module in _own_modules()),
+            # The code that a job runs. A run's job carries its C++, or hashes it.
+            tileconf=digest_of_texts(map(digest_of_file, sorted(Path(__file__).parent.rglob("*.py")))),
         )
     except OSError as error:
         raise UsageError(f"cannot use {error.filename or compiler}: {error.strerror}") from None
@@ -88,12 +89,6 @@ def _version_lines(compiler: str, timeout: float) -> list[str]:
     if finished.exit_code != 0:
         raise UsageError(f"`{compiler} --version` failed: {lines[0] if lines else 'it printed nothing'}")
     return [line for line in lines if not line.startswith(_VERSION_LINES_WITH_FOLDERS)]
-
-
-def _own_modules() -> list[Path]:
-    """The code that a job runs. A run's job carries its C++, or hashes it."""
-    here = Path(__file__).parent
-    return sorted(here.rglob("*.py"))
 
 
 def _ck_files(ck_include: str) -> Iterator[str]:

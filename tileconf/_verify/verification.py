@@ -1,4 +1,4 @@
-"""The whole of `verify`: judged kernels to results."""
+"""Compiles a list of checked kernels, and gives a result for each."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ from tileconf._verify.comparison import Evidence, Result, Status, compare
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.formats import compile_fields
 from tileconf._verify.instruction_probes import probe_kernels
-from tileconf._verify.probe import ProbeJob, knows_target
+from tileconf._verify.probe import with_unknown_targets
 from tileconf._verify.runner import Answer, Runner
 from tileconf._verify.selection import as_if_ck_had_it, stand_in_for, what_ck_lacks
 from tileconf._verify.sources import kernel_job
@@ -17,14 +17,9 @@ def verify_kernels(
     kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], runner: Runner, *, refused_too: bool = False
 ) -> list[Result]:
     """One result for each kernel. `skipped` has the reason for each that is not to be compiled."""
+    skipped = with_unknown_targets(kernels, skipped, runner)
     results = {kernel: Result(kernel, Status.SKIPPED, reason) for kernel, reason in skipped.items()}
-    wanted = [kernel for kernel in kernels if kernel not in skipped]
-    known = _known_targets(list(dict.fromkeys(kernel.target for kernel in wanted)), runner)
-    for kernel in wanted:
-        if kernel.target not in known:
-            results[kernel] = Result(kernel, Status.SKIPPED, f"the compiler does not know {kernel.target}")
-
-    compiled = [kernel for kernel in wanted if kernel.target in known]
+    compiled = [kernel for kernel in kernels if kernel not in skipped]
     answers = runner.answers([_job(kernel) for kernel in compiled], "compiling")
     for kernel, answer in zip(compiled, answers, strict=True):
         results[kernel] = _result(kernel, answer)
@@ -54,12 +49,3 @@ def _result(kernel: Kernel, answer: Answer) -> Result:
         "stand_in", shown.status, f"{stand_in.name}: {'; '.join(filter(None, said))}", details
     )
     return Result(kernel, Status.SKIPPED, what_ck_lacks(kernel), evidence=(evidence,))
-
-
-def _known_targets(targets: Sequence[str], runner: Runner) -> set[str]:
-    answers = runner.answers([ProbeJob(target) for target in targets], "trying the compiler")
-    return {
-        target
-        for target, answer in zip(targets, answers, strict=True)
-        if knows_target(runner.toolchain, target, answer.outcome)
-    }

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "data_types.hpp"
-#include "driver.hpp"
 
 namespace tileconf::run {
 
@@ -104,9 +103,7 @@ public:
     {
         for_each_query([&](const Query& query) { forward(query); });
         FmhaBwdArgs args = arguments();
-        args.workspace_bytes = workspaceBytes(config, args);
-        args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-        require_launched(launch(args, nullptr));
+        run_kernel(launch, args, workspaceBytes(config, args));
         for_each_query([&](const Query& query) { backward(query); });
         bool right = true;
         for (const Gradient* each : {&dq_sums, &dk_sums, &dv_sums, &dbias_sums}) right = each->matches() && right;

@@ -2,7 +2,6 @@
 #include <tileconf/gemm/args.hpp>
 
 #include "data_types.hpp"
-#include "driver.hpp"
 
 namespace tileconf::run {
 
@@ -20,9 +19,7 @@ bool solve(const Problem& problem, const GemmConfig& config, Launch<GemmArgs> la
                   .stride_a = a.stride, .stride_b = b.stride, .stride_c = c.stride};
     if (problem["split_k"] > 0) args.split_k = problem["split_k"];
     args.cu_count = device.compute_units;
-    args.workspace_bytes = workspaceBytes(config, args.problem());
-    args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-    require_launched(launch(args, nullptr));
+    run_kernel(launch, args, workspaceBytes(config, args.problem()));
     return is_product(a, b, c);
 }
 

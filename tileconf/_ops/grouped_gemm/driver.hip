@@ -2,7 +2,6 @@
 #include <tileconf/grouped_gemm/args.hpp>
 
 #include "data_types.hpp"
-#include "driver.hpp"
 
 namespace tileconf::run {
 
@@ -50,9 +49,7 @@ bool solve(const Problem& problem, const GemmGroupedConfig& config, Launch<GemmG
         args.stride_a = groups[0].a.stride, args.stride_b = groups[0].b.stride, args.stride_c = groups[0].c.stride;
     }
     if (problem["split_k"] > 0) args.split_k = problem["split_k"];
-    args.workspace_bytes = workspaceBytes(config, args.problem());
-    args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-    require_launched(launch(args, nullptr));
+    run_kernel(launch, args, workspaceBytes(config, args.problem()));
     bool right = true;
     for (const auto& [a, b, c] : groups) right = is_product(a, b, c) && right;
     return right;

@@ -4,14 +4,13 @@
 #include <math.h>
 
 #include "data_types.hpp"
-#include "driver.hpp"
 
 namespace tileconf::run {
 namespace {
 
 // Every format holds the whole numbers up to 3. With scales of 1, 2 and 4, an element's mean square is 4 * 7.
 constexpr Index largest_element = 3, scale_bias = 127;
-constexpr double mean_square = 28, deviations = 8;
+constexpr double mean_square = 28;
 constexpr Index pack = 16; // elements, which on gfx950 take 16 bytes even if they have 6 bits
 
 // A, or B with its columns for lines. Either is contiguous along K.
@@ -58,16 +57,14 @@ bool solve(const Problem& problem, const GemmMxConfig& config, Launch<GemmMxArgs
     Matrix scaled_a("scaled A", Format::f32, m, k, true), scaled_b("scaled B", Format::f32, k, n, false);
     Matrix c("C", format_of(config.dtype.c), m, n, is_row_major(config.layout, 2), gap);
     Random random(problem);
-    const double density = largest_exact_integer(c.format) / deviations / sqrt(k) / mean_square;
+    const double density = largest_mean_square(c.format, k) / mean_square;
     a.fill(scaled_a, density, random);
     b.fill(scaled_b, density, random);
 
     GemmMxArgs args{.dtype = config.dtype, .layout = config.layout, .m = m, .n = n, .k = k,
                     .a = a.data, .b = b.data, .c = c.data, .scale_a = a.scales, .scale_b = b.scales,
                     .stride_a = a.stride, .stride_b = b.stride, .stride_c = c.stride};
-    args.workspace_bytes = workspaceBytes(config, args.problem());
-    args.workspace = allocate("the workspace", args.workspace_bytes, -1);
-    require_launched(launch(args, nullptr));
+    run_kernel(launch, args, workspaceBytes(config, args.problem()));
     return is_product(scaled_a, scaled_b, c);
 }
 

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import ceil_div
-from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.emulator.job import RunJob
-from tileconf._verify.emulator.program import Ended, Program, prelude_of
-from tileconf._verify.job import Outcome, attempt
+from tileconf._verify.emulator.jobs import RunJob
+from tileconf._verify.emulator.program import Program, prelude_of
+from tileconf._verify.job import Ended, Outcome, attempt
 from tileconf._verify.process import Watch
 from tileconf._verify.toolchain import Toolchain
 
@@ -21,24 +20,16 @@ class RunBundle(NamedTuple):
     keys: tuple[str, ...]
     jobs: tuple[RunJob, ...]
 
-    @property
-    def label(self) -> str:
-        return self.jobs[0].label
-
-    def digest(self) -> str:
-        return digest_of_texts(job.digest() for job in self.jobs)
-
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
-        if len(self.jobs) == 1:
-            return {"outcomes": [self.jobs[0].perform(toolchain, folder, watch)]}
         recipe = self.jobs[0].recipe
         source = "".join(job.recipe.kernel.source for job in self.jobs)
         recipe = recipe._replace(kernel=recipe.kernel._replace(source=source))
         patient = watch._replace(timeout=watch.timeout * len(self.jobs))
         try:
             program = Program(recipe, toolchain, folder, patient)
-        except Ended:  # Only by themselves do they show which is at fault.
-            return {"outcomes": [attempt(job, toolchain, watch) for job in self.jobs]}
+        except Ended as early:  # Only by themselves do several kernels show which is at fault.
+            alone = (attempt(job, toolchain, watch) for job in self.jobs)
+            return {"outcomes": list(alone) if len(self.jobs) > 1 else [early.outcome]}
         runs = (program.run(place, job.kernel_id, job.problems, watch) for place, job in enumerate(self.jobs))
         return {"outcomes": list(runs)}
 

@@ -1,4 +1,4 @@
-"""The IR through which device code calls the models."""
+"""Writes the LLVM IR by which device code calls the C++ models of GPU instructions."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Which model in cpp/ stands for each GPU intrinsic. A name is bound once, when the IR is rewritten."""
+"""Maps each AMDGPU intrinsic to the function in cpp/ that models it."""
 
 import re
 from collections.abc import Sequence

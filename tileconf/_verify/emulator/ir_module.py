@@ -1,4 +1,4 @@
-"""Reads the text of an LLVM module into its symbols, with all that only a GPU understands taken out."""
+"""Splits the text of an LLVM module into its symbols, and strips what only a GPU understands."""
 
 import re
 from collections.abc import Iterable

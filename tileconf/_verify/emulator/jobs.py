@@ -1,13 +1,19 @@
-"""Turns a kernel into a job: its source with a few lines for the driver, and its problems."""
+"""Makes the job that builds one kernel with its op's driver and runs it on the test problems."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import Problem
-from tileconf._verify.emulator.job import RunJob
-from tileconf._verify.emulator.program import Driver, Recipe
+from tileconf._verify.compile_job import CompileJob
+from tileconf._verify.digest import digest_of_texts
+from tileconf._verify.emulator.program import Program, Recipe
+from tileconf._verify.job import Outcome
+from tileconf._verify.process import Watch
 from tileconf._verify.sources import NAMESPACE, headers_of, kernel_job
+from tileconf._verify.toolchain import Toolchain
 
 _FOR_THE_DRIVER = """
 #ifndef __HIP_DEVICE_COMPILE__
@@ -26,6 +32,23 @@ const bool enrolled_{id} = enrol(solve_{id});
 """
 
 
+class RunJob(NamedTuple):
+    recipe: Recipe
+    problems: tuple[str, ...]  # the program's arguments
+    kernel_id: str = ""  # which the symbols of its variants contain
+    likeness: str = ""  # equal for kernels that share most of their templates
+
+    @property
+    def label(self) -> str:
+        return self.recipe.kernel.label
+
+    def digest(self) -> str:
+        return digest_of_texts(["run", self.recipe.digest(), *self.problems])
+
+    def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
+        return Program(self.recipe, toolchain, folder, watch).run(0, self.kernel_id, self.problems, watch)
+
+
 def problems_for(kernel: Kernel) -> list[Problem]:
     """Empty for a refused config that is too far from any kernel to have problems."""
     try:
@@ -38,16 +61,16 @@ def as_words(problem: Problem) -> str:
     return " ".join(f"{name}={value}" for name, value in problem.items())
 
 
-def run_job(kernel: Kernel) -> RunJob:
-    job = kernel_job(kernel)
-    added = _FOR_THE_DRIVER.format(cpp=kernel._op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
-    config = kernel._config
-    recipe = Recipe(job._replace(source=job.source + added), config.target, _driver(kernel._op.folder))
-    likeness = " ".join(str(getattr(config, name)) for name in kernel._op.proof.template_fields)
-    return RunJob(recipe, tuple(map(as_words, problems_for(kernel))), kernel.id, likeness)
+def run_job(kernel: Kernel, problems: Sequence[Problem], cache_folder: str | None = None) -> RunJob:
+    op, config, job = kernel._op, kernel._config, kernel_job(kernel)
+    added = _FOR_THE_DRIVER.format(cpp=op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
+    job = job._replace(source=job.source + added)
+    recipe = Recipe(job, config.target, _driver(op.folder), cache_folder, op.proof.can_precompile)
+    likeness = " ".join(str(getattr(config, name)) for name in op.proof.template_fields)
+    return RunJob(recipe, tuple(map(as_words, problems)), kernel.id, likeness)
 
 
 @cache
-def _driver(op_folder: Path) -> Driver:
+def _driver(op_folder: Path) -> CompileJob:
     source = (op_folder / "driver.hip").read_text(encoding="utf-8")
-    return Driver(source, headers_of(source))
+    return CompileJob("driver", source, headers_of(source), ())

@@ -6,19 +6,18 @@ Only the compiler's front end sees the GPU.
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from tileconf._ck.hardware import GpuTarget
 from tileconf._verify.cache import default_folder
-from tileconf._verify.compile_job import MESSAGE_FLAGS, SEARCH_FLAGS, CompileJob, Headers, lay_out_headers
+from tileconf._verify.compile_job import SEARCH_FLAGS, CompileJob, outcome_of_failure, run_compiler
 from tileconf._verify.compiler_output import read_failure
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator import records
 from tileconf._verify.emulator.retarget import retarget
 from tileconf._verify.emulator.workshop import Workshop
-from tileconf._verify.job import NoVerdict, Outcome
+from tileconf._verify.job import Ended, NoVerdict, Outcome
 from tileconf._verify.process import Finished, TimedOut, Watch, run_program
 from tileconf._verify.toolchain import Toolchain
 
@@ -42,30 +41,16 @@ _PRELUDE = re.compile(r"(?:^#(?:define|include) .*\n)+", re.M)
 _UNDEFINED_HIP_CALL = re.compile(r"undefined (?:reference to `|symbol: )(_*hip\w+)")
 
 
-class Driver(NamedTuple):
-    """The C++ that makes an op's inputs and judges its outputs."""
-
-    source: str
-    headers: Headers
-
-
 class Recipe(NamedTuple):
     kernel: CompileJob  # its source enrols one kernel or more with the driver
     target: GpuTarget
-    driver: Driver
+    driver: CompileJob  # the C++ that makes the op's inputs and judges its outputs
     # Neither of these can change the result.
     cache_folder: str | None = None  # None is the default of the machine that does the job
     precompile: bool = False
 
     def digest(self) -> str:
         return digest_of_texts([self.kernel.digest(), _digest_of_driver(self.driver)])
-
-
-class Ended(Exception):
-    """No program came of a recipe."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
 
 
 class Program:
@@ -76,8 +61,7 @@ class Program:
         self._folder = folder
         self._watch = watch
         self._workshop = Workshop(recipe.cache_folder or default_folder(), toolchain, folder, watch)
-        lay_out_headers(recipe.kernel.headers, toolchain, folder)
-        (folder / "kernel.hip").write_text(recipe.kernel.source, encoding="utf-8")
+        recipe.kernel.lay_out("kernel.hip", toolchain, folder)
         self._compile_kernel("device", _DEVICE_FLAGS, [*_AS_IR, "-o", "device.ll"])
         self._symbols = self._retarget()
         self._compile_kernel("host", _HOST_FLAGS, ["-c", "-o", "host.o"])
@@ -112,8 +96,7 @@ class Program:
         if finished.exit_code != 0 and re.search(r"error: .*(precompiled|PCH|AST file)", finished.output):
             finished = self._compiler(command, self._folder)
         if finished.exit_code != 0:
-            failure = read_failure(finished)
-            raise Ended(failure if isinstance(failure, NoVerdict) else {"failure": failure._asdict()})
+            raise Ended(outcome_of_failure(finished))
 
     def _precompiled(self, side: str, flags: Sequence[str]) -> list[str]:
         """The flags that bring in the kernel file's includes, already parsed."""
@@ -123,13 +106,9 @@ class Program:
             return []
 
         def make(folder: Path) -> None:
-            lay_out_headers(kernel.headers, self._toolchain, folder)
-            (folder / "prelude.hip").write_text(prelude.source, encoding="utf-8")
+            prelude.lay_out("prelude.hip", self._toolchain, folder)
             as_header = [*_AS_IR, "-Xclang", "-emit-pch", "-fpch-instantiate-templates"]
-            if (
-                self._compiler([*flags, *as_header, "prelude.hip", "-o", "prelude.pch"], folder).exit_code
-                != 0
-            ):
+            if self._compiler([*flags, *as_header, "prelude.hip", "-o", "prelude.pch"], folder).exit_code:
                 (folder / "prelude.pch").unlink(missing_ok=True)  # The kernel's own compile will say why.
 
         header = self._shared(side, prelude.digest(), make) / "prelude.pch"
@@ -138,7 +117,8 @@ class Program:
     def _link(self) -> None:
         runtime = self._shared("runtime", digest_of_texts(_runtime_files().values()), self._make_runtime)
         driver = self._shared("driver", _digest_of_driver(self._recipe.driver), self._make_driver)
-        objects = [str(each / path.name) for each in (runtime, driver) for path in self._objects_in(each)]
+        built = (path for each in (runtime, driver) for path in sorted((self._folder / each).glob("*.o")))
+        objects = [str(path.relative_to(self._folder)) for path in built]
         # In a file, as hipcc's shell would trip over the brackets.
         (self._folder / "linker.txt").write_text("\n".join(_LINKER_OPTIONS), encoding="utf-8")
         inputs = ["-x", "ir", "retargeted.ll", "-x", "none", "host.o", *objects]
@@ -146,9 +126,6 @@ class Program:
         if missing := _UNDEFINED_HIP_CALL.findall(finished.output):
             raise Ended(records.unmodelled(sorted(set(missing))))
         _require(finished, "build the kernel for the host")
-
-    def _objects_in(self, link: Path) -> list[Path]:
-        return sorted((self._folder / link).glob("*.o"))
 
     def _make_runtime(self, folder: Path) -> None:
         _write_runtime(folder)
@@ -160,8 +137,7 @@ class Program:
 
     def _make_driver(self, folder: Path) -> None:
         _write_runtime(folder)
-        lay_out_headers(self._recipe.driver.headers, self._toolchain, folder)
-        (folder / "op.hip").write_text(self._recipe.driver.source, encoding="utf-8")
+        self._recipe.driver.lay_out("op.hip", self._toolchain, folder)
         self._compile_for_host("op.hip", folder)
 
     def _compile_for_host(self, name: str, folder: Path) -> None:
@@ -175,22 +151,12 @@ class Program:
         return Path(name)
 
     def _compiler(self, arguments: Sequence[str], folder: Path) -> Finished:
-        try:
-            return run_program(
-                [self._toolchain.compiler, *MESSAGE_FLAGS, *arguments], str(folder), self._watch
-            )
-        except TimedOut:
-            reason = f"the compiler did not finish in {self._watch.timeout:g} s; --timeout allows more"
-            raise Ended(NoVerdict(reason)) from None
+        return run_compiler(arguments, self._toolchain, folder, self._watch)
 
 
 def prelude_of(source: str) -> str:
     found = _PRELUDE.search(source)
     return found[0] if found else ""
-
-
-def cpp_source(name: str) -> str:
-    return (_CPP / name).read_text(encoding="utf-8")
 
 
 def _require(finished: Finished, purpose: str) -> None:
@@ -203,7 +169,7 @@ def _require(finished: Finished, purpose: str) -> None:
 
 @cache
 def _runtime_files() -> dict[str, str]:
-    return {path.name: cpp_source(path.name) for path in sorted(_CPP.iterdir()) if path.is_file()}
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(_CPP.glob("*.*"))}
 
 
 def _write_runtime(folder: Path) -> None:
@@ -212,5 +178,5 @@ def _write_runtime(folder: Path) -> None:
 
 
 @cache
-def _digest_of_driver(driver: Driver) -> str:
-    return digest_of_texts([driver.source, *chain.from_iterable(driver.headers), *_runtime_files().values()])
+def _digest_of_driver(driver: CompileJob) -> str:
+    return digest_of_texts([driver.digest(), *_runtime_files().values()])

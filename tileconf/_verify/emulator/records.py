@@ -1,4 +1,4 @@
-"""What a run came to, read from the report that cpp/report.cpp writes."""
+"""Reads the outcome of a run from the report that cpp/report.cpp writes."""
 
 import math
 import signal

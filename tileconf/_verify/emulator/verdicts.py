@@ -1,4 +1,4 @@
-"""Holds what a run came to against what `check` said, and against what the compile showed."""
+"""Compares the outcome of a run with what `check` predicted and what the compile showed."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the runs of many kernels share: the compiled runtime and drivers, and precompiled headers.
+"""Caches what many runs share: the compiled runtime and drivers, and precompiled headers.
 
 They are kept beside the cache, a folder for each. Unlike results, they depend on absolute paths.
 """

@@ -5,12 +5,20 @@
 
 #include <tileconf/types.hpp>
 
-#include "device.hpp"
+#include "driver.hpp"
 
 namespace tileconf::run {
 
 template <class Args>
 using Launch = hipError_t (*)(const Args&, hipStream_t);
+
+template <class Args>
+void run_kernel(Launch<Args> launch, Args args, std::size_t workspace_bytes)
+{
+    args.workspace_bytes = workspace_bytes;
+    args.workspace = allocate("the workspace", workspace_bytes, -1);
+    if (const int error = launch(args, nullptr)) stop(Outcome::fault, "the launch returns HIP error %d", error);
+}
 
 inline Format format_of(DataType type)
 {

@@ -8,9 +8,6 @@ namespace {
 
 constexpr char unset_byte = 0x7f;
 
-// A sum of random products stays within this many standard deviations.
-constexpr double deviations = 8;
-
 // Static initialisers fill it, in any order of files.
 std::vector<Solver>& solvers()
 {
@@ -90,10 +87,13 @@ bool Matrix::matches(const std::vector<double>& expected, const std::vector<doub
     return false;
 }
 
+// A sum of k random products deviates by sqrt(k) times the mean square, and stays within 8 such deviations.
+double largest_mean_square(Format c, Index k) { return largest_exact_integer(c) / 8 / sqrt(k); }
+
 void fill_factors(Matrix& a, Matrix& b, Format c, Random& random)
 {
-    // Elements from -n to n have a variance of n (n + 1) / 3. A sum of k products deviates by sqrt(k) times that.
-    const double variance = largest_exact_integer(c) / deviations / sqrt(a.columns);
+    // Elements from -n to n have a variance of n (n + 1) / 3.
+    const double variance = largest_mean_square(c, a.columns);
     const double exact = fmin(largest_exact_integer(a.format), largest_exact_integer(b.format));
     const auto largest = static_cast<Index>(fmax(1, fmin(exact, sqrt(3 * variance) - 1)));
     const double density = variance / (largest * (largest + 1) / 3.0);
@@ -120,11 +120,6 @@ bool is_product(const Matrix& a, const Matrix& b, const Matrix& c)
         if (fabs(product[i]) > exact) tolerance[i] = 2 * fabs(product[i]) / exact;
     }
     return c.matches(product, tolerance);
-}
-
-void require_launched(int error)
-{
-    if (error != 0) stop(Outcome::fault, "the launch returns HIP error %d", error);
 }
 
 } // namespace tileconf::run

@@ -65,11 +65,12 @@ private:
     void require_gaps_untouched() const;
 };
 
+// The largest mean square of a factor's elements for which C's format still holds every sum of k products.
+double largest_mean_square(Format c, Index k);
+
 // Fills A and B with whole numbers, small or sparse enough that C's format holds every partial sum.
 void fill_factors(Matrix& a, Matrix& b, Format c, Random& random);
 
 bool is_product(const Matrix& a, const Matrix& b, const Matrix& c);
-
-void require_launched(int error);
 
 } // namespace tileconf::run
