@@ -1,6 +1,9 @@
 """Values as a person would write them in a table."""
 
 from collections.abc import Mapping
+from typing import Any
+
+Spelled = Mapping[str, Any]  # row fields as a table writes them
 
 
 def flow(value: object, key: str = "") -> str:

@@ -65,7 +65,8 @@ def _is_path(word: str) -> bool:
 
 
 def _explain_points(arguments: Namespace) -> int:
-    from tileconf._exchange.importing.names import fields_of_name
+    from tileconf._exchange.names import read_name
+    from tileconf._ops.importer import as_loaded
     from tileconf._views.explain.points import explain_points
     from tileconf._views.explain.question import read_pairs
 
@@ -74,10 +75,11 @@ def _explain_points(arguments: Namespace) -> int:
     if len(names) > 1:
         raise UsageError("give one kernel name at a time")
     try:
-        op_name, fields = fields_of_name(names[0]) if names else (arguments.op, {})
+        op_name, named, _ = read_name(names[0]) if names else (arguments.op, {}, ())
     except Invalid as error:
         raise UsageError(f"{quoted(names[0])}: {error}") from None
-    fields = {**fields, **read_pairs(pairs), **({"targets": arguments.targets} if arguments.targets else {})}
+    fields = as_loaded(named) | read_pairs(pairs)
+    fields |= {"targets": arguments.targets} if arguments.targets else {}
     files = load_files(paths)
     if faults := [fault for file in files for fault in file.diagnostics]:
         formats.print_diagnostics(Report(files, [], faults), sys.stderr)

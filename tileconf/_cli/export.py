@@ -1,22 +1,21 @@
+"""`tileconf export`: writes the legal kernels in the files of the tool that benchmarks them."""
+
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats, saving
 from tileconf._cli.gemm_flags import add_gemm_flags, gemm_flags
-from tileconf._exchange.exporting import tile_engine
-from tileconf._exchange.exporting.selection import Key, select
-from tileconf._exchange.exporting.tile_engine import Part
+from tileconf._compiler.check.kernel import Kernel
+from tileconf._ops.exporter import Key, Request
+from tileconf._ops.registry import OP_NAMES, find_op
 
-_SUFFIXES = {"json": ".json", "list": ".txt"}
-
-_FILTER_NOTE = (
-    "tileconf: note: Tile Engine filters a JSON sweep by its own lists, which refuse many legal kernels; "
-    "its --gen_single builds every line of --format list"
-)
-
-_Files = dict[Path, tuple[Part, list[Key]]]
+_EXPORTERS = {name: exporter for name in OP_NAMES if (exporter := find_op(name).exporter)}
+_OPS = {form: op for op, exporter in _EXPORTERS.items() for form in exporter.suffixes}
+_SUFFIXES = {form: _EXPORTERS[op].suffixes[form] for form, op in _OPS.items()}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,71 +48,46 @@ def run(arguments: Namespace) -> int:
     dtypes, layouts = gemm_flags(arguments)
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
-    configs, warnings = select(report.kernels, dtypes, layouts, as_list=form == "list")
-    for warning in warnings:
-        print(warning, file=sys.stderr)
+    configs = _select(report.kernels, form, dtypes, layouts)
     if not configs:
         print("tileconf: no legal GEMM kernel to export; nothing was written", file=sys.stderr)
         return common.EXIT_FAULT
-    parts = {
-        key: tile_engine.list_parts(key, each)
-        if form == "list"
-        else tile_engine.json_parts(each, superset=arguments.superset)
-        for key, each in configs.items()
-    }
-    files = _one_file(out, parts) if is_file else _folder(out, parts, _SUFFIXES[form])
-    stale = [] if is_file or form == "list" else [path for path in _earlier_export(out) if path not in files]
+    request = Request(out, form, is_file, arguments.superset)
+    files, stale, note = _EXPORTERS[_OPS[form]].export(configs, request)
     saving.refuse_existing([*files, *stale], force=arguments.force)
-    saving.save(
-        {
-            path: part.body if form == "list" else tile_engine.json_text(part, keys)
-            for path, (part, keys) in files.items()
-        }
-    )
+    saving.save({path: text for path, (text, _) in files.items()})
     for path in stale:
         path.unlink()
-    for path, (part, _) in files.items():
-        extra = f", and {counted(part.extra_points, 'other point')}" * bool(part.extra_points)
-        print(
-            f"{path}: {counted(part.kernels, 'kernel')}{extra}"
-            + "; for the dispatcher" * part.is_for_dispatcher
-        )
-    if form == "json":
-        print(_FILTER_NOTE, file=sys.stderr)
+    for path, (_, summary) in files.items():
+        print(f"{path}: {summary}")
+    if note:
+        print(f"tileconf: note: {note}", file=sys.stderr)
     return 0 if report.ok else common.EXIT_FAULT
 
 
-def _one_file(out: Path, parts: dict[Key, list[Part]]) -> _Files:
-    """A file names no target, and a JSON one no dtype or layout, so it serves all that have its kernels."""
-    first, *others = parts.values()
-    if any(each != first for each in others):
-        axes = zip(("--targets", "--dtype", "--layout"), zip(*parts, strict=True), strict=True)
-        flags = " ".join(f"{flag} {values[0]}" for flag, values in axes if len(set(values)) > 1)
-        raise UsageError(
-            "one file serves one target, dtype and layout, and these differ in their kernels; "
-            f"choose, as with {flags}, or give -o a folder"
-        )
-    if len(first) > 1:
-        raise UsageError(
-            f"a JSON file is one cross product, and these kernels take {len(first)}; give -o a folder. "
-            "--superset joins those that are alike in blocks_per_cu and in having Stream-K or vector widths, "
-            "at the price of other points"
-        )
-    return {out: (first[0], list(parts))}
-
-
-def _folder(out: Path, parts: dict[Key, list[Part]], suffix: str) -> _Files:
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is not a folder; the name of a single file ends in .json or .txt")
-    files: _Files = {}
-    for key, some in parts.items():
-        for number, part in enumerate(some, 1):
-            serial = f"_{number:0{len(str(len(some)))}}" if len(some) > 1 else ""
-            files[out / f"{'_'.join(key)}{serial}{suffix}"] = part, [key]
-    return files
-
-
-def _earlier_export(out: Path) -> list[Path]:
-    """Left in place, these would be benchmarked along with the new files."""
-    candidates = (path for path in sorted(out.glob("gfx*_*_*.json")) if path.is_file())
-    return [path for path in candidates if tile_engine.SIGNATURE.encode() in path.read_bytes()[:100]]
+def _select(
+    kernels: Iterable[Kernel], form: str, dtypes: tuple[str, ...], layouts: tuple[str, ...]
+) -> dict[Key, list[Any]]:
+    """The kernels that the format can state. Warns of the others."""
+    exporter = _EXPORTERS[_OPS[form]]
+    configs: dict[Key, dict[Any, None]] = {}
+    left_out: dict[tuple[str, str], list[Kernel]] = {}
+    for kernel in kernels:
+        config = kernel._op.canonical(kernel._config)
+        if kernel.op != _OPS[form]:
+            reason = f"{exporter.consumer} has no {kernel.op} kernel"
+        elif (dtypes and config.dtype.a not in dtypes) or (layouts and config.layout not in layouts):
+            continue
+        else:
+            reason = exporter.obstacle(config, form) if kernel.legal else "the rules refuse it"
+        if reason:
+            left_out.setdefault((kernel.file, reason), []).append(kernel)
+        else:
+            configs.setdefault(Key(kernel.target, kernel.dtype, str(config.layout)), {})[config] = None
+    for (file, reason), some in left_out.items():
+        lines = list(dict.fromkeys(str(kernel._row.span.line) for kernel in some))
+        where = f" (lines {', '.join(lines)})" if len(lines) > 1 else ""
+        message = f"{counted(len(some), 'kernel')} left out: {reason}{where}"
+        place = f"{file}:{lines[0]}:{some[0]._row.span.column}"
+        print(f"{place}: warning[not-exported]: {message}", file=sys.stderr)
+    return {key: list(each) for key, each in configs.items()}

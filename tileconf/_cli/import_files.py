@@ -1,3 +1,5 @@
+"""`tileconf import`: turns other tools' files into a table."""
+
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,10 +10,10 @@ from tileconf._ck.tree import revision_from
 from tileconf._cli import common, formats, saving
 from tileconf._cli.gemm_flags import add_gemm_flags, flag, gemm_flags
 from tileconf._compiler.load.cpp_names import NAME
-from tileconf._exchange.importing.entry import Options
-from tileconf._exchange.importing.importer import import_files
-from tileconf._exchange.importing.source import read_file
+from tileconf._exchange.importer import import_files
+from tileconf._exchange.sources import read_file
 from tileconf._ops.fields import TARGETS
+from tileconf._ops.importer import Options
 from tileconf._ops.registry import OP_NAMES
 
 # More would bury what was left out. They are counted, and `check` prints them.

@@ -1,1 +1,1 @@
-"""Converts other tools' files to tables, and back."""
+"""Imports other tools' files as tables: reads their rows, judges them, and writes the legal ones."""

@@ -17,6 +17,8 @@ from tileconf._ops.fields import Fields, When
 from tileconf._rules.rule import Config, RuleSet
 
 if TYPE_CHECKING:
+    from tileconf._ops.exporter import Exporter
+    from tileconf._ops.importer import Importer
     from tileconf._ops.lookup import Lookup
     from tileconf._ops.proof import Proof
     from tileconf._ops.space import Space
@@ -50,6 +52,7 @@ class Op(ABC, Generic[Config]):
     fields: ClassVar[type[Fields]]
     required: ClassVar[tuple[str, ...]]
     shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a field that sets several others
+    derived: ClassVar[tuple[str, ...]] = ()  # fields that a row can work out, each from those after it
     conditions: ClassVar[tuple[str, ...]]  # the keys of `when`, in the order of the C++ struct
     axes: ClassVar[tuple[str, ...]]  # what each extent of `reach` measures
     example_row: ClassVar[Mapping[str, object]]
@@ -95,9 +98,23 @@ class Op(ABC, Generic[Config]):
 
         return cast("Space[Config]", self._part("space", default=Space(self)))
 
+    @cached_property
+    def importer(self) -> "Importer":
+        from tileconf._ops.importer import Importer
+
+        return cast("Importer", self._part("importer", default=Importer(self)))
+
+    @cached_property
+    def exporter(self) -> "Exporter[Config] | None":
+        return self._part("exporter", default=False) or None
+
     @abstractmethod
-    def kernel_name(self, config: Config, when: When) -> str:
+    def kernel_name(self, config: Config, when: When, /) -> str:
         """Upstream's name."""
+
+    def read_name(self, name: str) -> Values | None:
+        """The row that a name in lower case spells. None for another op's name; a bad one raises Invalid."""
+        return None
 
     def expand_shorthands(self, layer: Values) -> dict[str, Any]:
         meant = {

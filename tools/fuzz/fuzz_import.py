@@ -13,11 +13,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tileconf._base.diagnostics import UsageError
+from tileconf._base.importing.ledger import Fate
 from tileconf._ck.hardware import GpuTarget
-from tileconf._exchange.importing.entry import Options
-from tileconf._exchange.importing.importer import import_files
-from tileconf._exchange.importing.ledger import Fate
-from tileconf._exchange.importing.source import Source
+from tileconf._exchange.importer import import_files
+from tileconf._exchange.sources import decoded
+from tileconf._ops.importer import Options
 
 SAMPLES = sorted((Path(__file__).parents[2] / "tests" / "data" / "import").iterdir())
 _TOKEN = re.compile(r"[A-Za-z]+|[0-9]+|\s+|.", re.DOTALL)
@@ -70,7 +70,7 @@ def exercise(data: bytes, options: Options) -> set[str]:
     for fault in faults:
         found = re.match(r"fuzzed:([0-9]+):[1-9][0-9]*: \w+\[([a-z-]+)\]: \S[^\n]*\Z", fault)
         assert found, fault
-        assert found[1] == "1" or 1 < int(found[1]) <= Source("", data).text.count("\n") + 1, fault
+        assert found[1] == "1" or 1 < int(found[1]) <= decoded("", data).text.count("\n") + 1, fault
         codes.add(found[2])
     assert report is None or report.ok, faults
     assert text or faults, "no table, and no word why"

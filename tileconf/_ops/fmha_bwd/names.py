@@ -1,9 +1,46 @@
-"""Kernel names, as upstream's generator of November 2026 spells them."""
+"""Spells dQ/dK/dV kernels' names as CK 2026.11 does, and parses those of CK 2025.11 too.
+
+A name holds the numbers of upstream's tile, so the way from those to a row is here as well.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
 
 from tileconf._base.boxes import UNBOUNDED, Bounds
-from tileconf._ops.fields import When
+from tileconf._base.importing.ledger import Fate, LeftOut
+from tileconf._base.readers import Invalid
+from tileconf._base.spelling import Spelled
+from tileconf._ck.families import family_of
+from tileconf._ck.hardware import FAMILIES, GpuTarget
+from tileconf._ops.fields import DTYPE, When
 from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
 
+# The fields of FmhaBwdDQDKDVTileSize, in its order.
+_BLOCK = ("bm0", "bn0", "bk0", "bk1", "bk2", "bk3", "bk4", "bhdq", "bhdv")
+SHAPES = {
+    **{f"warps{gemm}": [f"r{axis}{gemm}" for axis in "mnk"] for gemm in range(3)},
+    **{f"warp_tile{gemm}": [f"w{axis}{gemm}" for axis in "mnk"] for gemm in range(2)},
+}
+REQUIRED = (*_BLOCK, *(name for names in SHAPES.values() for name in names), "occupancy")
+OPTIONAL = (
+    *("max_seq_q", "dispatch_max_seq_q", "dispatch_max_seq_k", "dispatch_min_grid"),
+    *("allow_mask", "tdm_kr_ktr", "qdo_slots", "tdm_decode"),
+)
+SWITCHES = ("trload", "tdm_kr_ktr", "tdm_decode")
+_FOLLOWERS = {"bk0": "bhdq", "bk1": "bm0", "bk2": "bhdv", "bk3": "bm0"}
+
+_N = "[0-9]{1,10}"
+_NAME = (
+    rf"fmha_bwd_d(?P<hdim>{_N})_(?P<dtype>[a-z0-9]+)_(?P<mode>batch|group)"
+    rf"_b(?P<tile>{_N}(?:x{_N}){{8}}(?:_r{_N}x{_N}x{_N}){{3}}(?:_w{_N}x{_N}x{_N}){{2}})"
+    rf"(?:_o(?P<occupancy>-?{_N}))?(?:_maxq(?P<max_seq_q>{_N}))?(?:_dmaxq(?P<dispatch_max_seq_q>{_N}))?"
+    rf"(?:_q(?P<qdo_slots>{_N}))?(?:_dmaxk(?P<dispatch_max_seq_k>{_N}))?"
+    rf"(?:_dmingrid(?P<dispatch_min_grid>{_N}))?(?P<tdm>_tdm)?"
+    r"_(?:npad|p(?=d)(?:d(?P<pad_q>[0-9]))?(?:dv(?P<pad_v>[0-9]))?)_(?P<bias>nbias|bias|alibi)_(?P<dbias>n?dbias)"
+    r"_(?P<mask>nmask|mask|mc|mg)_(?:ndropout|dropout_wg?(?P<dropout>16|32)(?P<store>_srv|_storerandval)?)"
+    r"_(?P<deterministic>n?deterministic)(?:_(?P<trload>n?(?:tl|trload)))?(?:_(?P<family>gfx[0-9a-f]+))?"
+)
 _BIAS = {FmhaBiasType.NONE: "nbias", FmhaBiasType.ELEMENTWISE: "bias", FmhaBiasType.ALIBI: "alibi"}
 _MASK = {
     FmhaMaskKind.NONE: "nmask",
@@ -54,3 +91,58 @@ def _limits(c: FmhaConfig, when: When) -> list[str]:
         f"dmaxk{longest_k}" if longest_k != UNBOUNDED and not built_in else "",
         f"dmingrid{smallest_grid}" if smallest_grid > 1 else "",
     ]
+
+
+def read_name(name: str) -> Spelled | None:
+    """A source file's name ends in a family of targets."""
+    if not name.startswith("fmha_bwd_") or (not (found := re.fullmatch(_NAME, name)) and family_of(name)):
+        return None
+    if not found:
+        raise Invalid("not a dQ/dK/dV kernel's whole name, as CK 2025.11 and later spell it")
+    tile = dict(zip(REQUIRED, map(int, re.findall(_N, found["tile"])), strict=False))
+    tile |= {key: int(text) for key, text in found.groupdict().items() if text and key in OPTIONAL}
+    tile |= {"occupancy": int(found["occupancy"] or -1), "tdm_kr_ktr": bool(found["tdm"])}
+    tile["trload"] = found["trload"] in ("tl", "trload")
+    if int(found["hdim"]) != tile["bhdq"]:
+        message = f"the name starts with head dimension {found['hdim']}, but its tile has {tile['bhdq']}"
+        raise LeftOut(Fate.CONFLICT, message)
+    if found["dropout"] and int(found["dropout"]) != tile["wm0"] == 16:
+        raise LeftOut(Fate.ILLEGAL, "dropout is laid out for a warp tile of 32 rows, but the tile's has 16")
+    features = {
+        "mode": found["mode"],
+        "mask": next(str(mask) for mask, word in _MASK.items() if word == found["mask"]),
+        "bias": next(str(bias) for bias, word in _BIAS.items() if word == found["bias"]),
+        "dbias": found["dbias"] == "dbias",
+        "dropout": "store_randval" if found["store"] else "dropout" if found["dropout"] else "none",
+        "deterministic": found["deterministic"] == "deterministic",
+        "pad": {"q": int(found["pad_q"] or 0), "v": int(found["pad_v"] or 0)},
+    }
+    row = row_of(tile, str(DTYPE.read(found["dtype"])))
+    targets = targets_of_family(found["family"]) if found["family"] else ()
+    if found["family"] and not targets:
+        raise Invalid(f"tileconf knows no target of the family {found['family']}")
+    return row | {"features": features, "targets": targets}
+
+
+def targets_of_family(family: str) -> tuple[GpuTarget, ...]:
+    """Upstream names a family by what its targets start with, as gfx125."""
+    return FAMILIES.get(family) or tuple(target for target in GpuTarget if target.startswith(family))
+
+
+def row_of(tile: Mapping[str, int], dtype: str) -> dict[str, Any]:
+    """`tile` has upstream's fields, and `trload`."""
+    for name, leader in _FOLLOWERS.items():
+        if tile[name] != tile[leader]:
+            message = f"{name} is {tile[name]}, but CK's pipelines need it to equal {leader}, {tile[leader]}"
+            raise LeftOut(Fate.ILLEGAL, message)
+    square = tile["bhdq"] == tile["bhdv"]
+    bounds = (("seqlen_q", "max", "max_seq_q"), ("seqlen_k", "max", "max_seq_k"), ("grid", "min", "min_grid"))
+    return {
+        "dtype": dtype,
+        **({"hdim": tile["bhdq"]} if square else {"hdim_q": tile["bhdq"], "hdim_v": tile["bhdv"]}),
+        **{name: tile[name] for name in ("bm0", "bn0", "bk4", "occupancy")},
+        **{name: "x".join(str(tile[part]) for part in parts) for name, parts in SHAPES.items()},
+        **{name: bool(tile[name]) for name in SWITCHES if name in tile},
+        **{name: tile.get(name, 0) for name in ("max_seq_q", "qdo_slots")},
+        "when": {name: {side: bound} for name, side, key in bounds if (bound := tile.get(f"dispatch_{key}"))},
+    }

@@ -22,9 +22,12 @@ class FmhaBwd(Op[FmhaConfig]):
     fields = row.FmhaBwdFields
     required = ("targets", "dtype", "hdim_q", "hdim_v", "bm0", "bn0", "bk4")
     shorthands = {"hdim": ("hdim_q", "hdim_v")}  # noqa: RUF012
+    derived = ("qdo_slots", *names.SWITCHES, "max_seq_q", "occupancy", *reversed(names.SHAPES))
     conditions = tuple(row.CONDITIONS)
     axes = (*conditions, "odd_hdim")
     example_row = types.EXAMPLE_ROW
+    kernel_name = staticmethod(names.kernel_name)
+    read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="FmhaBwdDQDKDVTileConfig",
         when="FmhaBwdWhen",
@@ -49,9 +52,6 @@ class FmhaBwd(Op[FmhaConfig]):
     def most_configs(self, values: Values) -> int:
         variants = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))
         return len(values["dtype"]) * variants
-
-    def kernel_name(self, config: FmhaConfig, when: When) -> str:
-        return names.kernel_name(config, when)
 
     def identity(self, config: FmhaConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.tdm_decode}"

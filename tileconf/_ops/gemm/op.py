@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, usual_c_type
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
-from tileconf._ops.gemm import resources, row, shapes, support, vectors, workspace
+from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, workspace
 from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmTypes, GemmVectors, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
@@ -43,6 +43,8 @@ class Gemm(Op[GemmConfig]):
         )
     }
     example_row = types.EXAMPLE_ROW
+    kernel_name = staticmethod(names.kernel_name)
+    read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="GemmConfig",
         when="GemmWhen",
@@ -71,21 +73,6 @@ class Gemm(Op[GemmConfig]):
     def most_configs(self, values: Values) -> int:
         fallbacks = vectors.MOST_FALLBACKS if values.get("vector_fallback") else 0
         return len(values["dtype"]) * len(values["layout"]) * (1 + fallbacks)
-
-    def kernel_name(self, config: GemmConfig, when: When) -> str:
-        c = config
-        usual = GemmTypes(c.dtype.a, c.dtype.b, usual_c_type(c.dtype.a))
-        parts = ["gemm", usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, c.persistent]
-        parts += [c.tile, c.warps, c.warp_tile]
-        if c.vector != NATIVE and (widths := vectors.fixed_widths(c)) != NATIVE:
-            parts.append(f"vec{widths.a}_{widths.b}_{widths.c}")
-        if c.ring != Ring():
-            parts.append(f"s{c.ring.slots}l{c.ring.lag}")
-        if types.is_stream_k(c):
-            parts.append("streamk" if c.stream_k == GemmStreamK.atomic else f"streamk_{c.stream_k}")
-        if c.dtype != usual:
-            parts.append(f"c{c.dtype.c}")
-        return "_".join(map(str, parts))
 
     def identity(self, config: GemmConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"

@@ -8,7 +8,7 @@ from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as gemm
 from tileconf._ops.grouped_gemm import config as types
-from tileconf._ops.grouped_gemm import derive, row, shapes
+from tileconf._ops.grouped_gemm import derive, names, row, shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, GemmGroupedOp, is_wmma
 from tileconf._ops.grouped_gemm.rules import RULES
 from tileconf._ops.op import CppNames, Op, Values
@@ -22,9 +22,14 @@ class GroupedGemm(Op[GemmGroupedConfig]):
     name = "grouped_gemm"
     fields = row.GroupedGemmFields
     required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
+    derived = (
+        *("cluster_a", "cluster_b", "cluster_c", "vector", "k1", "lds_pad", "shuffle"),
+        *("pad", "scheduler", "pipeline", "device_op"),
+    )
     conditions = tuple(row.CONDITIONS)
     axes = (*conditions, "common_factor", "split_k")
     example_row = types.EXAMPLE_ROW
+    read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="GemmGroupedConfig",
         when="GemmGroupedWhen",
@@ -68,17 +73,7 @@ class GroupedGemm(Op[GemmGroupedConfig]):
         )
 
     def kernel_name(self, config: GemmGroupedConfig, when: When) -> str:
-        """Upstream names no instance, so this follows the names of GEMM kernels."""
-        c = self.canonical(config)
-        parts = ["grouped_gemm", c.device_op, c.dtype, c.layout, c.pipeline, c.scheduler, *c.pad]
-        parts += [c.tile, c.warps, c.warp_tile, "k{}_{}".format(*c.k1), "vec{}_{}_{}".format(*c.vector)]
-        parts += [f"a{c.cluster_a}", f"b{c.cluster_b}", f"c{c.cluster_c}"]
-        unusual = {
-            "ldspad{:d}{:d}".format(*c.lds_pad): not all(c.lds_pad),
-            f"shuffle{c.shuffle}": c.shuffle != (1, 1),
-            f"prefetch{c.prefetch}": c.prefetch > (0 if is_wmma(c) else 1),
-        }
-        return "_".join([*map(str, parts), *filter(unusual.get, unusual)])
+        return names.kernel_name(self.canonical(config))
 
     def identity(self, config: GemmGroupedConfig) -> str:
         return self.kernel_name(config, {})

@@ -3,14 +3,13 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import LARGEST_EXTENT, GemmMxScale, usual_c_type
+from tileconf._base.vocabulary import LARGEST_EXTENT, GemmMxScale
 from tileconf._ck.hardware import GpuTarget, has_mfma
 from tileconf._ops.fields import When
-from tileconf._ops.gemm.config import GemmTypes
 from tileconf._ops.gemm.op import OP as GEMM
 from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.mx_gemm import config as types
-from tileconf._ops.mx_gemm import resources, row, shapes
+from tileconf._ops.mx_gemm import names, resources, row, shapes
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
 from tileconf._ops.mx_gemm.rules import RULES
 from tileconf._ops.op import CppNames, Op, Values
@@ -22,9 +21,12 @@ class MxGemm(Op[GemmMxConfig]):
     name = "mx_gemm"
     fields = row.MxGemmFields
     required = GEMM.required
+    derived = ("epilogue", "pipeline", "scheduler", "pad", "scale_block", "scale_type")
     conditions = GEMM.conditions
     axes = conditions
     example_row = types.EXAMPLE_ROW
+    kernel_name = staticmethod(names.kernel_name)
+    read_name = staticmethod(names.read_name)
     has_block_scales = True
     cpp = CppNames(
         config="GemmMxConfig",
@@ -50,18 +52,6 @@ class MxGemm(Op[GemmMxConfig]):
 
     def most_configs(self, values: Values) -> int:
         return len(values["dtype"]) * len(values["layout"])
-
-    def kernel_name(self, config: GemmMxConfig, when: When) -> str:
-        """Upstream names only the usual C and scales, so the others get a suffix."""
-        c = config
-        usual = GemmTypes(c.dtype.a, c.dtype.b, usual_c_type(c.dtype.a))
-        parts = [self.name, usual, c.layout, c.pipeline, c.epilogue, c.scheduler, *c.pad, False]
-        parts += [c.tile, c.warps, c.warp_tile]
-        if c.scales != GemmMxScales():
-            parts.append(c.scales)
-        if c.dtype != usual:
-            parts.append(f"c{c.dtype.c}")
-        return "_".join(map(str, parts))
 
     def identity(self, config: GemmMxConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"

@@ -1,0 +1,88 @@
+"""Opens a file to import, tells its format from its content, and reads it."""
+
+import re
+import sys
+from unicodedata import normalize
+
+from tileconf._base.diagnostics import UsageError
+from tileconf._base.importing import json_text
+from tileconf._base.importing.ledger import Fate, Ledger
+from tileconf._base.importing.source import BadSource, Place, Source
+from tileconf._ck import families
+from tileconf._compiler.load.document import decode
+from tileconf._exchange import csv_records, json_records, line_records
+from tileconf._exchange.records import Record, entries_of
+from tileconf._ops.importer import Entry, Options
+from tileconf._ops.registry import OP_NAMES, find_op
+
+MAX_SOURCE_BYTES = 256 * 1024 * 1024
+# What joining, logging and pasting leave behind: byte-order marks, terminal colours and Markdown fences.
+_DEBRIS = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[0-9;]*m|^```\w*$", re.MULTILINE)
+_KNOWN = "a JSON sweep, a list of kernel names, CK's fmha_bwd.py, or benchmark results as CSV or JSON"
+
+
+def read_file(path: str) -> tuple[str, bytes]:
+    """The name to show, and the content."""
+    if path == "-":
+        return "<stdin>", sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)
+    try:
+        with open(path, "rb") as stream:
+            return path, stream.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+
+
+def decoded(path: str, data: bytes) -> Source:
+    if len(data) > MAX_SOURCE_BYTES:
+        message = f"the file is larger than the limit of {MAX_SOURCE_BYTES} bytes; split it"
+        raise BadSource(Place(path), message, "limit")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise BadSource(Place(path), "a workbook or an archive; save the sheet as CSV, or unpack the file")
+    # All that is read is ASCII, so a title or comment in a legacy encoding does no harm.
+    return Source(path, _DEBRIS.sub("", normalize("NFKC", decode(data, "replace"))).replace("\x00", " "))
+
+
+def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]:
+    text, start = source.text, Place(source.path)
+    if not text.strip():
+        raise BadSource(start, "the file is empty", "empty-file")
+    if re.search(r"""^(?:\{|[ \t]*)["']?tileconf["']?[ \t]*:[ \t]*[0-9]""", text, re.MULTILINE):
+        message = "this is a tileconf table already; `tileconf check` reads it"
+        raise BadSource(start, message, "unknown-format")
+    importers = [find_op(name).importer for name in OP_NAMES]
+    for importer in importers:
+        if (tiles := importer.read_script(source, options, ledger)) is not None:
+            return tiles
+    if found := re.search(r"\bFmha(Fwd|Batch|Paged)\w{0,40}TileSize\b", text):
+        reason = families.foreign("the generator of forward attention (FMHA forward)")
+        ledger.refuse(source.place(found.start()), reason)
+        return []
+    header = csv_records.find_header(source)
+    is_json = json_text.starts_as_json(source)
+    if header and not is_json:
+        records = list(csv_records.records_in(source, header, ledger))
+    elif is_json or '"perf_result":' in text:
+        documents = list(json_text.documents(source, among_other_text=not is_json))
+        for importer in importers:
+            sweeps = [importer.read_sweep(each, options, ledger) for each in documents]
+            if sweeps and None not in sweeps:
+                return [sweep for some in sweeps for sweep in some or ()]
+        records = [record for each in documents for record in json_records.records_in(each)]
+        if not any(record.cells.get("name") for record in records):
+            message = "this JSON has no `tile_config`, and names no kernel"
+            raise BadSource(start, f"{message}; `import` reads {_KNOWN}", "unknown-format")
+    else:
+        records = _lines(source, ledger)
+    if not records:
+        ledger.warn(start, "empty-file", "the file has no row that names a kernel")
+    return list(entries_of(records, ledger))
+
+
+def _lines(source: Source, ledger: Ledger) -> list[Record]:
+    """Any text could pass for a list of bad names, so one line must be known."""
+    trial = Ledger()
+    records = list(line_records.records_in(source, trial))
+    if not next(entries_of(records, trial), None) and trial.counts().keys() <= {Fate.UNREADABLE}:
+        place, message = trial.first_warning() or (Place(source.path), "it has only comments")
+        raise BadSource(place, f"not {_KNOWN}. As a list: {message}", "unknown-format")
+    return list(line_records.records_in(source, ledger))

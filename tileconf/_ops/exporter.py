@@ -1,0 +1,39 @@
+"""The part of an op that `tileconf export` uses: it writes kernels in the files of another tool."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, Generic, NamedTuple
+
+from tileconf._rules.rule import Config
+
+
+class Key(NamedTuple):
+    target: str
+    dtype: str
+    layout: str
+
+
+class Request(NamedTuple):
+    out: Path
+    form: str
+    is_file: bool  # else `out` is a folder
+    superset: bool
+
+
+class Export(NamedTuple):
+    files: Mapping[Path, tuple[str, str]]  # the text of each, and a few words on what it holds
+    stale: list[Path]  # files of an earlier export that this one does not replace
+    note: str
+
+
+class Exporter(ABC, Generic[Config]):
+    consumer: ClassVar[str]  # the tool that reads the files
+    suffixes: ClassVar[Mapping[str, str]]  # of each format's files
+
+    @abstractmethod
+    def obstacle(self, config: Config, form: str) -> str:
+        """Why the format cannot state this legal kernel, if it cannot."""
+
+    @abstractmethod
+    def export(self, configs: Mapping[Key, list[Config]], request: Request) -> Export: ...

@@ -1,0 +1,155 @@
+"""The part of an op that `tileconf import` uses, and what the readers of every format hand on."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from pydantic import ValidationError
+
+from tileconf._base.diagnostics import UsageError, listing
+from tileconf._base.importing.ledger import Ledger
+from tileconf._base.importing.source import Place, Source
+from tileconf._base.products import as_products
+from tileconf._base.readers import ALTERNATIVES
+from tileconf._base.spelling import Spelled
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import CkRevision
+from tileconf._ops.op import Op, Values
+
+
+def as_loaded(fields: Spelled) -> dict[str, Any]:
+    """Tuples can be hashed, but the readers of fields take lists."""
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in fields.items()}
+
+
+class Options(NamedTuple):
+    """The command line. `targets`, `dtype` and `layout` stand in for what a file does not say."""
+
+    targets: tuple[GpuTarget, ...] = ()
+    dtype: tuple[str, ...] = ()
+    layout: tuple[str, ...] = ()
+    op: str = ""
+    name: str = ""
+    ck: CkRevision | None = None
+
+    def complete(self, place: Place, ledger: Ledger, **said: tuple[Any, ...]) -> dict[str, tuple[Any, ...]]:
+        """What the file says, and the flags for the rest. A flag can also choose among the file's values."""
+        if missing := [key for key, values in said.items() if not values and not getattr(self, key)]:
+            flags = " ".join(f"--{key} {_EXAMPLES[key]}" for key in missing)
+            raise UsageError(
+                f"{place.file} does not say its {listing(missing, 'and')}; add {flags}, for example"
+            )
+        chosen = {}
+        for key, values in said.items():
+            asked = getattr(self, key)
+            chosen[key] = tuple(value for value in values if value in asked) or values or asked
+            if asked and chosen[key][0] not in asked:
+                ledger.warn(
+                    place, "unused-flag", f"the file says {listing(values, 'and')}, which holds over --{key}"
+                )
+        return chosen
+
+
+_EXAMPLES = {"targets": "gfx942", "dtype": "fp16", "layout": "rcr"}
+
+
+class Timing(NamedTuple):
+    shape: tuple[tuple[str, int], ...]  # as `when` bounds it
+    tflops: float
+    milliseconds: float
+    split_k: int = 1
+    budget_percent: int = 100  # of Stream-K's workgroups
+    failure: str = ""
+
+
+class Entry(NamedTuple):
+    """One kernel, with one dtype and layout and every field given; or one sweep."""
+
+    place: Place
+    op: str
+    fields: Spelled
+    targets: tuple[GpuTarget, ...] = ()
+    timing: Timing | None = None
+    kind: Literal["name", "sweep", "run", "tier"] = "name"  # tiers are tried in their order
+
+
+class Row(NamedTuple):
+    """A row or sweep of the table to write. `targets`, `dtype` and `layout` are tuples."""
+
+    fields: Spelled
+    remark: str = ""
+    starts_group: bool = False
+
+
+OnTarget = tuple[GpuTarget, Spelled]
+Run = tuple[GpuTarget, Sequence[Row]]  # rows of one dtype and layout, which stay together in their order
+
+
+class Importer:
+    """An op that only has kernel names needs no subclass."""
+
+    unwritten: ClassVar[Spelled] = {}  # what a row means by leaving a field out, where that is fixed
+    ranks_timings: ClassVar[bool] = False
+
+    def __init__(self, op: Op[Any]) -> None:
+        self.op = op
+
+    def read_script(self, source: Source, options: Options, ledger: Ledger) -> list[Entry] | None:
+        """The tiles of upstream's generator, in the order tried. None if the file is not this op's."""
+        return None
+
+    def read_sweep(self, document: Any, options: Options, ledger: Ledger) -> list[Entry] | None:
+        """None if the JSON document is no sweep of this op."""
+        return None
+
+    def on_target(self, fields: Spelled, target: GpuTarget) -> Spelled:
+        """The row that an entry stands for on one target."""
+        return self.shortened(fields, target) if self.op.derived else fields
+
+    def joined(self, kernels: Iterable[OnTarget]) -> Iterable[OnTarget]:
+        """Joins kernels that are variants of one row."""
+        return kernels
+
+    def arranged(self, runs: Sequence[Run]) -> Iterable[Row]:
+        """Lays out a dispatch table, from the rows of each target and key."""
+        return merged(runs)
+
+    def general_rows(self, best_first: Sequence[Spelled], best: Any) -> Iterable[Spelled]:
+        """Candidates for the row that takes the shapes that were not timed. `best` is the first's config."""
+        return best_first
+
+    def read(self, fields: Spelled) -> Values:
+        return self.op.expand_shorthands(self.op.fields.read(as_loaded(fields)).written())
+
+    def shortened(self, fields: Spelled, target: GpuTarget) -> Spelled:
+        """The same kernel, less the fields that the table would work out alike."""
+
+        def meant(some: Spelled) -> list[Any]:
+            return list(map(self.op.canonical, self.op.configs(self.read(some), target)))
+
+        try:
+            whole = meant(fields)
+        except ValidationError:  # The verdict says why.
+            return fields
+        for name in self.op.derived:
+            shorter = {key: value for key, value in fields.items() if key != name and value != {}}
+            if meant(shorter) == whole:
+                fields = shorter
+        return fields
+
+
+def merged(runs: Iterable[Run]) -> list[Row]:
+    """Lets one row stand for all the targets, dtypes and layouts that share it."""
+    bodies: dict[str, list[Row]] = {}
+    points = []
+    for target, run in runs:
+        body = [
+            row._replace(fields={key: row.fields[key] for key in sorted(row.fields.keys() - ALTERNATIVES)})
+            for row in run
+        ]
+        bodies.setdefault(text := repr(body), body)
+        points.append((target, run[0].fields["dtype"], run[0].fields.get("layout"), text))
+    rows = []
+    for *lists, (text,) in as_products(points, (1, 2, 0)):
+        shared = {key: values for key, values in zip(ALTERNATIVES, lists, strict=True) if values != (None,)}
+        rows += [row._replace(fields={**shared, **row.fields}) for row in bodies[text]]
+    return rows
