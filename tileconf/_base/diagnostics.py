@@ -84,6 +84,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
+def printable(text: str) -> str:
+    """Users' text on one line, with escapes for whatever a terminal would not show."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
     from difflib import get_close_matches
 

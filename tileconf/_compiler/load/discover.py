@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tileconf._base.diagnostics import UsageError
 from tileconf._base.limits import MAX_FILE_BYTES
@@ -18,25 +18,32 @@ _OP_KEY = rf"(?i)op:\W*(?:{'|'.join(OP_NAMES)})\b"
 
 
 def load_files(
-    paths: Iterable[str], *, only_tables: bool = False, whole_tables: bool = False
+    paths: Iterable[str],
+    *,
+    only_tables: bool = False,
+    whole_tables: bool = False,
+    shown_as: Callable[[str], str] = str,
 ) -> list[TableFile]:
-    """`only_tables` passes over other YAML; `whole_tables` adds the nearby files of the tables named."""
+    """`only_tables` passes over other YAML; `whole_tables` adds the nearby files of the tables named.
+
+    `shown_as` gives the name by which messages call a file.
+    """
     paths = list(paths)
     files: dict[str, TableFile] = {}
     for path in paths:
         found = list(_yaml_files(path)) if os.path.isdir(path) else [path]
         if not found and not only_tables:
             raise UsageError(f"{path}: no .yaml or .yml file in this folder")
-        files.update(_read_new(found, files, only_tables))
+        files.update(_read_new(found, files, only_tables, shown_as))
     if whole_tables:
         names = {file.name for file in files.values() if file.name}
         nearby = sorted({other for path in paths if not os.path.isdir(path) for other in _neighbours(path)})
-        files.update(pair for pair in _read_new(nearby, files, True) if pair[1].name in names)
+        files.update(pair for pair in _read_new(nearby, files, True, shown_as) if pair[1].name in names)
     return sorted(files.values(), key=lambda file: (os.path.basename(file.path), os.path.abspath(file.path)))
 
 
 def _read_new(
-    paths: Iterable[str], known: dict[str, TableFile], only_tables: bool
+    paths: Iterable[str], known: dict[str, TableFile], only_tables: bool, shown_as: Callable[[str], str]
 ) -> Iterator[tuple[str, TableFile]]:
     for path in paths:
         if (real := os.path.realpath(path)) in known:
@@ -46,9 +53,9 @@ def _read_new(
                 data = stream.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             hint = "; `tileconf init` writes starter tables" if path == DEFAULT_FOLDER else ""
-            raise UsageError(f"{path}: {error.strerror}{hint}") from None
+            raise UsageError(f"{shown_as(path)}: {error.strerror}{hint}") from None
         if not only_tables or _is_table(data):
-            yield real, TableFile(path, data)
+            yield real, TableFile(shown_as(path), data)
 
 
 def _is_table(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""YAML text to nodes that know where they were written. The only module that imports yaml.
+"""YAML text to nodes that know where they were written. The only module that runs yaml's parser.
 
 Scalars stay text until a field says what it expects, so YAML 1.1 cannot turn `0x4x4` into a number, `010`
 into eight or `2025.10` into a float.
@@ -58,6 +58,10 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def events(text: str) -> Iterator[Any]:
+    return iter(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event, None)
+
+
 def parse(text: str) -> tuple[Node, list[DocumentError]]:
     """The document, and the faults that did not stop the reading. Raises DocumentError for the others."""
     if found := _CONFLICT_MARKER.search(text):
@@ -67,7 +71,7 @@ def parse(text: str) -> tuple[Node, list[DocumentError]]:
         message = f"control character U+{ord(found[0]):04X} is not allowed in YAML"
         raise DocumentError("syntax", message, _span_at(text, found.start(), 1))
     try:
-        builder = _Builder(iter(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event, None))
+        builder = _Builder(events(text))
         return builder.document(), builder.faults
     except yaml.YAMLError as error:
         raise _syntax_error(error, split_lines(text)) from None

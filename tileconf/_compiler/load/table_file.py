@@ -65,6 +65,7 @@ class TableFile:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
+        self.data = data
         self.text = ""
         self.op: Op[Any] | None = None
         self.header = Header.read({})
@@ -87,7 +88,7 @@ class TableFile:
         return self.header.usage or ("candidates" if "sweeps" in self.header.model_fields_set else "dispatch")
 
     def locate(self, key: str) -> Span:
-        return self._root.locate((key if key in self._root.value else "op",))
+        return self.root.locate((key if key in self.root.value else "op",))
 
     def _report(self, code: str, message: str, span: Span, row: int | None = None) -> None:
         self.diagnostics.append(Diagnostic(code, Kind.INPUT, message, self.path, span, row=row))
@@ -101,7 +102,7 @@ class TableFile:
         except DocumentError:
             self.text = document.decode(data, "replace")
             raise
-        self._root, self._duplicate_keys = document.parse(self.text)
+        self.root, self._duplicate_keys = document.parse(self.text)
         top = self._read_header()
         if top is not None:
             self.op = find_op(self.header.op)
@@ -110,7 +111,7 @@ class TableFile:
             self._report(fault.code, str(fault), fault.span)
 
     def _read_header(self) -> Layer | None:
-        root = self._root
+        root = self.root
         if root.keys is None or not root.keys.keys() & {"tileconf", "op", "rows", "sweeps"}:
             raise DocumentError("not-a-table", "not a tile table: those start with `tileconf: 1`", root.span)
         unread = dict.fromkeys(root.plain.keys() & {"defaults", "rows", "sweeps"})
@@ -140,14 +141,14 @@ class TableFile:
         rows, sweeps = self._entries("row"), self._entries("sweep")
         if len(sweeps) > MAX_SWEEPS:
             message = f"{len(sweeps)} sweeps, and the limit is {MAX_SWEEPS}; split the file"
-            raise DocumentError("limit", message, self._root.locate(("sweeps",), key=True))
+            raise DocumentError("limit", message, self.root.locate(("sweeps",), key=True))
         swept = op.fields
         if sweeps:
             from tileconf._compiler.load.choices import sweep_fields
 
             swept = sweep_fields(op.fields)
         inherited = [top]
-        defaults = self._root.value.get("defaults")
+        defaults = self.root.value.get("defaults")
         if defaults is not None and defaults.value is not None:
             inherited.insert(0, self._layer(op, op.fields if rows else swept, defaults, None))
         self.rows = self._read_rows(op, op.fields, dict(enumerate(rows)), inherited)
@@ -155,7 +156,7 @@ class TableFile:
 
     def _entries(self, noun: str) -> list[Node]:
         """Of two keys, one may be left empty."""
-        given = {key: self._root.value.get(f"{key}s") for key in ("row", "sweep")}
+        given = {key: self.root.value.get(f"{key}s") for key in ("row", "sweep")}
         if (node := given[noun]) is None:
             return []
         entries = [node] if node.keys else node.value
@@ -163,7 +164,7 @@ class TableFile:
             return entries
         if entries or not any(other and other.value for other in given.values()):
             error = readers.unexpected(node.value, f"a list of at least one {noun}")
-            self._report("bad-value", str(error), self._root.locate((f"{noun}s",)))
+            self._report("bad-value", str(error), self.root.locate((f"{noun}s",)))
         return []
 
     def _read_rows(
