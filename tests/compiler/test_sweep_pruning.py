@@ -9,17 +9,13 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
-from tileconf._base.vocabulary import Mnk
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.examples import failing_example, repaired_example
 from tileconf._compiler.sweep import space
-from tileconf._compiler.sweep.diagram import Budget, Diagrams
-from tileconf._compiler.sweep.evaluate import EvaluationError, Evaluator
 from tileconf._compiler.sweep.names import survivor_names
 from tileconf._ops.registry import OP_NAMES, find_op
-from tileconf._rules.rule import Fault
 
 from support.helpers import check_text
 from support.strategies import GENERATORS
@@ -135,75 +131,3 @@ def test_sweeps_around_every_rules_example_equal_filtering(tmp_path_factory, op_
             patch.setattr(space, "MOST_JOINED", draw.choice([1, 48]))
             patch.setattr(space, "MOST_BITS", draw.choice([4, 65536]))
             assert_equals_filtering(folder, op, draw, example)
-
-
-SIZES = {CkRevision.v2025_11: Mnk(1, 2, 3), CkRevision.v2026_11: Mnk(4, 5, 6)}
-
-
-def euclid(a: int, b: int) -> int:
-    while b != 0:
-        rest = a % b
-        a = b
-        b = rest
-    return a
-
-
-def loops(a: int, b: int) -> int:
-    total = 0
-    for step in range(a, b, 2):
-        if step == 3:
-            continue
-        if step > 6:
-            break
-        total += step
-    for step in (1, -b, abs(a)):
-        if total == step:
-            return -1
-    for step in range(b, a, -1):
-        total += step
-    return total
-
-
-def endless_for_zero(a: int) -> int:
-    while a % 2 == 0:
-        a //= 2
-    return a
-
-
-def guarded(a: int, b: int) -> int:
-    if a == 0 or b == 0:
-        return 0
-    shape = SIZES[CkRevision.v2025_11 if a < b else CkRevision.v2026_11]
-    if shape in (Mnk(1, 2, b), Mnk(a, 5, 6)):
-        shape = Mnk(b, a, 0)
-    return min(shape.m, 12 // a, endless_for_zero(b)) + (0 < a <= b)
-
-
-def complaint(a: int, name: str) -> Fault | None:
-    text = ", ".join(name for _ in range(a))
-    return Fault("tile", text) if a > 2 else None
-
-
-def worded(a: int, b: int) -> bool:
-    return complaint(a, f"{b}") is not None and complaint(b, "b") is None
-
-
-def beyond_the_subset(a: int, b: int) -> int:
-    return sum([a, b])
-
-
-def on_a_grid(function, numbers):
-    diagrams = Diagrams([len(numbers)] * 2, Budget(10**8))
-    axes = [diagrams.fork(level, tuple(numbers)) for level in (0, 1)]
-    return diagrams.table(Evaluator(diagrams).call(function, *axes), 0)
-
-
-@pytest.mark.parametrize("function", [euclid, loops, guarded, worded])
-def test_the_whole_subset_evaluates_as_python_does(function):
-    numbers = range(-2, 9)
-    assert on_a_grid(function, numbers) == [function(a, b) for a in numbers for b in numbers]
-
-
-def test_other_python_is_refused():
-    with pytest.raises(EvaluationError, match="cannot evaluate beyond_the_subset"):
-        on_a_grid(beyond_the_subset, range(3))

@@ -1,4 +1,4 @@
-"""A rule is a function from a config to a Fault or None, in the Python subset of translate.py."""
+"""A rule is a function from a config to a Fault or None, in the Python subset of subset.py."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar

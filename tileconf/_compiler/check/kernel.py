@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from tileconf._ck.revisions import CkRevision
-from tileconf._compiler.check.judge import Finding, revisions_of
+from tileconf._compiler.check.judge import Finding, findings, revisions_of
 from tileconf._compiler.load.table_file import Row
 from tileconf._ops.fields import When
 from tileconf._ops.op import Op
@@ -83,3 +83,15 @@ class Kernel:
 
     def __repr__(self) -> str:
         return f"<Kernel {self.target} {self.name}>"
+
+
+class Survivor(Kernel):
+    """A legal point of a sweep. Its warnings and waived faults are looked for only when asked for."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        del self._findings
+
+    @cached_property
+    def _findings(self) -> list[Finding]:  # type: ignore[override]
+        return findings(self._op, self._revisions, self._waived)

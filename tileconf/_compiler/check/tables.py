@@ -19,7 +19,7 @@ from tileconf._compiler.load.table_file import Row, TableFile
 from tileconf._ops.op import Op
 
 if TYPE_CHECKING:
-    from tileconf._compiler.sweep.pruned import PrunedSweep
+    from tileconf._compiler.check.sweeps import Sweep
 
 _FINDINGS = attrgetter("_findings")
 _Judged = list[tuple[Row, list[Kernel]]]
@@ -32,9 +32,9 @@ class Table:
         self.op = op
         self.name = first.name
         self.files = [first]
-        self.sweeps: list[PrunedSweep] = []
+        self.sweeps: list[Sweep] = []
         self.listed: list[Kernel] = []
-        self.unlisted: list[PrunedSweep] = []  # A pool's survivors are made only if they are asked for.
+        self.unlisted: list[Sweep] = []  # A pool's survivors are made only if they are asked for.
 
     @cached_property
     def kernels(self) -> list[Kernel]:
@@ -67,11 +67,11 @@ class Table:
         return find_fixes(self.listed, is_pool=self.usage == "candidates")
 
 
-def _is_one_plain_sweep(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> bool:
+def _is_one_plain_sweep(kernels: list[Kernel], sweeps: "list[Sweep]") -> bool:
     return not kernels and len(sweeps) == 1 and sweeps[0].space.has_distinct_kernels
 
 
-def _with_survivors(kernels: list[Kernel], sweeps: "list[PrunedSweep]") -> list[Kernel]:
+def _with_survivors(kernels: list[Kernel], sweeps: "list[Sweep]") -> list[Kernel]:
     """Sweeps may overlap each other and the rows, and two points may be one kernel. The first one stays."""
     if not sweeps:
         return kernels
@@ -132,7 +132,7 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
         table.listed += (kernel for row, kernels in judged if row.well_formed for kernel in kernels)
         files.append((judged, []))
         if file.sweeps:
-            from tileconf._compiler.sweep.check import FileSweeps
+            from tileconf._compiler.check.sweeps import FileSweeps
 
             sweeps = FileSweeps(op, file, judge)
             table.sweeps += sweeps.pruned

@@ -27,7 +27,9 @@ def survivor_names(sweep: PrunedSweep) -> list[str]:
             return list(_lines_by_run(sweep))
         except NeededError:
             pass
-    return list(dict.fromkeys(f"{kernel.name}\n" for kernel in sweep.kernels))
+    when = sweep.row.values.get("when", {})
+    names = (sweep.op.kernel_name(config, when) for _, config in sweep.configs_in(sweep.alive))
+    return [f"{name}\n" for name in dict.fromkeys(names)]
 
 
 def _lines_by_run(sweep: PrunedSweep) -> Iterator[str]:

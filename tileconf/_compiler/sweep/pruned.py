@@ -3,37 +3,22 @@
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import compress, product
 from math import prod
 from typing import Any
 
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
-from tileconf._compiler.check import judge
-from tileconf._compiler.check.judge import Finding
-from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.load.table_file import Row
-from tileconf._compiler.sweep.diagram import Budget, Diagram, Fork, Packer, rebuilt
 from tileconf._compiler.sweep.space import Space
 from tileconf._compiler.sweep.verdicts import REVISION, Points, Verdicts, revision_count
 from tileconf._ops.op import Op
+from tileconf._rules.diagram import Budget, Diagram, Fork, Packer, rebuilt
 from tileconf._rules.rule import Rule
 
 _FIRST_ALLOWANCE = 4_000_000
 _SELECTORS = bytes.maketrans(b"01", b"\0\1")
-
-
-class Survivor(Kernel):
-    """Known to be legal, so its warnings and waived faults are looked for only when asked for."""
-
-    def __init__(self, sweep: "PrunedSweep", row: Row, config: Any) -> None:
-        super().__init__(sweep.op, row, config, sweep.ck, sweep.waived)
-        del self._findings
-
-    @cached_property
-    def _findings(self) -> list[Finding]:  # type: ignore[override]
-        return judge.findings(self._op, self._revisions, self._waived)
 
 
 class PrunedSweep:
@@ -84,8 +69,8 @@ class PrunedSweep:
         for indexes, mask in self.diagrams.paths(points, self.space.first_bit, REVISION + 1):
             yield [(level, axes[level].values[index]) for level, index in enumerate(indexes, 1)], mask
 
-    def kernels_in(self, points: Points) -> Iterator[Kernel]:
-        """Each point has a row of its own, which its variants share."""
+    def configs_in(self, points: Points) -> Iterator[tuple[Row, Any]]:
+        """Each with a row of its own, which the variants of one point share."""
         space, row = self.space, self.row
         levels = [level for level in space.axes if level >= space.first_bit]
         bits = list(product(product(*(space.axes[level].values for level in levels)), range(space.variants)))
@@ -96,11 +81,7 @@ class PrunedSweep:
                     values = space.point([*upper, *zip(levels, lower, strict=True)])
                     point = Row(row.file, row.number, values, row.layers, row.well_formed)
                     configs, previous = space.configs_of(values), lower
-                yield Survivor(self, point, configs[variant])
-
-    @cached_property
-    def kernels(self) -> list[Kernel]:
-        return list(self.kernels_in(self.alive))
+                yield point, configs[variant]
 
     def targets_in(self, points: Points) -> list[GpuTarget]:
         diagrams, target = self.diagrams, self.space.variable("targets")

@@ -7,10 +7,10 @@ from math import prod
 from typing import Any
 
 from tileconf._ck.revisions import CkRevision
-from tileconf._compiler.sweep.diagram import Budget, Diagrams, Fork, OverBudgetError
 from tileconf._compiler.sweep.space import MOST_BITS, MOST_JOINED, depth_of
 from tileconf._compiler.sweep.verdicts import Points, Verdicts, revision_count
 from tileconf._ops.op import Op
+from tileconf._rules.diagram import Budget, Diagrams, Fork, OverBudgetError
 
 _WORK_PER_CONFIG = 2000  # about what it takes to judge one alone
 

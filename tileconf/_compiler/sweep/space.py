@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from tileconf._base.readers import ALTERNATIVES
 from tileconf._compiler.load.choices import ROWS_ONLY, Choices
-from tileconf._compiler.sweep.diagram import Budget, Diagram, Diagrams
 from tileconf._ops.op import Op, Values
+from tileconf._rules.diagram import Budget, Diagram, Diagrams
 
 MOST_JOINED = 48  # A field with few values is one axis, so that those which a rule refuses can be set aside.
 MOST_BITS = 1 << 16

@@ -5,9 +5,9 @@ from functools import reduce
 from typing import Any
 
 from tileconf._ck.revisions import DEFAULT_REVISIONS, CkRevision
-from tileconf._compiler.sweep.diagram import Diagram, Diagrams, Packer
-from tileconf._compiler.sweep.evaluate import Evaluator
 from tileconf._ops.op import Op
+from tileconf._rules.diagram import Diagram, Diagrams, Packer
+from tileconf._rules.evaluate import Evaluator
 from tileconf._rules.rule import Rule
 
 REVISION = 0  # The top level is the CK revision, and no set of points depends on it.

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from tileconf._compiler.check.kernel import Kernel
-from tileconf._compiler.sweep.pruned import Survivor
+from tileconf._compiler.check.kernel import Kernel, Survivor
 
 
 class KernelChange(NamedTuple):

@@ -7,11 +7,10 @@ from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.limits import MAX_POINTS
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.sweeps import WORK_PER_FILE, Sweep
 from tileconf._compiler.load.table_file import TableFile
-from tileconf._compiler.sweep.check import WORK_PER_FILE, example_of
-from tileconf._compiler.sweep.diagram import Budget, OverBudgetError
-from tileconf._compiler.sweep.pruned import PrunedSweep
 from tileconf._compiler.sweep.space import most_points
+from tileconf._rules.diagram import Budget, OverBudgetError
 from tileconf._views.explain.question import Narrowed, narrowed
 
 _MOST_TOLD_APART = 16
@@ -42,7 +41,7 @@ def explain_points(
         try:
             if (size := most_points(row.file.op, row.values)) > MAX_POINTS:
                 raise OverBudgetError
-            pruned = PrunedSweep(row.file.op, row, ck or row.file.header.ck, Budget(WORK_PER_FILE))
+            pruned = Sweep(row.file.op, row, ck or row.file.header.ck, Budget(WORK_PER_FILE))
         except OverBudgetError:
             raise UsageError(f"{place}: {size} points are too many to explain; give more fields") from None
         if pruned.size > _MOST_TOLD_APART:
@@ -66,10 +65,10 @@ def _one_point(place: str, kernel: Kernel) -> Iterator[str]:
         yield f"  {line}" if len(where) == len(kernel._revisions) else f"  {line} (in CK {where[0]})"
 
 
-def _by_rule(place: str, sweep: PrunedSweep) -> Iterator[str]:
+def _by_rule(place: str, sweep: Sweep) -> Iterator[str]:
     width = len(str(sweep.size))
     yield f"{place}: {counted(sweep.size, 'point')}"
     for code, count in sweep.dropped.items():
-        example, _ = example_of(sweep, code, sweep.refused[code])
+        example, _ = sweep.example(code, sweep.refused[code])
         yield f"  {count:>{width}} dropped by {code}, such as {example}"
     yield f"  {sweep.survivors:>{width}} legal"

@@ -7,9 +7,8 @@ from typing import Any
 
 from tileconf._base.boxes import UNBOUNDED, Bounds
 from tileconf._ck.hardware import HARDWARE
-from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.kernel import Kernel, Survivor
 from tileconf._compiler.check.tables import Report, Table
-from tileconf._compiler.sweep.pruned import Survivor
 from tileconf._views.report.verified import Entry
 
 MOST_LISTED = 100_000

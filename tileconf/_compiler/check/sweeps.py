@@ -1,22 +1,43 @@
 """A file's sweeps, pruned, and what there is to say of them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from tileconf._base.boxes import overlap
 from tileconf._base.diagnostics import Diagnostic, Kind, counted
 from tileconf._base.limits import MAX_POINTS, MAX_SURVIVORS
 from tileconf._compiler.check.dispatch import reach
-from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.kernel import Kernel, Survivor
 from tileconf._compiler.check.rows import RowJudge
 from tileconf._compiler.load.choices import Choices
 from tileconf._compiler.load.table_file import Row, TableFile
-from tileconf._compiler.sweep.diagram import Budget, OverBudgetError
 from tileconf._compiler.sweep.pruned import PrunedSweep
 from tileconf._compiler.sweep.space import choices_of, first_point, most_points
+from tileconf._compiler.sweep.verdicts import Points
 from tileconf._ops.op import Op
+from tileconf._rules.diagram import Budget, OverBudgetError
 
 WORK_PER_FILE = 150_000_000  # about ten seconds
+
+
+class Sweep(PrunedSweep):
+    """A pruned sweep that gives its points as kernels."""
+
+    def kernels_in(self, points: Points) -> Iterator[Kernel]:
+        return (
+            Survivor(self.op, row, config, self.ck, self.waived) for row, config in self.configs_in(points)
+        )
+
+    @cached_property
+    def kernels(self) -> list[Kernel]:
+        return list(self.kernels_in(self.alive))
+
+    def example(self, code: str, points: Points) -> tuple[str, list[str]]:
+        """The rule's message for the first of these points, and the fields that it blames."""
+        kernel = next(self.kernels_in(points))
+        fault = next(finding.fault for finding in kernel._findings if finding.rule.code == code)
+        return f"{kernel.name} on {kernel.target}: {fault.message}", fault.fields.split()
 
 
 class FileSweeps:
@@ -26,7 +47,7 @@ class FileSweeps:
         self.op = op
         self.judge = judge
         self.budget = Budget(WORK_PER_FILE)
-        self.pruned: list[PrunedSweep] = []
+        self.pruned: list[Sweep] = []
         self.waiver_users: list[tuple[Row, list[Kernel]]] = []
         self.diagnostics = list(self._check(file))
 
@@ -58,13 +79,13 @@ class FileSweeps:
                 if not sweep.survivors and not self._as_written(row, sweep).survivors:
                     yield _no_survivor(sweep)
 
-    def _prune(self, row: Row) -> PrunedSweep | None:
+    def _prune(self, row: Row) -> Sweep | None:
         wanted = self.judge.targets
         written = choices_of(row.values)["targets"].parts[0]
         targets = [each for each in written if wanted is None or each[0] in wanted]
         narrowed = row._replace(values={**row.values, "targets": Choices((targets,))})
         ck = self.judge.ck or row.file.header.ck
-        sweep = PrunedSweep(self.op, narrowed, ck, self.budget) if targets else None
+        sweep = Sweep(self.op, narrowed, ck, self.budget) if targets else None
         if "allow" in row.values:
             # As in a row, a waiver is used even by a kernel that the options leave out.
             sweeps = [self._as_written(row, sweep), *filter(None, [sweep])]
@@ -80,10 +101,10 @@ class FileSweeps:
                 self.waiver_users.append((row._replace(values={"allow": unknown, "targets": ()}), []))
         return sweep
 
-    def _as_written(self, row: Row, sweep: PrunedSweep | None) -> PrunedSweep:
+    def _as_written(self, row: Row, sweep: Sweep | None) -> Sweep:
         if sweep is not None and self.judge.targets is None:
             return sweep
-        return PrunedSweep(self.op, row, self.judge.ck or row.file.header.ck, self.budget)
+        return Sweep(self.op, row, self.judge.ck or row.file.header.ck, self.budget)
 
 
 def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagnostic:
@@ -94,14 +115,7 @@ def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagno
     return Diagnostic("limit", Kind.INPUT, message, row.file.path, row.span, row=row.number)
 
 
-def example_of(sweep: PrunedSweep, code: str, points: Any) -> tuple[str, list[str]]:
-    """The rule's words for the first of these points, and the fields that it blames."""
-    kernel = next(sweep.kernels_in(points))
-    fault = next(finding.fault for finding in kernel._findings if finding.rule.code == code)
-    return f"{kernel.name} on {kernel.target}: {fault.message}", fault.fields.split()
-
-
-def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
+def _warnings(sweep: Sweep) -> Iterator[Diagnostic]:
     row = sweep.row
     for code, points in sweep.tolerated.items():
         warned = sweep.op.warned_problems.get(code)
@@ -109,7 +123,7 @@ def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
         if code not in sweep.waived and (
             not warned or overlap(reach(next(sweep.kernels_in(points))), warned)
         ):
-            example, fields = example_of(sweep, code, points)
+            example, fields = sweep.example(code, points)
             yield Diagnostic(
                 code,
                 sweep.op.rules.rules[code].kind,
@@ -122,10 +136,10 @@ def _warnings(sweep: PrunedSweep) -> Iterator[Diagnostic]:
             )
 
 
-def _no_survivor(sweep: PrunedSweep) -> Diagnostic:
+def _no_survivor(sweep: Sweep) -> Diagnostic:
     row = sweep.row
     code, most = next(iter(sweep.dropped.items()))
-    example, fields = example_of(sweep, code, sweep.refused[code])
+    example, fields = sweep.example(code, sweep.refused[code])
     return Diagnostic(
         "empty-sweep",
         Kind.TABLE,
