@@ -2,39 +2,15 @@
 
 import json
 import random
-from itertools import product
 
 import pytest
 
 import tileconf
-from tileconf._ops.registry import OP_NAMES, find_op
 
-from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
-from support.import_bench import GFX942, SAMPLES, cli, gemm_name, run_import, sample
+from support.helpers import FMHA_ROW, GEMM_ROW, run_cli, write_table
+from support.import_bench import GFX942, SAMPLES, cli, gemm_name, legal_names, run_import, sample
 
 PLAIN = "compv3_cshuffle_intrawave_False_False_False_False"
-
-
-def legal_names(source, op, **options):
-    return {
-        kernel.name
-        for kernel in tileconf.check(source, **options).kernels
-        if kernel.legal and kernel.op == op
-    }
-
-
-@pytest.mark.parametrize(
-    ("op", "target"),
-    [
-        *product(["gemm", "fmha_bwd"], ["gfx950", "gfx1100", "gfx1250"]),
-        *product(["grouped_gemm"], ["gfx950", "gfx1100"]),
-        *product(["mx_gemm"], ["gfx950", "gfx1250"]),
-    ],
-)
-def test_the_shipped_kernels_round_trip(op, target, tmp_path):
-    names = legal_names(ROOT / "configs", op, targets=[target])
-    outcome = run_import(tmp_path, "\n".join(sorted(names)), "--targets", target, "--strict")
-    assert outcome.names == names
 
 
 def test_every_part_of_a_gemm_name_round_trips(tmp_path):
@@ -138,15 +114,6 @@ def test_a_name_that_is_left_out_is_located(name, warning, tmp_path):
     assert f"in:2:1: warning[{warning}" in outcome.said
     assert "2 rows read: 1 kept, 1 " in outcome.said
     assert outcome.names == {gemm_name("64x64x64")}
-
-
-@pytest.mark.parametrize("op", OP_NAMES)
-def test_each_ops_row_comes_back_with_no_more_fields(op, tmp_path):
-    row = find_op(op).example_row
-    names = legal_names(write_table(tmp_path / "t.yaml", op, [row]), op)
-    outcome = run_import(tmp_path, "\n".join(names), "--targets", row["targets"])
-    assert (outcome.table["op"], outcome.names) == (op, names)
-    assert {*outcome.table["defaults"], *outcome.table["rows"][0]} <= row.keys()
 
 
 SWEEPS = {

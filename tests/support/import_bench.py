@@ -70,3 +70,11 @@ def sample(name):
 
 def gemm_name(tile="128x128x64", traits="compv3_cshuffle_intrawave_False_False_False_False", key="fp16_rcr"):
     return f"gemm_{key}_{traits}_{tile}_2x2x1_32x32x16"
+
+
+def legal_names(source, op, **options):
+    return {
+        kernel.name
+        for kernel in tileconf.check(source, **options).kernels
+        if kernel.legal and kernel.op == op
+    }

@@ -5,12 +5,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from tileconf._api import Tables, check
-from tileconf._base.diagnostics import listing
+from tileconf._base.diagnostics import UsageError, listing
+from tileconf._base.readers import Invalid, Reader, one_or_more
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
-from tileconf._ops.fields import TARGETS
+from tileconf._ops.fields import DTYPE, TARGETS
+from tileconf._ops.registry import OP_NAMES, find_op
 
 EXIT_FAULT = 1
 
@@ -33,6 +36,25 @@ def add_table_arguments(parser: ArgumentParser, *, with_ck: bool = True, with_pa
     parser.add_argument(
         "--whole-tables", action="store_true", help="also read the nearby files of the tables that PATH names"
     )
+
+
+def add_key_flags(parser: ArgumentParser, meaning: str) -> None:
+    for name in ("dtype", "layout"):
+        parser.add_argument(f"--{name}", action="append", metavar="LIST", help=meaning.format(name))
+
+
+def key_flags(arguments: Namespace) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The values of --dtype and --layout."""
+    layout = next(filter(None, (find_op(name).fields.readers().get("layout") for name in OP_NAMES)))
+    dtypes = list_flag("dtype", one_or_more(DTYPE), arguments.dtype)
+    return tuple(map(str, dtypes)), tuple(map(str, list_flag("layout", layout, arguments.layout)))
+
+
+def list_flag(name: str, reader: Reader[Any], values: list[str] | None) -> Any:
+    try:
+        return reader.read(",".join(values)) if values else ()
+    except Invalid as error:
+        raise UsageError(f"--{name}: {'; '.join(map(str, error.each()))}") from None
 
 
 def load_tables(arguments: Namespace) -> Tables:

@@ -8,7 +8,6 @@ from typing import Any
 
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats, saving
-from tileconf._cli.gemm_flags import add_gemm_flags, gemm_flags
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.exporter import Key, Request
 from tileconf._ops.registry import OP_NAMES, find_op
@@ -20,7 +19,7 @@ _SUFFIXES = {form: _EXPORTERS[op].suffixes[form] for form, op in _OPS.items()}
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser)
-    add_gemm_flags(parser, "only these {}s")
+    common.add_key_flags(parser, "only these {}s")
     parser.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="a folder, or one .json or .txt file"
     )
@@ -45,7 +44,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"-o {out}: --format {form} writes a {_SUFFIXES[form]} file, or a folder")
     if arguments.superset and form == "list":
         raise UsageError("--superset is for JSON; a kernel list is always exact")
-    dtypes, layouts = gemm_flags(arguments)
+    dtypes, layouts = common.key_flags(arguments)
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
     configs = _select(report.kernels, form, dtypes, layouts)

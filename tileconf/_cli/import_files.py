@@ -8,10 +8,9 @@ from pathlib import Path
 from tileconf._base.diagnostics import UsageError
 from tileconf._ck.tree import revision_from
 from tileconf._cli import common, formats, saving
-from tileconf._cli.gemm_flags import add_gemm_flags, flag, gemm_flags
 from tileconf._compiler.load.cpp_names import NAME
 from tileconf._exchange.importer import import_files
-from tileconf._exchange.sources import read_file
+from tileconf._exchange.sources import SCRIPTS, read_file
 from tileconf._ops.fields import TARGETS
 from tileconf._ops.importer import Options
 from tileconf._ops.registry import OP_NAMES
@@ -25,13 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="a JSON sweep, kernel names, CK's fmha_bwd.py, or benchmark results; - is standard input",
+        help=f"a JSON sweep, kernel names, {SCRIPTS}, or benchmark results; - is standard input",
     )
     parser.add_argument("-o", "--output", metavar="OUT.yaml", help="the table (default: standard output)")
     parser.add_argument(
         "--targets", action="append", metavar="LIST", help="the targets, where the file does not say"
     )
-    add_gemm_flags(parser, "the {}s, where the file does not say")
+    common.add_key_flags(parser, "the {}s, where the file does not say")
     parser.add_argument(
         "--op", choices=OP_NAMES, help="the op to take from mixed files (default: the commonest)"
     )
@@ -43,10 +42,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options = Options(
-        flag("targets", TARGETS, arguments.targets) or (),
-        *gemm_flags(arguments),
+        common.list_flag("targets", TARGETS, arguments.targets),
+        *common.key_flags(arguments),
         op=arguments.op or "",
-        name=flag("name", NAME, arguments.name and [arguments.name]) or "",
+        name=common.list_flag("name", NAME, arguments.name and [arguments.name]) or "",
         ck=arguments.ck and revision_from(arguments.ck),
     )
     paths = {os.path.realpath(path): path for path in arguments.files}

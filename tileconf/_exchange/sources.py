@@ -18,7 +18,9 @@ from tileconf._ops.registry import OP_NAMES, find_op
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # What joining, logging and pasting leave behind: byte-order marks, terminal colours and Markdown fences.
 _DEBRIS = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[0-9;]*m|^```\w*$", re.MULTILINE)
-_KNOWN = "a JSON sweep, a list of kernel names, CK's fmha_bwd.py, or benchmark results as CSV or JSON"
+_IMPORTERS = [find_op(name).importer for name in OP_NAMES]
+SCRIPTS = ", ".join(importer.script for importer in _IMPORTERS if importer.script)
+_KNOWN = f"a JSON sweep, a list of kernel names, {SCRIPTS}, or benchmark results as CSV or JSON"
 
 
 def read_file(path: str) -> tuple[str, bytes]:
@@ -49,8 +51,7 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
     if re.search(r"""^(?:\{|[ \t]*)["']?tileconf["']?[ \t]*:[ \t]*[0-9]""", text, re.MULTILINE):
         message = "this is a tileconf table already; `tileconf check` reads it"
         raise BadSource(start, message, "unknown-format")
-    importers = [find_op(name).importer for name in OP_NAMES]
-    for importer in importers:
+    for importer in _IMPORTERS:
         if (tiles := importer.read_script(source, options, ledger)) is not None:
             return tiles
     if found := re.search(r"\bFmha(Fwd|Batch|Paged)\w{0,40}TileSize\b", text):
@@ -63,7 +64,7 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
         records = list(csv_records.records_in(source, header, ledger))
     elif is_json or '"perf_result":' in text:
         documents = list(json_text.documents(source, among_other_text=not is_json))
-        for importer in importers:
+        for importer in _IMPORTERS:
             sweeps = [importer.read_sweep(each, options, ledger) for each in documents]
             if sweeps and None not in sweeps:
                 return [sweep for some in sweeps for sweep in some or ()]

@@ -88,6 +88,7 @@ class Importer:
     """An op that only has kernel names needs no subclass."""
 
     unwritten: ClassVar[Spelled] = {}  # what a row means by leaving a field out, where that is fixed
+    script: ClassVar[str] = ""  # the file that `read_script` reads, as messages call it
     ranks_timings: ClassVar[bool] = False
 
     def __init__(self, op: Op[Any]) -> None:

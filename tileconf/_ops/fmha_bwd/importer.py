@@ -8,15 +8,16 @@ from tileconf._base.products import as_products
 from tileconf._base.readers import MAX_ALTERNATIVES
 from tileconf._base.spelling import Spelled
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ops.fmha_bwd import script
 from tileconf._ops.fmha_bwd.op import OP
+from tileconf._ops.fmha_bwd.script import read_script
 from tileconf._ops.importer import Importer, OnTarget, Row, Run, merged
 
 _PLAIN_FEATURES = ("batch", "none", "none", False, "none", False, (0, 0))
 
 
 class FmhaBwdImporter(Importer):
-    read_script = script.read_script
+    script = "CK's fmha_bwd.py"
+    read_script = read_script
 
     def on_target(self, fields: Spelled, target: GpuTarget) -> Spelled:
         """Names leave `tdm_decode` out, but gfx1250 has no other decode pipeline."""
