@@ -7,12 +7,7 @@ import pytest
 
 from tileconf._base.vocabulary import DataType, Mnk
 from tileconf._ck.hardware import GpuTarget, isa
-from tileconf._ck.instructions import (
-    INSTRUCTIONS,
-    instruction_shapes,
-    is_instruction,
-    is_scaled_instruction,
-)
+from tileconf._ck.instructions import INSTRUCTIONS, instruction_shapes, is_instruction, is_scaled_instruction
 from tileconf._ck.warp_gemms import WARP_TILES
 
 ROWS = list(
@@ -30,7 +25,7 @@ def builtins(target, dtype):
 
 
 @pytest.mark.parametrize("target", GpuTarget)
-@pytest.mark.parametrize("dtype", map(DataType, ["fp32", "fp16", "bf16", "int8", "fp8"]))
+@pytest.mark.parametrize("dtype", [DataType(name) for name in ("fp32", "fp16", "bf16", "int8", "fp8")])
 def test_the_table_has_real_instructions_and_the_deepest_of_each_size(target, dtype):
     real, listed = builtins(target, dtype), instruction_shapes(isa(target), dtype)
     assert set(listed) <= set(real)

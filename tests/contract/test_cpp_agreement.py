@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
+from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._compiler.check import judge
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem
-from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, group_sizes
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules import cpp

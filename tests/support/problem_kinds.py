@@ -1,7 +1,7 @@
 """For each op: legal rows for gfx950, problems near their edges, and the key that `select` looks under."""
 
+from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem
-from tileconf._ops.gemm.shapes import GemmProblem
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, group_sizes
 
 from support.helpers import FMHA_ROW, GEMM_ROW

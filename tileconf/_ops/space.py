@@ -1,5 +1,6 @@
 """`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, Generic, NamedTuple
 
@@ -73,3 +74,20 @@ class Space(Generic[Config]):
         problem = {name: each.high if name in self.rounded_up else each.low for name, each in cell.items()}
         exactly = {name: Bounds(problem[name], problem[name]) for name in self.op.conditions}
         return None if any(each.first > each.high for each in self.op.reach(config, exactly)) else problem
+
+
+class SplitKSpace(Space[Config], ABC):
+    """The problems of a GEMM that can split K: with K whole, and split in two."""
+
+    cases = ({}, {"split_k": 2})
+
+    @abstractmethod
+    def halved_k(self, config: Config) -> Extent | None:
+        """The values of K that the kernel can split in two."""
+
+    def runs(self, config: Config, case: Case) -> dict[str, Extent] | None:
+        whole = super().runs(config, case)
+        if not case or whole is None:
+            return whole
+        k = self.halved_k(config)
+        return None if k is None else whole | {"k": k}

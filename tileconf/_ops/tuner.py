@@ -30,9 +30,9 @@ class Tuner(ABC, Generic[Config]):
     def plain_tunings(self, values: Values, config: Config) -> Iterator[dict[str, Any]]:
         """Changes that are likely to make any row legal, however far they go."""
 
-    @abstractmethod
     def spelling(self, field: str, value: Any) -> object:
         """The value in JSON, as a table would take it."""
+        return list(value) if isinstance(value, tuple) else str(value) if isinstance(value, str) else value
 
 
 def size_distance(size: int, original: int) -> float:

@@ -45,11 +45,6 @@ def reported(cites: str) -> tuple[Evidence, ...]:
     return (Evidence(Method.REPORTED, "", cites),)
 
 
-def borrowed(evidence: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    """For a rule that shares another op's cause. What was compiled or run there was only read for this op."""
-    return tuple(each._replace(method=Method.READ) if each.ck else each for each in evidence)
-
-
 class Rule(NamedTuple):
     code: str
     kind: Kind
@@ -75,6 +70,20 @@ class Rule(NamedTuple):
 
 
 Test = Callable[[Config], Fault | None]
+
+_SHARED: dict[Test[Any], Rule] = {}
+
+
+def shared_rule(
+    code: str, kind: Kind, *, evidence: tuple[Evidence, ...]
+) -> Callable[[Test[Config]], Test[Config]]:
+    """Declare a rule over a Protocol, for several ops to `adopt`."""
+
+    def declare(test: Test[Config]) -> Test[Config]:
+        _SHARED[test] = Rule(code, kind, test, (), {}, {}, evidence, warning=False)
+        return test
+
+    return declare
 
 
 class RuleSet(Generic[Config]):
@@ -112,6 +121,26 @@ class RuleSet(Generic[Config]):
             return test
 
         return register
+
+    def adopt(
+        self,
+        shared: Test[Config],
+        *,
+        example: Mapping[str, object],
+        repair: Mapping[str, object],
+        after: tuple[str, ...] = (),
+        confirmed: tuple[Evidence, ...] = (),
+        test: Test[Config] | None = None,
+    ) -> None:
+        """Register a `shared_rule`. `confirmed` is what was compiled or run for this op.
+
+        A `test` wraps the shared one, to narrow or reword it.
+        """
+        rule, test = _SHARED[shared], test or shared
+        test.__doc__ = shared.__doc__
+        self._register(
+            Rule(rule.code, rule.kind, test, after, example, repair, confirmed + rule.evidence, False)
+        )
 
     def _register(self, rule: Rule) -> None:
         if rule.code in self.rules:

@@ -12,34 +12,14 @@ from collections.abc import Hashable, Iterator
 
 from covering import covering
 
-from tileconf._base.vocabulary import (
-    ELEMENT_BYTES,
-    DataType,
-    Mnk,
-    is_power_of_two,
-    usual_c_type,
-    volume,
-)
+from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, is_power_of_two, usual_c_type, volume
+from tileconf._ck.copies import vector_a, vector_b
+from tileconf._ck.gemm_types import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler, block_size
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
-from tileconf._ops.gemm.config import (
-    Epilogue,
-    GemmConfig,
-    GemmTypes,
-    Layout,
-    Pad,
-    Pipeline,
-    Scheduler,
-    block_size,
-)
-from tileconf._ops.gemm.resources import (
-    accumulator_registers,
-    m_repeat,
-    n_repeat,
-    operand_registers,
-    vector_a,
-    vector_b,
-)
+from tileconf._ck.tiling import accumulator_registers, m_repeat, n_repeat
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import operand_registers
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.warp_tiles import ALL_TILES, legal_warp_tiles
 

@@ -13,10 +13,11 @@ from collections.abc import Hashable, Iterator
 from covering import covering
 from draw_gemm import as_row, compiles_quickly, draw_accepted, draw_any, first_error, neighbour, pick, traits
 
+from tileconf._ck.copies import vector_c
+from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmVectors, is_stream_k
-from tileconf._ops.gemm.resources import has_fixed_widths, vector_c
-from tileconf._ops.gemm.support import revision_has
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k, revision_has
+from tileconf._ops.gemm.resources import has_fixed_widths
 
 TARGETS = (GpuTarget.gfx942, GpuTarget.gfx1201, GpuTarget.gfx950)
 

@@ -30,6 +30,7 @@ struct GemmMxConfig {
     int blocks_per_cu = 1;
     CkRevision ck = CkRevision::unspecified;
     Waivers allow{};
+    static constexpr GemmVectors vector{}; // No scaled kernel takes fixed widths.
 
     constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
     constexpr int block_size() const;

@@ -7,22 +7,13 @@ from typing import Any
 import pytest
 
 from tileconf._base.vocabulary import DataType, Mnk, usual_c_type
+from tileconf._ck.copies import vector_a, vector_b, vector_c
+from tileconf._ck.gemm_types import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
-from tileconf._ops.gemm.config import (
-    EXAMPLE_ROW,
-    Epilogue,
-    GemmConfig,
-    GemmTypes,
-    Layout,
-    Pad,
-    Pipeline,
-    Ring,
-    Scheduler,
-)
-from tileconf._ops.gemm.resources import lds_bytes, vector_a, vector_b, vector_c
+from tileconf._ops.gemm.config import EXAMPLE_ROW, GemmConfig, Ring, revision_has
+from tileconf._ops.gemm.resources import lds_bytes
 from tileconf._ops.gemm.rules import RULES
-from tileconf._ops.gemm.support import revision_has
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
 
 OLD = {"ck": "2025.11"}

@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from tileconf._ops.gemm.shapes import GemmProblem, can_run
+from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ops.gemm.shapes import can_run
 
 from support.helpers import GEMM_ROW, check_rows, codes
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from math import prod
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd import config as types
 from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, support
@@ -38,16 +37,12 @@ class FmhaBwd(Op[FmhaConfig]):
             *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem),
         ),
     )
-
-    def __init__(self) -> None:
-        self.rules = RULES
-        self.revision_has = support.revision_has
-        self.lds_bytes = resources.lds_bytes
-        self.can_run = shapes.can_run
-        self.block_size = types.block_size
-
-    def configs(self, values: Values, target: GpuTarget) -> Iterator[FmhaConfig]:
-        return derive.configs(values, target)
+    rules = RULES
+    revision_has = staticmethod(support.revision_has)
+    lds_bytes = staticmethod(resources.lds_bytes)
+    can_run = staticmethod(shapes.can_run)
+    block_size = staticmethod(types.block_size)
+    configs = staticmethod(derive.configs)
 
     def most_configs(self, values: Values) -> int:
         variants = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))

@@ -50,9 +50,6 @@ class FmhaBwdTuner(Tuner[FmhaConfig]):
                 row = {**own, "bm0": bm0, "bn0": bn0, "bk4": min(bn0, 32), "warps0": Mnk(1, warps, 1)}
                 yield self.tuning(next(derive.configs(row, config.target)))
 
-    def spelling(self, field: str, value: Any) -> object:
-        return list(value) if isinstance(value, Mnk) else value
-
 
 def _grids(field: str, config: FmhaConfig) -> list[Mnk]:
     """warps0 decides the number of warps, and the others follow it."""

@@ -2,50 +2,21 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import DataType, Mnk, Word, usual_c_type, volume
-from tileconf._ck.hardware import GpuTarget, wave_size
-from tileconf._ck.revisions import NEWEST, CkRevision
-
-
-class Layout(Word):
-    """Row- or column-major, for A, B and C."""
-
-    rcr = "rcr"
-    rrr = "rrr"
-    crr = "crr"
-    ccr = "ccr"
-    rcc = "rcc"
-    rrc = "rrc"
-    crc = "crc"
-    ccc = "ccc"
-
-
-class Pipeline(Word):
-    mem = "mem"
-    compv3 = "compv3"
-    compv4 = "compv4"
-    compv5 = "compv5"
-    compv6 = "compv6"
-    comp_async = "comp_async"
-    comp_tdm = "comp_tdm"
-    comp_tdm_v2 = "comp_tdm_v2"
-    comp_tdm_v3 = "comp_tdm_v3"
-    comp_tdm_pc = "comp_tdm_pc"
-    preshufflev2 = "preshufflev2"
-    preshuffle_tdm = "preshuffle_tdm"
-
-
-class Scheduler(Word):
-    intrawave = "intrawave"
-    interwave = "interwave"
-    default_ = "default"
-
-
-class Epilogue(Word):
-    cshuffle = "cshuffle"
-    default_ = "default"
-    tdm = "tdm"
-    tdmstaged = "tdmstaged"
+from tileconf._base.vocabulary import Mnk, Word
+from tileconf._ck.gemm_types import (
+    NATIVE,
+    Epilogue,
+    GemmTypes,
+    GemmVectors,
+    Layout,
+    Pad,
+    Pipeline,
+    Scheduler,
+    is_tdm_epilogue,
+    needs_tdm,
+)
+from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
 
 class GemmStreamK(Word):
@@ -57,41 +28,11 @@ class GemmStreamK(Word):
     tree = "tree"
 
 
-class GemmTypes(NamedTuple):
-    a: DataType
-    b: DataType
-    c: DataType
-
-    def __str__(self) -> str:
-        operands = f"{self.a}" if self.a == self.b else f"{self.a}_{self.b}"
-        return operands if self.c == usual_c_type(self.a) else f"{operands}_c{self.c}"
-
-
-class Pad(NamedTuple):
-    m: bool
-    n: bool
-    k: bool
-
-
 class Ring(NamedTuple):
     """comp_tdm_pc's LDS ring, written `comp_tdm_pc_s{slots}l{lag}`."""
 
     slots: int = 4
     lag: int = 0
-
-
-class GemmVectors(NamedTuple):
-    """The most elements in one access to A, B and C. 0 is the native width."""
-
-    a: int = 0
-    b: int = 0
-    c: int = 0
-
-    def __str__(self) -> str:
-        return f"[{self.a}, {self.b}, {self.c}]"
-
-
-NATIVE = GemmVectors(0, 0, 0)
 
 
 class GemmConfig(NamedTuple):
@@ -124,39 +65,19 @@ EXAMPLE_ROW: dict[str, object] = {
 }
 
 
-# Named once, as looking a member up on its enum is slow before Python 3.12.
-_ROW_MAJOR_A = (Layout.rcr, Layout.rrr, Layout.rcc, Layout.rrc)
-_ROW_MAJOR_B = (Layout.rrr, Layout.crr, Layout.rrc, Layout.crc)
-_ROW_MAJOR_C = (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
-_TDM_PIPELINES = (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
-_TDM_EPILOGUES = (Epilogue.tdm, Epilogue.tdmstaged)
-_NO_STREAM_K = GemmStreamK.none
-
-
-def a_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_A
-
-
-def b_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_B
-
-
-def c_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_C
-
-
-def is_tdm_pipeline(pipeline: Pipeline) -> bool:
-    return pipeline in _TDM_PIPELINES
-
-
-def is_tdm_epilogue(epilogue: Epilogue) -> bool:
-    return epilogue in _TDM_EPILOGUES
+_NO_STREAM_K = GemmStreamK.none  # Looking a member up on its enum is slow before Python 3.12.
 
 
 def is_stream_k(c: GemmConfig) -> bool:
     return c.stream_k != _NO_STREAM_K
 
 
-def block_size(c: GemmConfig) -> int:
-    producer_waves = 2 if c.pipeline == Pipeline.comp_tdm_pc else 0
-    return (volume(c.warps) + producer_waves) * wave_size(c.target)
+def revision_has(c: GemmConfig) -> bool:
+    """Whether revision `c.ck` has this config's target and features at all."""
+    ck = facts(c.ck)
+    if c.stream_k == GemmStreamK.tree and not ck.has_stream_k_tree:
+        return False
+    if is_stream_k(c) and c.pipeline == Pipeline.compv4 and not ck.has_stream_k_compv4:
+        return False
+    uses_tdm = needs_tdm(c.pipeline) or is_tdm_epilogue(c.epilogue)
+    return knows_target(c.ck, c.target) and (ck.has_tdm or not uses_tdm)

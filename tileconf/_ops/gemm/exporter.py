@@ -9,8 +9,9 @@ from typing import Any, ClassVar, NamedTuple
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._base.products import Product, as_products
 from tileconf._base.vocabulary import usual_c_type
+from tileconf._ck.gemm_types import NATIVE
 from tileconf._ops.exporter import Export, Exporter, Key, Request
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, Ring, is_stream_k
+from tileconf._ops.gemm.config import GemmConfig, Ring, is_stream_k
 from tileconf._ops.tile_engine_sweeps import TILE_KEYS
 
 _SIGNATURE = "Written by tileconf export."

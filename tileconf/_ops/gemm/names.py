@@ -3,9 +3,10 @@
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
 from tileconf._ck.families import family_of
+from tileconf._ck.gemm_types import NATIVE
 from tileconf._ops import tile_engine_names
 from tileconf._ops.fields import When
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, Ring, is_stream_k
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring, is_stream_k
 from tileconf._ops.gemm.vectors import fixed_widths
 
 _FORM = "gemm_DTYPE_LAYOUT_PIPELINE_EPILOGUE_SCHEDULER_PADM_PADN_PADK_PERSISTENT_TILE_WARPS_WARPTILE"

@@ -1,23 +1,21 @@
 """GEMM, as the rest of the package sees it."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
-from tileconf._ck.hardware import GpuTarget
+from tileconf._base.vocabulary import LARGEST_EXTENT
+from tileconf._ck.gemm_problems import GemmProblem, is_addressable
+from tileconf._ck.gemm_types import NATIVE, block_size
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
-from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, workspace
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmStreamK, GemmTypes, GemmVectors, Ring
+from tileconf._ops.gemm import names, resources, row, shapes, vectors, workspace
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
-from tileconf._ops.op import CppNames, Op, Values
-
-_WIDEST_VECTOR_BYTES = 16
-_NO_SIZE = Extent(1, 0)
-_ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp, aligned_sizes
+from tileconf._ops.op import CppNames, Values
 
 
 @lru_cache(maxsize=1024)  # A tuner's table has one kernel in many rows.
@@ -27,18 +25,17 @@ def _sizes_that_run(config: GemmConfig) -> tuple[Extent, ...]:
     return (*(Extent(1, LARGEST_EXTENT, step) for step in steps), splits)
 
 
-class Gemm(Op[GemmConfig]):
+class Gemm(GemmOp[GemmConfig]):
     name = "gemm"
     fields = row.GemmFields
-    required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
-    conditions = tuple(row.CONDITIONS)
-    axes = (*conditions, "split_k")
+    axes = (*GemmOp.conditions, "split_k")
+    general_row = "padded, with no `when` or `stream_k`"
     warned_problems: ClassVar = {
         "stream-k-precision": (
             ANY_SIZE,
             ANY_SIZE,
             ANY_SIZE._replace(low=VERY_LARGE_K + 1),
-            _ANY_CU_COUNT,
+            ANY_CU_COUNT,
             Extent(0, 1),
         )
     }
@@ -50,29 +47,22 @@ class Gemm(Op[GemmConfig]):
         when="GemmWhen",
         args="GemmArgs",
         main_kernel="gemm_kernel",
-        types=(
-            *(types.Layout, types.Pipeline, types.Scheduler, types.Epilogue, GemmStreamK),
-            *(GemmTypes, types.Pad, Ring, GemmVectors, GemmConfig, shapes.GemmProblem),
-        ),
+        types=(*CPP_TYPES, GemmStreamK, Ring, GemmConfig),
         helpers=(
-            *(types.block_size, shapes.atomics_drop_overhang),
+            *(block_size, shapes.atomics_drop_overhang),
             *(resources.vector_widths, resources.has_fixed_widths, workspace.workspace_bytes),
         ),
     )
-
-    def __init__(self) -> None:
-        self.rules = RULES
-        self.revision_has = support.revision_has
-        self.lds_bytes = resources.lds_bytes
-        self.can_run = shapes.can_run
-        self.block_size = types.block_size
-
-    def configs(self, values: Values, target: GpuTarget) -> Iterator[GemmConfig]:
-        return row.configs(values, target)
+    rules = RULES
+    revision_has = staticmethod(types.revision_has)
+    lds_bytes = staticmethod(resources.lds_bytes)
+    can_run = staticmethod(shapes.can_run)
+    block_size = staticmethod(block_size)
+    configs = staticmethod(row.configs)
 
     def most_configs(self, values: Values) -> int:
         fallbacks = vectors.MOST_FALLBACKS if values.get("vector_fallback") else 0
-        return len(values["dtype"]) * len(values["layout"]) * (1 + fallbacks)
+        return super().most_configs(values) * (1 + fallbacks)
 
     def identity(self, config: GemmConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.blocks_per_cu}"
@@ -83,34 +73,15 @@ class Gemm(Op[GemmConfig]):
     def fallbacks(self, config: GemmConfig, values: Values) -> Iterator[tuple[int, GemmConfig]]:
         return vectors.narrower_kernels(config) if values.get("vector_fallback") else iter(())
 
-    def key(self, config: GemmConfig) -> tuple[Hashable, ...]:
-        return config.dtype, config.layout
-
-    def describe_key(self, config: GemmConfig) -> str:
-        return f"{config.dtype} {config.layout}"
-
     def reach(self, config: GemmConfig, when: When) -> tuple[Extent, ...]:
         m, n, k, splits = _sizes_that_run(config)
         m, n, k = m.within(when.get("m")), n.within(when.get("n")), k.within(when.get("k"))
-        if not shapes.is_addressable(config, shapes.GemmProblem(m.first, n.first, k.first)):
-            m = _NO_SIZE
-        return m, n, k, _ANY_CU_COUNT.within(when.get("cu_count")), splits
+        if not is_addressable(config, GemmProblem(m.first, n.first, k.first)):
+            m = NO_SIZE
+        return m, n, k, ANY_CU_COUNT.within(when.get("cu_count")), splits
 
     def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
-        a, b, c = (_WIDEST_VECTOR_BYTES // ELEMENT_BYTES[dtype] for dtype in config.dtype)
-        steps = {"m": 1, "n": 1, "k": 1}
-        for contiguous, width in (
-            ("k" if types.a_is_row_major(config.layout) else "m", a),
-            ("n" if types.b_is_row_major(config.layout) else "k", b),
-            ("n" if types.c_is_row_major(config.layout) else "m", c),
-        ):
-            steps[contiguous] = max(steps[contiguous], width)
-        return (*(ANY_SIZE._replace(step=step) for step in steps.values()), _ANY_CU_COUNT, Extent(0, 0))
-
-    def describe_hole(self, problem: Sequence[int]) -> str:
-        m, n, k, cu_count, _ = problem
-        device = f" on {cu_count} CUs" if cu_count else ""
-        return f"m={m}, n={n}, k={k}{device}; end with a general row: padded, with no `when` or `stream_k`"
+        return (*aligned_sizes(config), ANY_CU_COUNT, Extent(0, 0))
 
 
 OP = Gemm()

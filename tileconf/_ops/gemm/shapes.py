@@ -1,39 +1,20 @@
 """The problems that a GEMM kernel can run, as CK's IsSupportedArgument decides. Translated to C++."""
 
-from typing import NamedTuple
-
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
-from tileconf._ck.hardware import Isa, isa
-from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import (
-    GemmConfig,
-    GemmStreamK,
+from tileconf._ck.copies import vector_a, vector_b, vector_c
+from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, is_addressable, vector_n_step
+from tileconf._ck.gemm_types import (
     Pipeline,
     a_is_row_major,
     b_is_row_major,
     c_is_row_major,
-    is_stream_k,
     is_tdm_epilogue,
     is_tdm_pipeline,
 )
-from tileconf._ops.gemm.resources import vector_a, vector_b, vector_c
+from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.revisions import facts
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._rules.rule import Fault
-
-
-class GemmProblem(NamedTuple):
-    m: int
-    n: int
-    k: int
-    stride_a: int = 0
-    stride_b: int = 0
-    stride_c: int = 0
-    split_k: int = 1
-    cu_count: int = 0
-
-
-def _contiguous_step(tile: int, padded: bool, width: int) -> int:
-    """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
-    return width if padded else lcm(tile, width)
 
 
 def atomics_drop_overhang(c: GemmConfig) -> bool:
@@ -55,28 +36,22 @@ def m_step(c: GemmConfig) -> int:
     loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
     stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
     step = lcm(
-        _contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
-        _contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
+        contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
+        contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
     )
     return lcm(step, c.tile.m) if _overhangs_c(c, True) else step
 
 
 def n_step(c: GemmConfig) -> int:
-    loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
-    stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    step = lcm(
-        _contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
-        _contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
-    )
-    return lcm(step, c.tile.n) if _overhangs_c(c, False) else step
+    return lcm(vector_n_step(c), c.tile.n) if _overhangs_c(c, False) else vector_n_step(c)
 
 
 def k_step(c: GemmConfig, split_k: int) -> int:
     if is_tdm_pipeline(c.pipeline):
         return c.tile.k * split_k if c.pipeline == Pipeline.comp_tdm_pc and split_k > 1 else 1
     return lcm(
-        _contiguous_step(c.tile.k * split_k, c.pad.k, vector_a(c)) if a_is_row_major(c.layout) else 1,
-        _contiguous_step(c.tile.k * split_k, c.pad.k, vector_b(c)) if not b_is_row_major(c.layout) else 1,
+        contiguous_step(c.tile.k * split_k, c.pad.k, vector_a(c)) if a_is_row_major(c.layout) else 1,
+        contiguous_step(c.tile.k * split_k, c.pad.k, vector_b(c)) if not b_is_row_major(c.layout) else 1,
     )
 
 
@@ -89,25 +64,6 @@ def can_split_k(c: GemmConfig) -> bool:
     ):
         return False
     return c.dtype.c not in (DataType.FP16, DataType.BF16) or vector_c(c) % 2 == 0
-
-
-def spans_32_bits(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
-    """Byte offsets have 32 bits. CK 2025.11 does not test this, but overflows all the same."""
-    outer = rows if row_major else columns
-    inner = columns if row_major else rows
-    if stride == 0:
-        stride = inner
-    if not inner <= stride <= LARGEST_EXTENT:
-        return False
-    return outer * stride <= LARGEST_EXTENT // ELEMENT_BYTES[dtype]
-
-
-def is_addressable(c: GemmConfig, p: GemmProblem) -> bool:
-    return (
-        spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
-        and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
-    )
 
 
 def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:

@@ -8,30 +8,19 @@ from math import log2
 from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
+from tileconf._ck.gemm_types import NATIVE, Epilogue, GemmVectors, Pad, Pipeline, Scheduler, c_is_row_major
 from tileconf._ck.hardware import HARDWARE
-from tileconf._ops.gemm.config import (
-    NATIVE,
-    Epilogue,
-    GemmConfig,
-    GemmStreamK,
-    GemmVectors,
-    Pad,
-    Pipeline,
-    Ring,
-    Scheduler,
-    c_is_row_major,
-    is_stream_k,
-)
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring, is_stream_k
 from tileconf._ops.gemm.resources import vector_widths
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
+from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, neighbours, wave_grids
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
+from tileconf._ops.tuner import Option, by_preference, by_shape, size_distance
 
-_WAVE_GRIDS = [Mnk(m, n, 1) for m, n in product((1, 2, 4, 8), repeat=2) if m * n <= 16]
 _LARGEST_TILE = 512
 _PIPELINES = (Pipeline.compv3, Pipeline.compv4, Pipeline.mem, Pipeline.comp_tdm, Pipeline.comp_tdm_pc)
 _SWITCHES: dict[str, list[Option]] = {
-    "scheduler": by_preference([Scheduler.intrawave], 0.3),
+    "scheduler": INTRAWAVE,
     "persistent": by_preference([False], 0.5),
     "pad": by_preference([Pad(True, True, True), Pad(False, False, False)], 0.5),
     "epilogue": by_preference([Epilogue.cshuffle, Epilogue.default_, Epilogue.tdm], 1.5),
@@ -41,8 +30,7 @@ _SWITCHES: dict[str, list[Option]] = {
 }
 
 
-class GemmTuner(Tuner[GemmConfig]):
-    dependent = "tile"
+class UniversalGemmTuner(GemmTuner[GemmConfig]):
     groups = (("pipeline", "scheduler", "epilogue", "pad"), ("tile", "warps"))
 
     def tuning(self, config: GemmConfig) -> dict[str, Any]:
@@ -54,7 +42,7 @@ class GemmTuner(Tuner[GemmConfig]):
             case "tile":
                 return _tiles(config, original.tile)
             case "warps":
-                return _wave_grids(original.warps, config.pipeline == Pipeline.compv5)
+                return wave_grids(original.warps, splits_k=config.pipeline == Pipeline.compv5)
             case "warp_tile":
                 return by_shape(_warp_tiles(config), original.warp_tile)
             case "pipeline":
@@ -89,13 +77,7 @@ class GemmTuner(Tuner[GemmConfig]):
                     yield {**plain, "warp_tile": warp_tile, "tile": tile}
 
     def spelling(self, field: str, value: Any) -> object:
-        if field == "pipeline":
-            return str(value[0])
-        if field == "pad":
-            return value.m if len(set(value)) == 1 else list(value)
-        if field == "vector":
-            return "native" if value == NATIVE else list(value)
-        return list(value) if isinstance(value, Mnk) else value if isinstance(value, bool) else str(value)
+        return super().spelling(field, value[0] if field == "pipeline" else value)
 
 
 def _warp_tiles(config: GemmConfig) -> list[Mnk]:
@@ -122,18 +104,10 @@ def _widths(original: GemmConfig) -> list[Option]:
     return [*nearest[:12], (nearest[-1][0] + 1, NATIVE)]
 
 
-@lru_cache(maxsize=256)
-def _wave_grids(original: Mnk, splits_k: bool) -> list[Option]:
-    grids = {*_WAVE_GRIDS, original._replace(k=1)}
-    return by_shape(grids | {grid._replace(k=2) for grid in grids} if splits_k else grids, original)
-
-
 @lru_cache(maxsize=1024)
 def _sizes(unit: int, original: int) -> list[Option]:
-    """Multiples of what the waves cover at once: its doublings, and the neighbours of the original."""
-    doublings = {unit << shift for shift in range(10) if unit << shift <= max(_LARGEST_TILE, unit)}
-    neighbours = {original // unit * unit, -(-original // unit) * unit, (original - 1) // unit * unit} - {0}
-    return sorted((size_distance(size, original), size) for size in doublings | neighbours)
+    sizes = doublings(unit, _LARGEST_TILE) | neighbours(unit, original)
+    return sorted((size_distance(size, original), size) for size in sizes)
 
 
 def _tiles(config: GemmConfig, original: Mnk) -> Iterator[Option]:
@@ -156,4 +130,4 @@ def _tiles(config: GemmConfig, original: Mnk) -> Iterator[Option]:
                 heappush(heap, (distance + axis[place + 1][0] - axis[place][0], moved, index))
 
 
-TUNER = GemmTuner()
+TUNER = UniversalGemmTuner()

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
+from tileconf._ck.gemm_types import NATIVE, GemmVectors, Pad
 from tileconf._ck.revisions import NAMING_REVISION
-from tileconf._ops.gemm.config import NATIVE, GemmConfig, GemmVectors, Pad
+from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import has_fixed_widths, vector_widths
 
 MOST_FALLBACKS = 5**3  # from 16 one-byte elements down to 1, for each operand

@@ -1,11 +1,13 @@
 """The warp tiles: which ones CK knows, and which of those do their work on a target."""
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk
+from tileconf._ck.gemm_types import Layout, Pipeline
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.lds import has_transposed_reads
 from tileconf._ck.revisions import facts
 from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
-from tileconf._ops.gemm.config import GemmConfig, Layout, Pipeline
+from tileconf._ops.gemm.config import GemmConfig
 
 K_CONTIGUOUS_LAYOUTS = (Layout.rcr, Layout.rcc)
 
@@ -33,13 +35,6 @@ def has_instruction(c: GemmConfig) -> bool:
 
 def sums_int8_as_float(c: GemmConfig) -> bool:
     return c.dtype.a == DataType.I8 and isa(c.target) in (Isa.gfx908, Isa.gfx90a)
-
-
-def has_transposed_reads(c: GemmConfig) -> bool:
-    """Whether an operand that is not K-contiguous is transposed by the LDS read, and not in registers."""
-    if isa(c.target) not in (Isa.gfx950, Isa.gfx1250):
-        return False
-    return c.dtype.a != DataType.FP32 or facts(c.ck).reads_fp32_transposed
 
 
 def suits_transposed_reads(c: GemmConfig) -> bool:

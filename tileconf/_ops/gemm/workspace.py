@@ -1,10 +1,11 @@
 """The workspace in which linear and tree Stream-K kernels pass on partial sums. Translated to C++."""
 
 from tileconf._base.vocabulary import ceil_div, round_up, volume
+from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import HARDWARE
-from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Pipeline
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK
 from tileconf._ops.gemm.resources import lds_buffer_bytes, lds_buffers
-from tileconf._ops.gemm.shapes import GemmProblem
 
 ASSUMED_CU_COUNT = 512  # where it is not known; more than any of the targets has
 _WAVES_PER_CU = 32

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import Mnk, Word, volume
+from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
 from tileconf._ck.hardware import GpuTarget, has_mfma, wave_size
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
-from tileconf._ops.gemm.config import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
 
 LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
 

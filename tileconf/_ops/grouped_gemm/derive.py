@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, lcm, round_up
+from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import can_multiply, instruction_depths
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.tiling import m_repeat, n_repeat
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
     DERIVED_MN,
@@ -146,7 +147,7 @@ def load_cluster(c: GemmGroupedConfig, x: Operand) -> GemmGroupedCluster:
 
 def repeats(c: GemmGroupedConfig) -> GemmGroupedMn:
     """The warp tiles of one wave."""
-    return GemmGroupedMn(c.tile.m // (c.warps.m * c.warp_tile.m), c.tile.n // (c.warps.n * c.warp_tile.n))
+    return GemmGroupedMn(m_repeat(c), n_repeat(c))
 
 
 def shuffle_tile(c: GemmGroupedConfig) -> GemmGroupedMn:

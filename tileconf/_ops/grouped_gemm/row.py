@@ -8,11 +8,19 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, SIZE, Invalid, Reader
-from tileconf._base.vocabulary import Mnk
+from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import BOUNDS, Fields, When
-from tileconf._ops.gemm.config import GemmTypes, GemmVectors, Layout, Pad, Scheduler
-from tileconf._ops.gemm.row import GemmFields
+from tileconf._ops.gemm_fields import (
+    VECTOR,
+    DtypeField,
+    LayoutField,
+    PadField,
+    SchedulerField,
+    TileField,
+    WarpsField,
+    WarpTileField,
+)
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
     DERIVED_MN,
@@ -77,11 +85,6 @@ def _per_operand(item: Reader[Any], record: Callable[..., T], noun: str) -> Read
     )
 
 
-_AS_IN_GEMM = GemmFields.readers()
-_VECTOR = Reader(
-    _AS_IN_GEMM["vector"].read,
-    lambda: _AS_IN_GEMM["vector"].schema() | {"description": "The exact widths of A, B and C."},
-)
 _PIPELINE = readers.member(
     "pipeline", GemmGroupedPipeline, dict.fromkeys(("compv3", "comp_v3"), GemmGroupedPipeline.v3)
 )
@@ -96,11 +99,11 @@ CONDITIONS = dict.fromkeys(("m", "n", "k", "groups", "cu_count"), BOUNDS)
 
 
 class GroupedGemmFields(Fields):
-    dtype: Annotated[tuple[GemmTypes, ...], _AS_IN_GEMM["dtype"]] = ()
-    layout: Annotated[tuple[Layout, ...], _AS_IN_GEMM["layout"]] = ()
-    tile: Annotated[Mnk | None, _AS_IN_GEMM["tile"]] = None
-    warps: Annotated[Mnk | None, _AS_IN_GEMM["warps"]] = None
-    warp_tile: Annotated[Mnk | None, _AS_IN_GEMM["warp_tile"]] = None
+    dtype: DtypeField = ()
+    layout: LayoutField = ()
+    tile: TileField = None
+    warps: WarpsField = None
+    warp_tile: WarpTileField = None
     device_op: Annotated[
         GemmGroupedOp | None,
         readers.member("device op", GemmGroupedOp).about("Default: xdl on CDNA, wmma on RDNA."),
@@ -108,9 +111,9 @@ class GroupedGemmFields(Fields):
     pipeline: Annotated[
         GemmGroupedPipeline | None, _PIPELINE.about("v1, v2 (XDL only) or v3 (WMMA only). Default: v1.")
     ] = None
-    scheduler: Annotated[Scheduler | None, _AS_IN_GEMM["scheduler"]] = None
-    pad: Annotated[Pad | None, _AS_IN_GEMM["pad"]] = None
-    vector: Annotated[GemmVectors | None, _VECTOR] = None
+    scheduler: SchedulerField = None
+    pad: PadField = None
+    vector: Annotated[GemmVectors | None, VECTOR.about("The exact widths of A, B and C.")] = None
     k1: Annotated[
         GemmGroupedK1 | None, _K1.about("Elements along K that lie together in LDS, for both or {a, b}.")
     ] = None

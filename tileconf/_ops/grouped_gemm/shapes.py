@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from tileconf._base.boxes import UNBOUNDED
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
+from tileconf._ck import gemm_problems
+from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_types import c_is_row_major
 from tileconf._ck.hardware import Isa, isa
-from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, c_is_row_major
-from tileconf._ops.gemm.shapes import spans_32_bits
 from tileconf._ops.grouped_gemm.config import (
     GemmGroupedConfig,
     GemmGroupedPipeline,
@@ -115,11 +116,8 @@ def can_split_k(c: GemmGroupedConfig) -> bool:
 
 
 def is_addressable(c: GemmGroupedConfig, p: GemmGroupedProblem) -> bool:
-    return (
-        spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m.largest, p.k, p.stride_a)
-        and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
-        and spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m.largest, p.n, p.stride_c)
-    )
+    largest = GemmProblem(p.m.largest, p.n, p.k, p.stride_a, p.stride_b, p.stride_c)
+    return gemm_problems.is_addressable(c, largest)
 
 
 def slice_rows(c: GemmGroupedConfig, p: GemmGroupedProblem) -> int:

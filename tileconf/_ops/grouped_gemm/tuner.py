@@ -6,21 +6,22 @@ from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
+from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import HARDWARE, wave_size
-from tileconf._ops.gemm.config import GemmVectors, Scheduler
+from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, wave_grids
 from tileconf._ops.grouped_gemm.config import (
+    DERIVED_MN,
     LAUNCH_BOUND,
     GemmGroupedConfig,
     GemmGroupedK1,
     GemmGroupedLdsPad,
-    GemmGroupedMn,
     GemmGroupedOp,
     GemmGroupedPipeline,
 )
 from tileconf._ops.grouped_gemm.row import TUNED
 from tileconf._ops.grouped_gemm.rules.tiling import is_warp_tile, wave_cover
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
+from tileconf._ops.tuner import Option, by_preference, by_shape
 
 _DEFAULTS = {name: value for name, value in GemmGroupedConfig._field_defaults.items() if name in TUNED}
 _WARP_TILES = [Mnk(size, size, 1 << shift) for size in (32, 16) for shift in range(1, 8)]
@@ -29,14 +30,13 @@ _LARGEST_TILE = 256
 _SWITCHES: dict[str, list[Option]] = {name: [(0.2, value)] for name, value in _DEFAULTS.items()} | {
     "device_op": by_preference([GemmGroupedOp.auto_, GemmGroupedOp.xdl], 2),
     "pipeline": by_preference([GemmGroupedPipeline.v1], 1),
-    "scheduler": by_preference([Scheduler.intrawave], 0.3),
+    "scheduler": INTRAWAVE,
     "k1": [(0.3, GemmGroupedK1()), (1.5, GemmGroupedK1(4, 4))],
     "lds_pad": [(0.2, GemmGroupedLdsPad()), (1.5, GemmGroupedLdsPad(False, False))],
 }
 
 
-class GroupedGemmTuner(Tuner[GemmGroupedConfig]):
-    dependent = "tile"
+class GroupedGemmTuner(GemmTuner[GemmGroupedConfig]):
     groups = (("tile", "warps"), ("pipeline", "scheduler"))
 
     def tuning(self, config: GemmGroupedConfig) -> dict[str, Any]:
@@ -48,9 +48,7 @@ class GroupedGemmTuner(Tuner[GemmGroupedConfig]):
                 room = HARDWARE[config.target].lds_bytes // ELEMENT_BYTES[config.dtype.b]
                 return _tiles(wave_cover(config), original.tile, room)
             case "warps":
-                most = LAUNCH_BOUND // wave_size(config.target)
-                grids = [Mnk(m, n, 1) for m, n in product((1, 2, 4, 8), repeat=2) if m * n <= most]
-                return by_shape({*grids, original.warps._replace(k=1)}, original.warps)
+                return wave_grids(original.warps, LAUNCH_BOUND // wave_size(config.target))
             case "warp_tile":
                 return by_shape(_warp_tiles(config), original.warp_tile)
             case "vector":
@@ -66,13 +64,10 @@ class GroupedGemmTuner(Tuner[GemmGroupedConfig]):
                 yield {**plain, **op, "warps": Mnk(2, 2, 1), "warp_tile": warp_tile, "tile": tile}
 
     def spelling(self, field: str, value: Any) -> object:
-        if isinstance(value, str):
-            return str(value)
         if isinstance(value, GemmGroupedK1 | GemmGroupedLdsPad):
             return value.a if any(value) or field == "lds_pad" else "auto"
-        if isinstance(value, Mnk | GemmVectors | GemmGroupedMn) and any(value):
-            return list(value)
-        return "native" if field == "vector" else "auto"
+        is_derived = field in ("cluster_a", "cluster_b", "prefetch") or value == DERIVED_MN
+        return "auto" if is_derived else super().spelling(field, value)
 
 
 def _warp_tiles(config: GemmGroupedConfig) -> list[Mnk]:
@@ -83,8 +78,7 @@ def _warp_tiles(config: GemmGroupedConfig) -> list[Mnk]:
 def _tiles(units: Mnk, original: Mnk, room: int) -> list[Option]:
     """Multiples of what the waves cover at once, with no more than `room` elements of A and B."""
     axes = [
-        {unit << shift for shift in range(9) if unit << shift <= max(_LARGEST_TILE, unit)}
-        | {max(size // unit + step, 1) * unit for step in (-1, 0, 1)}
+        doublings(unit, _LARGEST_TILE) | {max(size // unit + step, 1) * unit for step in (-1, 0, 1)}
         for unit, size in zip(units, original, strict=True)
     ]
     return by_shape((Mnk(m, n, k) for m, n, k in product(*axes) if (m + n) * k <= room), original)

@@ -2,13 +2,21 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import ELEMENT_BITS, DataType, GemmMxScale, Mnk
+from tileconf._base.vocabulary import GemmMxScale, Mnk
+from tileconf._ck.gemm_types import (
+    NATIVE,
+    Epilogue,
+    GemmTypes,
+    GemmVectors,
+    Layout,
+    Pad,
+    Pipeline,
+    Scheduler,
+    needs_tdm,
+)
 from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
-from tileconf._ops.gemm import config as gemm
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, GemmTypes, Layout, Pad, Pipeline, Ring, Scheduler
-from tileconf._ops.gemm.support import needs_tdm
 
 
 class GemmMxScales(NamedTuple):
@@ -37,6 +45,11 @@ class GemmMxConfig(NamedTuple):
     blocks_per_cu: int = 1
     ck: CkRevision = NEWEST
 
+    @property
+    def vector(self) -> GemmVectors:
+        """No scaled kernel takes fixed widths."""
+        return NATIVE
+
 
 # What each rule's failing example starts from.
 EXAMPLE_ROW: dict[str, object] = {
@@ -48,29 +61,6 @@ EXAMPLE_ROW: dict[str, object] = {
     "warp_tile": "16x16x128",
 }
 GFX1250_ROW = {"targets": "gfx1250", "warp_tile": "32x32x128"}
-
-_NO_RING = Ring()
-
-
-def as_gemm(c: GemmMxConfig) -> GemmConfig:
-    """The plain GEMM with this tiling, for the rules and formulas that both have. Its operands are bytes."""
-    c_type = c.dtype.c if ELEMENT_BITS[c.dtype.c] >= 8 else DataType.FP8
-    return GemmConfig(
-        c.target,
-        GemmTypes(DataType.FP8, DataType.FP8, c_type),
-        c.layout,
-        c.tile,
-        c.warps,
-        c.warp_tile,
-        c.pipeline,
-        c.scheduler,
-        c.epilogue,
-        c.pad,
-        False,
-        c.blocks_per_cu,
-        _NO_RING,
-        c.ck,
-    )
 
 
 def is_classic(c: GemmMxConfig) -> bool:
@@ -90,10 +80,6 @@ def usual_pipeline(target: GpuTarget, dtype: GemmTypes) -> Pipeline:
 
 def usual_epilogue(pipeline: Pipeline) -> Epilogue:
     return Epilogue.tdm if needs_tdm(pipeline) else Epilogue.cshuffle
-
-
-def block_size(c: GemmMxConfig) -> int:
-    return gemm.block_size(as_gemm(c))
 
 
 def revision_has(c: GemmMxConfig) -> bool:

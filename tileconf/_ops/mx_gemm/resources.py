@@ -1,12 +1,13 @@
 """What a block-scaled GEMM kernel uses. Scales go straight to registers, and take no LDS."""
 
 from tileconf._base.vocabulary import ELEMENT_BITS, DataType, ceil_div, round_up
+from tileconf._ck import epilogues
+from tileconf._ck.copies import Operand
+from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major
 from tileconf._ck.hardware import Isa, isa, wave_size
 from tileconf._ck.instructions import FLOAT6_TYPES
-from tileconf._ops.gemm import resources as gemm
-from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major
-from tileconf._ops.gemm.resources import Operand
-from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic
+from tileconf._ck.lds import lds_padding
+from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic
 
 SCALE_PACK = 2  # compv3 keeps the scales of two warp tiles along K, and two along M or N, in one word
 
@@ -39,7 +40,7 @@ def bytes_of_b(c: GemmMxConfig) -> Operand:
 
 def _operand_lds_bytes(c: GemmMxConfig, dtype: DataType, operand: Operand) -> int:
     padded = isa(c.target) == Isa.gfx1250 and dtype not in FLOAT6_TYPES
-    return round_up(operand.mn * operand.k + (gemm.lds_padding(as_gemm(c), operand) if padded else 0), 16)
+    return round_up(operand.mn * operand.k + (lds_padding(c, operand) if padded else 0), 16)
 
 
 def lds_buffer_bytes(c: GemmMxConfig) -> int:
@@ -48,7 +49,7 @@ def lds_buffer_bytes(c: GemmMxConfig) -> int:
 
 def epilogue_lds_bytes(c: GemmMxConfig) -> int:
     if not is_classic(c):
-        return gemm.epilogue_lds_bytes(as_gemm(c))
+        return epilogues.epilogue_lds_bytes(c)
     rows = SCALE_PACK * c.warps.m * c.warp_tile.m
     return stored_bytes(c, c.dtype.c, rows * SCALE_PACK * c.warps.n * c.warp_tile.n)
 

@@ -7,32 +7,29 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
-from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk, usual_c_type
+from tileconf._base.vocabulary import DataType, GemmMxScale
+from tileconf._ck.gemm_types import Epilogue, GemmTypes, Pipeline
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ops.fields import Fields, When, dtype_reader
-from tileconf._ops.gemm.config import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler
-from tileconf._ops.gemm.row import GemmFields
+from tileconf._ops.fields import Fields, dtype_reader
+from tileconf._ops.gemm_fields import (
+    BlocksPerCuField,
+    LayoutField,
+    PadField,
+    SchedulerField,
+    TileField,
+    WarpsField,
+    WarpTileField,
+    WhenField,
+    types_reader,
+)
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales, usual_epilogue, usual_pipeline
 from tileconf._ops.op import Values
 
-_GEMM = GemmFields.readers()
 ELEMENT = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})
 SCALE = readers.member(
     "scale type",
     GemmMxScale,
     {spelling.format(scale): scale for scale in GemmMxScale for spelling in ("u{}", "{}_t")},
-)
-
-
-def types_of(a: DataType, b: DataType | None = None, c: DataType | None = None) -> GemmTypes:
-    return GemmTypes(a, b or a, c or usual_c_type(a))
-
-
-_TYPES = readers.either(
-    ELEMENT,
-    dict,
-    readers.mapping(dict.fromkeys("abc", ELEMENT), ("a", "b")),
-    lambda value: types_of(**value) if isinstance(value, dict) else types_of(value),
 )
 
 
@@ -52,11 +49,11 @@ _SCALE_TYPES = readers.either(
 class MxGemmFields(Fields):
     dtype: Annotated[
         tuple[GemmTypes, ...],
-        readers.one_or_more(_TYPES).about(
+        types_reader(ELEMENT).about(
             "fp8, bf8, fp6, bf6 or fp4, or {a, b, c} where they differ. A list makes one kernel each."
         ),
     ] = ()
-    layout: Annotated[tuple[Layout, ...], _GEMM["layout"]] = ()
+    layout: LayoutField = ()
     scale_block: Annotated[
         int, SIZE.about("The elements along K that share a scale: 32, or on gfx1250 16. Default: 32.")
     ] = 32
@@ -64,23 +61,23 @@ class MxGemmFields(Fields):
         _ScaleTypes | None,
         _SCALE_TYPES.about("The format of the scales, or {a, b} where they differ. Default: e8m0."),
     ] = None
-    tile: Annotated[Mnk | None, _GEMM["tile"]] = None
-    warps: Annotated[Mnk | None, _GEMM["warps"]] = None
-    warp_tile: Annotated[Mnk | None, _GEMM["warp_tile"]] = None
+    tile: TileField = None
+    warps: WarpsField = None
+    warp_tile: WarpTileField = None
     pipeline: Annotated[
         Pipeline | None,
         readers.member("pipeline", Pipeline, {"comp_v3": Pipeline.compv3}).about(
             "Default: comp_tdm on gfx1250; on gfx950 compv3, or comp_async for operands of two widths."
         ),
     ] = None
-    scheduler: Annotated[Scheduler | None, _GEMM["scheduler"]] = None
+    scheduler: SchedulerField = None
     epilogue: Annotated[
         Epilogue | None,
         readers.member("epilogue", Epilogue).about("Default: tdm for a TDM pipeline, else cshuffle."),
     ] = None
-    pad: Annotated[Pad | None, _GEMM["pad"]] = None
-    blocks_per_cu: Annotated[int, _GEMM["blocks_per_cu"]] = 1
-    when: Annotated[When, _GEMM["when"]] = Field({})
+    pad: PadField = None
+    blocks_per_cu: BlocksPerCuField = 1
+    when: WhenField = Field({})
 
 
 def scales_of(values: Values) -> GemmMxScales:

@@ -1,10 +1,10 @@
 """The problems that a block-scaled GEMM kernel can run. Translated to C++."""
 
 from tileconf._base.vocabulary import LARGEST_EXTENT, round_up
-from tileconf._ops.gemm import shapes as gemm
-from tileconf._ops.gemm.config import a_is_row_major, b_is_row_major, is_tdm_pipeline
-from tileconf._ops.gemm.shapes import GemmProblem
-from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic
+from tileconf._ck import gemm_problems
+from tileconf._ck.gemm_problems import GemmProblem, vector_n_step
+from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major, is_tdm_pipeline
+from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic
 from tileconf._ops.mx_gemm.resources import SCALE_PACK, elements_per_pack, stored_bytes
 from tileconf._rules.rule import Fault
 
@@ -20,12 +20,12 @@ def n_step(c: GemmMxConfig) -> int:
     """compv3 rounds N down to whole words of scales. CK does not test it, and reads the rest as zeros."""
     if is_classic(c):
         return SCALE_PACK * c.warp_tile.n
-    return max(gemm.n_step(as_gemm(c)), elements_per_pack(c.dtype.b) if b_is_row_major(c.layout) else 1)
+    return max(vector_n_step(c), elements_per_pack(c.dtype.b) if b_is_row_major(c.layout) else 1)
 
 
 def is_addressable(c: GemmMxConfig, p: GemmProblem) -> bool:
     """CK counts packed elements with 32 bits too. compv3's offsets also reach the padding below C."""
-    if not gemm.is_addressable(as_gemm(c), p):
+    if not gemm_problems.is_addressable(c, p):
         return False
     padded_c = round_up(p.m, c.tile.m) * max(p.n, p.stride_c)
     return not is_classic(c) or stored_bytes(c, c.dtype.c, padded_c) <= LARGEST_EXTENT

@@ -5,22 +5,20 @@ from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import Mnk, is_power_of_two
+from tileconf._ck.gemm_types import Epilogue, Pad, Pipeline, Scheduler
 from tileconf._ck.hardware import HARDWARE
-from tileconf._ops.gemm.config import Epilogue, Pad, Pipeline
-from tileconf._ops.gemm.tuner import TUNER as GEMM
-from tileconf._ops.mx_gemm.config import GemmMxConfig, as_gemm, is_classic, usual_epilogue, usual_pipeline
+from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, neighbours, wave_grids
+from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic, usual_epilogue, usual_pipeline
 from tileconf._ops.mx_gemm.resources import SCALE_PACK, lds_bytes
 from tileconf._ops.mx_gemm.warp_tiles import legal_warp_tiles
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
+from tileconf._ops.tuner import Option, by_preference, by_shape
 
 _PIPELINES = (Pipeline.compv3, Pipeline.comp_async, Pipeline.comp_tdm)
 _TUNED = ("tile", "warps", "warp_tile", "pipeline", "scheduler", "epilogue", "pad")
-_DOUBLINGS = 5
 
 
-class MxGemmTuner(Tuner[GemmMxConfig]):
-    dependent = "tile"
+class MxGemmTuner(GemmTuner[GemmMxConfig]):
     groups = (("pipeline", "epilogue"), ("tile", "warps"))
 
     def tuning(self, config: GemmMxConfig) -> dict[str, Any]:
@@ -38,7 +36,7 @@ class MxGemmTuner(Tuner[GemmMxConfig]):
                 return by_preference([Epilogue.cshuffle, Epilogue.tdm], 0.5)
             case "pad":
                 return by_preference([original.pad._replace(k=False), Pad(False, False, False)], 0.5)
-        return GEMM.options(field, as_gemm(config), as_gemm(original))
+        return wave_grids(original.warps) if field == "warps" else INTRAWAVE
 
     def plain_tunings(self, values: Values, config: GemmMxConfig) -> Iterator[dict[str, Any]]:
         usual = {usual_pipeline(config.target, dtype) for dtype in values["dtype"]}
@@ -46,31 +44,26 @@ class MxGemmTuner(Tuner[GemmMxConfig]):
             # What the row does not write follows each target, and must be left to do so.
             wanted = {"pipeline": pipeline, "epilogue": usual_epilogue(pipeline)}
             plain: dict[str, Any] = {name: value for name, value in wanted.items() if name in values}
-            plain |= {"scheduler": GemmMxConfig._field_defaults["scheduler"], "pad": Pad(False, False, False)}
+            plain |= {"scheduler": Scheduler.intrawave, "pad": Pad(False, False, False)}
             for _, warp_tile in by_shape(
                 legal_warp_tiles(config._replace(pipeline=pipeline)), config.warp_tile
             ):
                 yield {**plain, "warps": Mnk(2, 2, 1), "warp_tile": warp_tile, "tile": Mnk(128, 128, 256)}
 
-    def spelling(self, field: str, value: Any) -> object:
-        return str(value) if field == "pipeline" else GEMM.spelling(field, value)
-
 
 def _tiles(config: GemmMxConfig, original: Mnk) -> Iterator[Option]:
     pack = SCALE_PACK if is_classic(config) else 1
+    units = (
+        pack * waves * size for waves, size in zip(config.warps._replace(k=1), config.warp_tile, strict=True)
+    )
     m, n, k = (
-        _sizes(pack * waves * size, wanted)
-        for waves, size, wanted in zip(config.warps._replace(k=1), config.warp_tile, original, strict=True)
+        doublings(unit, 16 * unit) | neighbours(unit, size)
+        for unit, size in zip(units, original, strict=True)
     )
     depths = filter(is_power_of_two, k) if is_classic(config) else k
     for distance, tile in by_shape(map(Mnk._make, product(m, n, depths)), original):
         if lds_bytes(config._replace(tile=tile)) <= HARDWARE[config.target].lds_bytes:
             yield distance, tile
-
-
-def _sizes(unit: int, original: int) -> set[int]:
-    neighbours = {original // unit * unit, -(-original // unit) * unit, (original - 1) // unit * unit}
-    return {unit << shift for shift in range(_DOUBLINGS)} | (neighbours - {0})
 
 
 TUNER = MxGemmTuner()

@@ -3,13 +3,14 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ck.hardware import wave_size
+from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, sizes_that_fit
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
-BANK_ROW_ELEMENTS = 64  # CK's LDS layouts assume 16-bit elements, for fp32 too
+LAID_OUT_BYTES = 2  # CK's LDS layouts assume 16-bit elements, for fp32 too
 PIECE_COLUMNS = 32  # a head that is no power of two is loaded in such pieces,
 PIECE_VECTOR = 2  # this many elements to a lane
 
@@ -30,14 +31,8 @@ def transposed_layout_fits(c: FmhaConfig, lanes: int, rows: int, rows_per_thread
     readers = wave_size(c.target) // c.wm0
     if writers == 0 or readers == 0 or rows_per_thread == 0 or rows % (writers * rows_per_thread) != 0:
         return False
-    packs = rows // rows_per_thread
-    if packs < readers:
-        return False
-    # Short packs are folded, and paired, to fill a row of banks.
-    fold = max(1, BANK_ROW_ELEMENTS // (rows_per_thread * lanes))
-    pair = max(1, min(lanes, BANK_ROW_ELEMENTS // (rows_per_thread * c.wm0)))
-    permuted = readers // max(1, fold * (packs // writers) // (packs // readers))
-    return permuted != 0 and writers % (fold * permuted) == 0 and lanes % pair == 0
+    pack_bytes = LAID_OUT_BYTES * rows_per_thread
+    return transposed_folding(rows // rows_per_thread, pack_bytes, writers, lanes, readers, c.wm0).covers
 
 
 def operand_fits(c: FmhaConfig, rows: int, hdim: int, transposed: bool) -> bool:
@@ -200,12 +195,9 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
     """
     if not uses_default_loads(c):
         return None
-    layers = max(1, BANK_ROW_ELEMENTS // c.bn0)
+    layers = max(1, BANK_ROW_BYTES // (LAID_OUT_BYTES * c.bn0))
     columns = c.bn0 * ELEMENT_BYTES[c.dtype] // 16 * layers
-    reach = 1
-    while reach < min(c.bm0 // layers, columns):
-        reach *= 2
-    if columns % reach == 0:
+    if xor_stays_inside(c.bm0 // layers, columns):
         return None
     return Fault(
         "bn0 bm0",

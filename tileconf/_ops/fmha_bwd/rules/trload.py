@@ -1,8 +1,9 @@
 """The layouts and the instruction schedule of the trload pipelines, decode included."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._base.vocabulary import ELEMENT_BYTES, lcm
 from tileconf._ck.hardware import wave_size
+from tileconf._ck.tiling import LONGEST_FOLD
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
@@ -13,7 +14,6 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
 
 LINE_BYTES = 128  # what one warp loads of a row at a time
 ROWS_PER_LINE_LOAD = 8
-FOLD_LIMIT = 2048  # clang 22's default -fbracket-depth
 
 
 def uses_line_loads(c: FmhaConfig) -> bool:
@@ -112,16 +112,10 @@ def trload_layout(c: FmhaConfig) -> Fault | None:
 
 
 def schedule_length(first: int, second: int) -> int:
-    """The least common multiple, or some number above FOLD_LIMIT if it is."""
-    if first > FOLD_LIMIT or second > FOLD_LIMIT or first < 1 or second < 1:
+    """The least common multiple, or some number above LONGEST_FOLD if it is."""
+    if first > LONGEST_FOLD or second > LONGEST_FOLD or first < 1 or second < 1:
         return max(first, second)
-    divisor = first
-    rest = second
-    while rest != 0:
-        remainder = divisor % rest
-        divisor = rest
-        rest = remainder
-    return first // divisor * second
+    return lcm(first, second)
 
 
 def longest_schedule(c: FmhaConfig) -> int:
@@ -162,11 +156,11 @@ def trload_schedule(c: FmhaConfig) -> Fault | None:
     if not uses_line_loads(c):
         return None
     steps = longest_schedule(c)
-    if steps <= FOLD_LIMIT:
+    if steps <= LONGEST_FOLD:
         return None
     return Fault(
         "bn0 bm0 bk4 warps0 warp_tile0",
-        f"the trload schedule of this tile has at least {steps} steps and clang unrolls {FOLD_LIMIT}; "
+        f"the trload schedule of this tile has at least {steps} steps and clang unrolls {LONGEST_FOLD}; "
         "use a smaller tile or more warps",
     )
 

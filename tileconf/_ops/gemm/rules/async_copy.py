@@ -1,11 +1,21 @@
 """The comp_async pipeline, which copies A and B straight from global memory into LDS."""
 
 from tileconf._base.diagnostics import Kind
+from tileconf._ck.copies import (
+    Operand,
+    can_copy,
+    copy_bytes,
+    load_width,
+    native_load_width,
+    operand_a,
+    operand_b,
+)
+from tileconf._ck.gemm_rules import GENERATORS
+from tileconf._ck.gemm_types import Pad, Pipeline
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
-from tileconf._ops.gemm.config import GemmConfig, Pad, Pipeline
-from tileconf._ops.gemm.resources import Operand, load_width, native_load_width, operand_a, operand_b
-from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, compiled
 
@@ -17,17 +27,6 @@ ASYNC_FP8_ROW = {**ASYNC_ROW, "dtype": "fp8", "tile": "128x128x128"}
 
 def is_gfx1250_async(c: GemmConfig) -> bool:
     return c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx1250
-
-
-def copy_bytes(c: GemmConfig, operand: Operand) -> int:
-    return load_width(c, operand) * operand.element_bytes
-
-
-def can_copy(c: GemmConfig, operand: Operand) -> bool:
-    size = copy_bytes(c, operand)
-    if isa(c.target) == Isa.gfx1250:
-        return size != 2
-    return size == 4 or (size == 16 and isa(c.target) == Isa.gfx950)
 
 
 def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:

@@ -2,9 +2,10 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, volume
+from tileconf._ck.copies import Operand, load_width, operand_a, operand_b
+from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import GemmConfig, Pipeline
-from tileconf._ops.gemm.resources import Operand, load_width, operand_a, operand_b
+from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 

@@ -2,35 +2,22 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck import gemm_rules
+from tileconf._ck.epilogues import is_odd_repeat, shuffle_group
+from tileconf._ck.gemm_types import Epilogue, c_is_row_major
 from tileconf._ck.hardware import has_mfma
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, c_is_row_major
-from tileconf._ops.gemm.resources import (
-    has_raw_stores,
-    m_repeat,
-    n_repeat,
-    shuffle_group,
-    shuffle_tile,
-    vector_c,
-)
-from tileconf._ops.gemm.rules.distribution import Transfer, can_distribute, distribution_problem
+from tileconf._ck.tiling import m_repeat
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import has_raw_stores
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
 
-def shuffle_transfer(c: GemmConfig) -> Transfer:
-    part = shuffle_tile(c)
-    return Transfer(part.m, part.n, vector_c(c), c.warps.m * c.warps.n)
-
-
 def splits_shuffle_group(c: GemmConfig) -> bool:
     repeat = m_repeat(c)
     return repeat > 2 and c.epilogue == Epilogue.cshuffle and repeat % shuffle_group(c) != 0
-
-
-def is_odd_repeat(repeat: int, warp_tile_mn: int) -> bool:
-    return warp_tile_mn == 32 and repeat > 1 and repeat % 2 == 1
 
 
 def shuffle_group_problem(c: GemmConfig, outcome: str) -> str:
@@ -87,36 +74,13 @@ def padded_byte_store(c: GemmConfig) -> Fault | None:
     )
 
 
-@RULES.rule(
-    "store-distribution",
-    Kind.COMPILE,
+RULES.adopt(
+    gemm_rules.store_distribution,
     example={"tile": "192x192x64", "warps": "1x3x1"},
     repair={"epilogue": "default", "warps": "2x3x1"},
-    evidence=compiled("2025.11", "cshuffle_epilogue.hpp and static_encoding_pattern.hpp"),
     after=("c-layout", "load-distribution"),
+    confirmed=compiled("2025.11"),
 )
-def store_distribution(c: GemmConfig) -> Fault | None:
-    """Each pass of the cshuffle epilogue must divide evenly among the threads that store it.
-
-    A pass is as wide as the waves along N times the warp tile, and a wave stores whole rows of it. In
-    effect the number of waves along N must be a power of two.
-    """
-    if c.epilogue != Epilogue.cshuffle:
-        return None
-    if c.pipeline == Pipeline.compv5 and c.warps.m * c.warps.n % 2 != 0:
-        return Fault(
-            "epilogue warps",
-            f"cshuffle cannot split {c.warps.m}x{c.warps.n} waves into compv5's two groups; "
-            "use the default epilogue",
-        )
-    transfer = shuffle_transfer(c)
-    if can_distribute(c, transfer):
-        return None
-    return Fault(
-        "warps epilogue",
-        f"with {c.warps.n} waves along N, the threads cannot share cshuffle's stores evenly: "
-        f"{distribution_problem(c, transfer, 'its height', 'its width')}, or the default epilogue",
-    )
 
 
 @RULES.rule(
@@ -143,31 +107,12 @@ def cshuffle_repeat(c: GemmConfig) -> Fault | None:
     return Fault("tile warps epilogue", shuffle_group_problem(c, "part of C comes out wrong"))
 
 
-@RULES.rule(
-    "cshuffle-odd-repeat",
-    Kind.UNSUPPORTED,
+RULES.adopt(
+    gemm_rules.cshuffle_odd_repeat,
     example={"ck": "2026.11", "tile": "128x192x64"},
     repair={"tile": "128x128x64"},
-    evidence=reported("the dispatcher refuses it since #9684"),
     after=("cshuffle-repeat",),
 )
-def cshuffle_odd_repeat(c: GemmConfig) -> Fault | None:
-    """In CK 2026.11, cshuffle needs one or an even number of 32-wide warp tiles per wave along M and N.
-
-    Upstream found wrong results with an odd number along M, and refuses it along both and for every
-    pipeline. CK's source shows no fault along N or with two LDS buffers, so a waiver may be safe there.
-    """
-    if c.epilogue != Epilogue.cshuffle or not facts(c.ck).cshuffle_groups_large:
-        return None
-    along_m = is_odd_repeat(m_repeat(c), c.warp_tile.m)
-    if not along_m and not is_odd_repeat(n_repeat(c), c.warp_tile.n):
-        return None
-    return Fault(
-        "tile warps epilogue",
-        f"each wave has {m_repeat(c) if along_m else n_repeat(c)} warp tiles along "
-        f"{'M' if along_m else 'N'}, and with cshuffle CK {c.ck} supports only one or an even number; "
-        f"use a multiple of {64 * (c.warps.m if along_m else c.warps.n)}, or the default epilogue",
-    )
 
 
 @RULES.rule(

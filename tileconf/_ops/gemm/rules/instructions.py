@@ -2,9 +2,10 @@
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType
+from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import GemmConfig, Pipeline
+from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.warp_tiles import (
     has_instruction,
     has_operand_pair,

@@ -1,20 +1,13 @@
 """Which pipeline goes with which target, scheduler, epilogue and waves."""
 
 from tileconf._base.diagnostics import Kind
+from tileconf._ck import gemm_rules
+from tileconf._ck.gemm_rules import GENERATORS
+from tileconf._ck.gemm_types import Epilogue, Pipeline, block_size, is_tdm_epilogue, needs_tdm
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import (
-    Epilogue,
-    GemmConfig,
-    Pipeline,
-    Scheduler,
-    block_size,
-    is_stream_k,
-    is_tdm_epilogue,
-)
-from tileconf._ops.gemm.resources import PACKED_B_PIPELINES
-from tileconf._ops.gemm.support import needs_tdm
-from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
+from tileconf._ops.gemm.config import GemmConfig, is_stream_k
+from tileconf._rules.rule import Fault, RuleSet, compiled, read
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -22,7 +15,6 @@ NEVER_PERSISTENT_PIPELINES = (Pipeline.compv5, Pipeline.compv6, Pipeline.comp_as
 
 GFX1250_ROW = {"targets": "gfx1250", "ck": "2026.11", "warp_tile": "16x16x32"}
 TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
-GENERATORS = reported("both generators refuse it (tile_engine/ops/gemm/gemm_validation_utils.py)")
 
 
 @RULES.rule(
@@ -66,28 +58,13 @@ def async_target(c: GemmConfig) -> Fault | None:
     )
 
 
-@RULES.rule(
-    "scheduler",
-    Kind.COMPILE,
+RULES.adopt(
+    gemm_rules.scheduler_implemented,
     example={"scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
-    evidence=compiled("2025.11", "each PipelineImpl in ops/gemm/pipeline/") + reported("#10928"),
     after=("ck-revision",),
+    confirmed=compiled("2025.11"),
 )
-def scheduler_implemented(c: GemmConfig) -> Fault | None:
-    """The pipeline must implement the scheduler.
-
-    Every pipeline has intrawave. Only mem has interwave, and only the preshuffle pipelines take default.
-    """
-    if c.scheduler == Scheduler.intrawave:
-        return None
-    if c.scheduler == Scheduler.interwave:
-        if c.pipeline == Pipeline.mem:
-            return None
-        return Fault("scheduler pipeline", f"{c.pipeline} has no interwave scheduler; use intrawave, or mem")
-    if c.pipeline in PACKED_B_PIPELINES:
-        return None
-    return Fault("scheduler pipeline", f"{c.pipeline} has no default scheduler; use intrawave")
 
 
 @RULES.rule(

@@ -2,15 +2,17 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import DataType, volume
-from tileconf._ck.hardware import Isa, isa, registers_per_wave, wave_size
-from tileconf._ops.gemm.config import GemmConfig, block_size
-from tileconf._ops.gemm.resources import accumulator_registers, operand_registers
-from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW
+from tileconf._ck import gemm_rules
+from tileconf._ck.gemm_rules import GENERATORS
+from tileconf._ck.gemm_types import block_size
+from tileconf._ck.hardware import Isa, isa, wave_size
+from tileconf._ck.tiling import spill_fault
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import operand_registers
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
 from tileconf._rules.rule import Fault, RuleSet, compiled
 
 RULES: RuleSet[GemmConfig] = RuleSet()
-
-LONGEST_FOLD = 2048
 
 
 @RULES.rule(
@@ -38,27 +40,13 @@ def fp32_accumulators(c: GemmConfig) -> Fault | None:
     )
 
 
-@RULES.rule(
-    "unroll-limit",
-    Kind.COMPILE,
+RULES.adopt(
+    gemm_rules.unroll_limit,
     example={"tile": "512x512x16", "warps": "1x1x1"},
     repair={"tile": "128x128x16"},
-    evidence=compiled("2025.11", "static_for in core/utility/functional.hpp"),
     after=("fp32-accumulators",),
+    confirmed=compiled("2025.11"),
 )
-def unroll_limit(c: GemmConfig) -> Fault | None:
-    """A lane must have at most 2048 accumulators.
-
-    CK visits them in one fold expression, and clang expands at most 2048 terms unless -fbracket-depth is
-    raised.
-    """
-    if accumulator_registers(c) <= LONGEST_FOLD:
-        return None
-    return Fault(
-        "tile warps",
-        f"each lane has {accumulator_registers(c)} accumulators, and the compiler unrolls at most "
-        f"{LONGEST_FOLD}; use a smaller tile or more waves",
-    )
 
 
 @RULES.rule(
@@ -76,11 +64,4 @@ def register_spill(c: GemmConfig) -> Fault | None:
     What does not fit is spilled to memory inside the main loop. Addresses and the next tile's loads are not
     counted, so a kernel without this warning may still spill.
     """
-    budget = registers_per_wave(c.target, block_size(c) // wave_size(c.target))
-    if accumulator_registers(c) + operand_registers(c) <= budget:
-        return None
-    return Fault(
-        "tile warps",
-        f"will spill: needs {accumulator_registers(c)} registers for C and {operand_registers(c)} for A and "
-        f"B, and a wave has {budget}; use a smaller tile",
-    )
+    return spill_fault(c, block_size(c) // wave_size(c.target), operand_registers(c))

@@ -1,31 +1,26 @@
 """The way of A and B from global memory through LDS."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two, volume
-from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
-from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import GemmConfig, Pipeline
-from tileconf._ops.gemm.resources import (
-    PACKED_B_PIPELINES,
+from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, is_power_of_two, volume
+from tileconf._ck.copies import (
     Operand,
-    epilogue_lds_bytes,
-    lds_access_bytes,
-    lds_buffer_bytes,
-    lds_buffers,
-    m_repeat,
-    operand_a,
-    operand_b,
-    rows_per_lds_line,
-)
-from tileconf._ops.gemm.rules.distribution import (
     can_load,
     distribution_problem,
+    operand_a,
+    operand_b,
     operand_transfer,
     rows_per_pass,
 )
-from tileconf._ops.gemm.rules.pipelines import GENERATORS
-from tileconf._ops.gemm.support import needs_tdm
-from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, has_transposed_reads, k_per_lane
+from tileconf._ck.epilogues import epilogue_lds_bytes
+from tileconf._ck.gemm_rules import GENERATORS
+from tileconf._ck.gemm_types import PACKED_B_PIPELINES, Pipeline, needs_tdm
+from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
+from tileconf._ck.lds import has_transposed_reads, rows_per_lds_line, xor_stays_inside
+from tileconf._ck.revisions import facts
+from tileconf._ck.tiling import m_repeat
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import lds_access_bytes, lds_buffer_bytes, lds_buffers
+from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, k_per_lane
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -62,7 +57,6 @@ def is_swizzled(c: GemmConfig, operand: Operand) -> bool:
 
 
 def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
-    """XOR with the line number keeps a slot in its line only up to the lowest set bit of the slot count."""
     if not is_swizzled(c, operand):
         return False
     pack = k_per_lane(c)
@@ -70,10 +64,7 @@ def swizzle_overflows(c: GemmConfig, operand: Operand) -> bool:
         pack = min(pack, lds_access_bytes(c) // operand.element_bytes)
     rows = rows_per_lds_line(c, operand.k * operand.element_bytes)
     slots = max(1, operand.k // max(1, pack) * rows)
-    safe_lines = 1
-    while slots % (2 * safe_lines) == 0:
-        safe_lines *= 2
-    return safe_lines != slots and operand.mn > safe_lines * rows
+    return not xor_stays_inside(ceil_div(operand.mn, rows), slots)
 
 
 def b_leaves_lds(c: GemmConfig) -> bool:

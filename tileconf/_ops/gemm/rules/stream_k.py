@@ -2,18 +2,10 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
+from tileconf._ck.copies import vector_c
+from tileconf._ck.gemm_types import Epilogue, Pipeline, c_is_row_major, is_tdm_epilogue, is_tdm_pipeline
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import (
-    Epilogue,
-    GemmConfig,
-    GemmStreamK,
-    Pipeline,
-    c_is_row_major,
-    is_stream_k,
-    is_tdm_epilogue,
-    is_tdm_pipeline,
-)
-from tileconf._ops.gemm.resources import vector_c
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._ops.gemm.rules.pipelines import TDM_ROW
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
 

@@ -2,11 +2,12 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, ceil_div, is_power_of_two, volume
+from tileconf._ck import gemm_rules
+from tileconf._ck.gemm_rules import GENERATORS
+from tileconf._ck.gemm_types import Pipeline, needs_tdm
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pad, Pipeline, c_is_row_major, is_stream_k
-from tileconf._ops.gemm.resources import operand_a, operand_b, row_count
-from tileconf._ops.gemm.rules.pipelines import GENERATORS, GFX1250_ROW, TDM_ROW
-from tileconf._ops.gemm.support import needs_tdm
+from tileconf._ops.gemm.config import GemmConfig, is_stream_k
+from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
 from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, read, reported
 
@@ -16,22 +17,9 @@ V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
 PC_ROW = {**TDM_ROW, "pipeline": "comp_tdm_pc"}
 
 
-@RULES.rule(
-    "tdm-pad",
-    Kind.UNSUPPORTED,
-    example={**TDM_ROW, "pad": True},
-    repair={"pad": False},
-    evidence=GENERATORS,
-    after=("tdm-target",),
+RULES.adopt(
+    gemm_rules.tdm_pad, example={**TDM_ROW, "pad": True}, repair={"pad": False}, after=("tdm-target",)
 )
-def tdm_pad(c: GemmConfig) -> Fault | None:
-    """A TDM pipeline must not pad.
-
-    The TDM clips each copy at the tensor's edge by itself. comp_tdm_pc asserts that no pad is set.
-    """
-    if not needs_tdm(c.pipeline) or c.pad == Pad(False, False, False):
-        return None
-    return Fault("pad pipeline", f"{c.pipeline} clips ragged edges itself and takes no pad; set pad to false")
 
 
 @RULES.rule(
@@ -70,79 +58,28 @@ def tdm_fp32_layout(c: GemmConfig) -> Fault | None:
     return Fault("layout pipeline", f"{c.pipeline} computes fp32 {c.layout} wrongly; use rcr, or compv3")
 
 
-@RULES.rule(
-    "tdm-c-layout",
-    Kind.WRONG_RESULT,
+RULES.adopt(
+    gemm_rules.tdm_c_layout,
     example={**TDM_ROW, "layout": "rcc"},
     repair={"layout": "rcr"},
-    evidence=read("2026.11", "ops/epilogue/tdm_epilogue.hpp")
-    + reported("wrong values were seen, and the Stream-K generator refuses it since #15083"),
     after=("stream-k-c-layout",),
 )
-def tdm_c_layout(c: GemmConfig) -> Fault | None:
-    """The tdm epilogue needs a row-major C.
-
-    It builds for a column-major C, and then stores the values in the wrong places.
-    """
-    if c.epilogue != Epilogue.tdm or c_is_row_major(c.layout):
-        return None
-    return Fault(
-        "layout epilogue", f"tdm stores the column-major C of {c.layout} wrongly; use {c.layout[:2]}r"
-    )
 
 
-@RULES.rule(
-    "tdm-waves",
-    Kind.COMPILE,
+RULES.adopt(
+    gemm_rules.tdm_waves,
     example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=read("2026.11", "assertions in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
     after=("stream-k-waves", "block-size"),
 )
-def tdm_waves(c: GemmConfig) -> Fault | None:
-    """A TDM pipeline needs the number of waves that it was written for.
-
-    They give each wave a fixed part of the copying. comp_tdm_v2 needs 4 waves and comp_tdm_v3 needs 4 or
-    16. comp_tdm_pc needs one wave along K.
-    """
-    if not needs_tdm(c.pipeline):
-        return None
-    waves = volume(c.warps)
-    if c.pipeline == Pipeline.comp_tdm_v2 and waves != 4:
-        return Fault("warps pipeline", f"comp_tdm_v2 needs 4 waves, and {c.warps} is {waves}")
-    if c.pipeline == Pipeline.comp_tdm_v3 and waves not in (4, 16):
-        return Fault("warps pipeline", f"comp_tdm_v3 needs 4 or 16 waves, and {c.warps} is {waves}")
-    if c.pipeline == Pipeline.comp_tdm_pc and c.warps.k != 1:
-        return Fault("warps pipeline", f"comp_tdm_pc needs 1 wave along K, not {c.warps.k}")
-    return None
 
 
-@RULES.rule(
-    "tdm-rows",
-    Kind.COMPILE,
+RULES.adopt(
+    gemm_rules.tdm_rows,
     example={**TDM_ROW, "tile": "96x128x64", "warps": "3x2x1"},
     repair={"warps": "2x2x1"},
-    evidence=read("2026.11", "assertions in the TDM pipelines' default policy and in tdm_epilogue.hpp"),
     after=("tdm-waves", "tile-remainder", "lds-capacity"),
 )
-def tdm_rows(c: GemmConfig) -> Fault | None:
-    """The rows that the TDM copies must divide evenly among the waves.
-
-    With comp_tdm each wave copies an equal band of the tiles of A and B, and with the tdm epilogue of C.
-    """
-    if c.pipeline == Pipeline.comp_tdm:
-        waves = volume(c.warps)
-        if row_count(operand_a(c)) % waves != 0:
-            return Fault(
-                "tile warps", f"{waves} waves cannot share A's {row_count(operand_a(c))} rows evenly"
-            )
-        if row_count(operand_b(c)) % waves != 0:
-            return Fault(
-                "tile warps", f"{waves} waves cannot share B's {row_count(operand_b(c))} rows evenly"
-            )
-    if c.epilogue != Epilogue.tdm or c.tile.m % (c.warps.m * c.warps.n) == 0:
-        return None
-    return Fault("tile warps", f"{c.warps.m * c.warps.n} waves cannot share C's {c.tile.m} rows evenly")
 
 
 @RULES.rule(

@@ -1,19 +1,14 @@
 """The waves must cover the block tile, and the block tile must fit LDS."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import Mnk
+from tileconf._ck.copies import can_load, operand_a, operand_b
+from tileconf._ck.epilogues import epilogue_lds_bytes
+from tileconf._ck.gemm_types import Epilogue, Pipeline, is_tdm_epilogue
 from tileconf._ck.hardware import HARDWARE, Isa, isa
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import Epilogue, GemmConfig, Pipeline, is_tdm_epilogue
-from tileconf._ops.gemm.resources import (
-    epilogue_lds_bytes,
-    lds_buffer_bytes,
-    lds_buffers,
-    lds_bytes,
-    operand_a,
-    operand_b,
-)
-from tileconf._ops.gemm.rules.distribution import can_load
+from tileconf._ck.tiling import has_remainder, remainder_text, tile_step
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import lds_buffer_bytes, lds_buffers, lds_bytes
 from tileconf._ops.gemm.warp_tiles import warp_tile_works
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
@@ -21,21 +16,6 @@ RULES: RuleSet[GemmConfig] = RuleSet()
 
 # Their block GEMM rounds the number of warp tiles down without checking.
 UNCHECKED_PIPELINES = (Pipeline.compv4, Pipeline.compv5, Pipeline.compv6, Pipeline.comp_async)
-
-
-def tile_step(c: GemmConfig) -> Mnk:
-    """What the block tile must be a multiple of. CK never splits K between waves, whatever `warps` says."""
-    k_waves = c.warps.k if isa(c.target) == Isa.gfx1250 else 1  # There, upstream's generators have the say.
-    return Mnk(c.warps.m * c.warp_tile.m, c.warps.n * c.warp_tile.n, k_waves * c.warp_tile.k)
-
-
-def has_remainder(c: GemmConfig) -> bool:
-    return (
-        c.tile.m % (c.warps.m * c.warp_tile.m) != 0
-        or c.tile.n % (c.warps.n * c.warp_tile.n) != 0
-        or c.tile.k % c.warp_tile.k != 0
-        or (c.warps.k > 1 and c.tile.k % tile_step(c).k != 0)
-    )
 
 
 def builds_with_remainder(c: GemmConfig) -> bool:
@@ -46,15 +26,6 @@ def builds_with_remainder(c: GemmConfig) -> bool:
     if checked and (c.tile.m % step.m != 0 or c.tile.n % step.n != 0):
         return False
     return can_load(c, operand_a(c)) and can_load(c, operand_b(c))
-
-
-def remainder_text(c: GemmConfig) -> str:
-    parts = []
-    for axis, size, step, width in zip("MNK", c.tile, tile_step(c), c.warp_tile, strict=True):
-        if size % step:
-            origin = "the warp tile" if step == width else f"{step // width} waves x warp tile {width}"
-            parts.append(f"tile {axis} {size} is not a multiple of {step} ({origin})")
-    return " and ".join(parts)
 
 
 def lds_breakdown(c: GemmConfig) -> str:

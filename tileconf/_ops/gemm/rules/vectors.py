@@ -2,11 +2,8 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
-from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import NATIVE, Epilogue, GemmConfig
-from tileconf._ops.gemm.resources import (
+from tileconf._ck.copies import (
     Operand,
-    has_fixed_widths,
     load_width,
     native_load_width,
     native_store_width,
@@ -16,9 +13,12 @@ from tileconf._ops.gemm.resources import (
     vector_b,
     vector_c,
 )
+from tileconf._ck.gemm_types import NATIVE, Epilogue, needs_tdm
+from tileconf._ck.lds import has_transposed_reads
+from tileconf._ck.revisions import facts
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.resources import has_fixed_widths
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
-from tileconf._ops.gemm.support import needs_tdm
-from tileconf._ops.gemm.warp_tiles import has_transposed_reads
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()

@@ -2,8 +2,9 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck.gemm_types import c_is_row_major
 from tileconf._ck.hardware import HARDWARE
-from tileconf._ops.gemm.config import c_is_row_major
+from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
     DERIVED_MN,
@@ -34,7 +35,6 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
 _WIDTHS = (0, 1, 2, 4, 8, 16)
-_BANK_ROW_BYTES = 128
 _READING_GROUPS = 4  # along K; CK's swizzle counts 64 lanes
 
 
@@ -158,29 +158,16 @@ def wave_copy(c: GemmGroupedConfig) -> Fault | None:
     return _wave_copy_fault(c, operand_a(c), "A") or _wave_copy_fault(c, operand_b(c), "B")
 
 
-def _xor_stays_inside(lines: int, vectors: int) -> bool:
-    """A vector's place in its line is XORed with the line's number, modulo the line's length."""
-    reach = 1
-    while reach < min(lines, vectors):
-        reach *= 2
-    return vectors % reach == 0
-
-
 def _swizzle_fits(c: GemmGroupedConfig, x: Operand) -> bool:
     size = ELEMENT_BYTES[x.dtype]
     k0 = c.tile.k // x.k1
     if x.along_k:
-        layers = max(_BANK_ROW_BYTES // c.tile.k // size, 1)
-        return x.extent % layers == 0 and _xor_stays_inside(x.extent // layers, k0 * layers)
+        layers = max(BANK_ROW_BYTES // c.tile.k // size, 1)
+        return x.extent % layers == 0 and xor_stays_inside(x.extent // layers, k0 * layers)
     cluster = load_cluster(c, x)
-    if k0 < _READING_GROUPS:
-        return False
-    folds = max(_BANK_ROW_BYTES // (x.k1 * cluster.mn * size), 1)
-    permuted = _READING_GROUPS // max(folds * (k0 // cluster.k0) // (k0 // _READING_GROUPS), 1)
-    pairs = min(max(_BANK_ROW_BYTES // (x.k1 * WMMA_SIZE * size), 1), cluster.mn)
-    if permuted == 0 or cluster.k0 % (folds * permuted) != 0 or cluster.mn % pairs != 0:
-        return False
-    return _xor_stays_inside(permuted * (x.extent // cluster.mn), folds * cluster.mn // pairs)
+    layout = transposed_folding(k0, x.k1 * size, cluster.k0, cluster.mn, _READING_GROUPS, WMMA_SIZE)
+    lines = layout.permuted * (x.extent // cluster.mn)
+    return layout.covers and xor_stays_inside(lines, layout.folds * cluster.mn // layout.pairs)
 
 
 def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:

@@ -2,11 +2,11 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
+from tileconf._ck.gemm_types import Scheduler
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
 from tileconf._ck.revisions import knows_target
-from tileconf._ops.gemm.config import Scheduler
-from tileconf._ops.gemm.rules.basics import is_shape
+from tileconf._ck.tiling import is_shape
 from tileconf._ops.grouped_gemm.config import (
     DERIVED_CLUSTER,
     DERIVED_MN,

@@ -2,14 +2,9 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, is_power_of_two
-from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
-from tileconf._ops.grouped_gemm.config import (
-    LAUNCH_BOUND,
-    ON_RDNA4,
-    GemmGroupedConfig,
-    block_size,
-    is_wmma,
-)
+from tileconf._ck.hardware import Isa, has_mfma, isa
+from tileconf._ck.tiling import has_mn_remainder, thread_limit_fault
+from tileconf._ops.grouped_gemm.config import LAUNCH_BOUND, ON_RDNA4, GemmGroupedConfig, block_size, is_wmma
 from tileconf._ops.grouped_gemm.derive import (
     WMMA_SIZE,
     common_k1,
@@ -109,10 +104,7 @@ def block_size_limit(c: GemmGroupedConfig) -> Fault | None:
 
     That is the kernels' launch bound, whatever their block size. A larger block builds, and cannot start.
     """
-    if block_size(c) <= LAUNCH_BOUND:
-        return None
-    limit = f"the limit is {LAUNCH_BOUND}, which is {LAUNCH_BOUND // wave_size(c.target)} waves"
-    return Fault("warps", f"warps {c.warps} launches {block_size(c)} threads; {limit}")
+    return thread_limit_fault(c, block_size(c), LAUNCH_BOUND)
 
 
 @RULES.rule(
@@ -162,10 +154,6 @@ def _misfit(c: GemmGroupedConfig) -> str:
     return f"tile {c.tile} is not a multiple of {wave_cover(c)}, which warps {c.warps} multiply at a time"
 
 
-def _has_mn_remainder(c: GemmGroupedConfig) -> bool:
-    return c.tile.m % (c.warps.m * c.warp_tile.m) != 0 or c.tile.n % (c.warps.n * c.warp_tile.n) != 0
-
-
 @RULES.rule(
     "tile-divisibility",
     Kind.COMPILE,
@@ -181,7 +169,7 @@ def tile_divisibility(c: GemmGroupedConfig) -> Fault | None:
     M and N, and the XDL op of K. What they do not assert is `tile-remainder`.
     """
     is_too_small = repeats(c).m == 0 or c.tile.k < k_per_step(c)
-    if is_too_small or (_has_mn_remainder(c) if is_wmma(c) else c.tile.k % k_per_step(c) != 0):
+    if is_too_small or (has_mn_remainder(c) if is_wmma(c) else c.tile.k % k_per_step(c) != 0):
         return Fault("tile warps warp_tile k1", _misfit(c))
     return None
 
@@ -202,7 +190,7 @@ def tile_remainder(c: GemmGroupedConfig) -> Fault | None:
     The XDL op works its waves out again from the tile, and its kernel is empty if they do not add up to the
     block. The WMMA op drops the end of each tile along K.
     """
-    if c.tile.k % k_per_step(c) != 0 if is_wmma(c) else _has_mn_remainder(c):
+    if c.tile.k % k_per_step(c) != 0 if is_wmma(c) else has_mn_remainder(c):
         outcome = "the rest of K would be dropped" if is_wmma(c) else "the kernel would be empty"
         return Fault("tile warps warp_tile k1", f"{_misfit(c)}; {outcome}")
     return None

@@ -2,21 +2,19 @@
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType, GemmMxScale
+from tileconf._ck import gemm_rules
+from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
 from tileconf._ck.revisions import knows_target
-from tileconf._ops.gemm.config import Pipeline
-from tileconf._ops.gemm.rules import basics
 from tileconf._ops.mx_gemm.config import (
     GFX1250_ROW,
     GemmMxConfig,
     GemmMxScales,
-    as_gemm,
     is_classic,
     is_classic_pair,
     revision_has,
 )
-from tileconf._ops.mx_gemm.rules.shared import like_gemm
 from tileconf._ops.mx_gemm.warp_tiles import is_dispatched, legal_warp_tiles
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
@@ -31,9 +29,7 @@ def narrow_scale_text(c: GemmMxConfig, operand: str, dtype: str, scale: str) -> 
     return f"the {dtype} {operand} cannot have {scale} scales, which are only for fp4; {advice}"
 
 
-@like_gemm(RULES, "size-range", example={"tile": "64x64x131072"}, repair={"tile": "64x64x256"})
-def size_range(c: GemmMxConfig) -> Fault | None:
-    return basics.size_range(as_gemm(c))
+RULES.adopt(gemm_rules.size_range, example={"tile": "64x64x131072"}, repair={"tile": "64x64x256"})
 
 
 @RULES.rule(

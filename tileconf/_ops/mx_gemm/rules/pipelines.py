@@ -1,20 +1,12 @@
 """Which epilogue, layout, padding and waves each scaled pipeline takes."""
 
 from tileconf._base.diagnostics import Kind
+from tileconf._ck import gemm_rules
+from tileconf._ck.gemm_types import Layout, a_is_row_major, b_is_row_major, block_size
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
 from tileconf._ck.revisions import facts
-from tileconf._ops.gemm.config import Layout, a_is_row_major, b_is_row_major
-from tileconf._ops.gemm.rules import basics, pipelines, tdm
-from tileconf._ops.mx_gemm.config import (
-    GFX1250_ROW,
-    GemmMxConfig,
-    as_gemm,
-    block_size,
-    is_classic,
-    usual_epilogue,
-)
-from tileconf._ops.mx_gemm.rules.shared import like_gemm
+from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic, usual_epilogue
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
@@ -44,29 +36,28 @@ def pipeline_epilogue(c: GemmMxConfig) -> Fault | None:
     return Fault("epilogue", f"scaled {c.pipeline} takes {usual_epilogue(c.pipeline)}, not {c.epilogue}")
 
 
-@like_gemm(
-    RULES,
-    "scheduler",
-    example={"scheduler": "interwave"},
-    repair={"scheduler": "intrawave"},
-    after=("scaled-pipeline",),
-)
 def scheduler_implemented(c: GemmMxConfig) -> Fault | None:
-    fault = pipelines.scheduler_implemented(as_gemm(c))
+    fault = gemm_rules.scheduler_implemented(c)
     return (
         Fault("scheduler", f"{c.pipeline} has no {c.scheduler} scheduler; use intrawave") if fault else None
     )
 
 
-@like_gemm(
-    RULES,
-    "tdm-pad",
+RULES.adopt(
+    gemm_rules.scheduler_implemented,
+    test=scheduler_implemented,
+    example={"scheduler": "interwave"},
+    repair={"scheduler": "intrawave"},
+    after=("scaled-pipeline",),
+)
+
+
+RULES.adopt(
+    gemm_rules.tdm_pad,
     example={**GFX1250_ROW, "pad": True},
     repair={"pad": False},
     after=("scaled-pipeline",),
 )
-def tdm_pad(c: GemmMxConfig) -> Fault | None:
-    return tdm.tdm_pad(as_gemm(c))
 
 
 @RULES.rule(
@@ -148,26 +139,20 @@ def six_bit_layout(c: GemmMxConfig) -> Fault | None:
     return None
 
 
-@like_gemm(
-    RULES,
-    "tdm-c-layout",
+RULES.adopt(
+    gemm_rules.tdm_c_layout,
     example={**GFX1250_ROW, "layout": "rcc"},
     repair={"layout": "rcr"},
     after=("pipeline-epilogue",),
 )
-def tdm_c_layout(c: GemmMxConfig) -> Fault | None:
-    return tdm.tdm_c_layout(as_gemm(c))
 
 
-@like_gemm(
-    RULES,
-    "block-size",
+RULES.adopt(
+    gemm_rules.block_size_limit,
     example={**GFX1250_ROW, "tile": "256x256x128", "warps": "8x8x1"},
     repair={"warps": "4x4x1"},
     after=("scaled-pipeline",),
 )
-def block_size_limit(c: GemmMxConfig) -> Fault | None:
-    return basics.block_size_limit(as_gemm(c))
 
 
 @RULES.rule(
@@ -190,15 +175,12 @@ def k_waves(c: GemmMxConfig) -> Fault | None:
     return Fault("warps", f"{c.pipeline} does not split K among {c.warps.k} waves; use 1 wave along K")
 
 
-@like_gemm(
-    RULES,
-    "tdm-waves",
+RULES.adopt(
+    gemm_rules.tdm_waves,
     example={**GFX1250_ROW, "pipeline": "comp_tdm_v2", "warps": "2x1x1"},
     repair={"warps": "2x2x1"},
     after=("k-waves",),
 )
-def tdm_waves(c: GemmMxConfig) -> Fault | None:
-    return tdm.tdm_waves(as_gemm(c))
 
 
 @RULES.rule(

@@ -2,13 +2,13 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two, volume
-from tileconf._ck.hardware import HARDWARE, registers_per_wave
+from tileconf._ck import gemm_rules
+from tileconf._ck.copies import Operand, can_copy, can_load
+from tileconf._ck.gemm_types import Pipeline, block_size
+from tileconf._ck.hardware import HARDWARE
 from tileconf._ck.instructions import FLOAT8_TYPES
-from tileconf._ops.gemm.config import Pipeline
-from tileconf._ops.gemm.resources import Operand, accumulator_registers, m_repeat, n_repeat
-from tileconf._ops.gemm.rules import async_copy, epilogues, registers, tdm, tiling
-from tileconf._ops.gemm.rules.distribution import can_load
-from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, as_gemm, block_size, is_classic
+from tileconf._ck.tiling import has_remainder, m_repeat, n_repeat, remainder_text, spill_fault
+from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic
 from tileconf._ops.mx_gemm.resources import (
     SCALE_PACK,
     bytes_of_a,
@@ -18,7 +18,6 @@ from tileconf._ops.mx_gemm.resources import (
     lds_bytes,
     operand_registers,
 )
-from tileconf._ops.mx_gemm.rules.shared import like_gemm
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
@@ -33,7 +32,7 @@ def rows_per_copy(c: GemmMxConfig, row_bytes: int) -> int:
 
 
 def copies_evenly(c: GemmMxConfig, operand: Operand) -> bool:
-    if not can_load(as_gemm(c), operand) or not async_copy.can_copy(as_gemm(c), operand):
+    if not can_load(c, operand) or not can_copy(c, operand):
         return False
     # 8-bit operands are swizzled, and copied a warp tile deep.
     swizzled = c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES
@@ -66,9 +65,9 @@ def tile_divisibility(c: GemmMxConfig) -> Fault | None:
 
     Each wave computes a whole number of warp tiles. Along K that also makes whole words of scales.
     """
-    if not tiling.has_remainder(as_gemm(c)):
+    if not has_remainder(c):
         return None
-    return Fault("tile warps warp_tile", tiling.remainder_text(as_gemm(c)))
+    return Fault("tile warps warp_tile", remainder_text(c))
 
 
 @RULES.rule(
@@ -84,8 +83,8 @@ def scale_packing(c: GemmMxConfig) -> Fault | None:
 
     One word holds the scales of two warp tiles along M or N, and the main loop and the epilogue go by words.
     """
-    along_m = m_repeat(as_gemm(c)) % SCALE_PACK != 0
-    if not is_classic(c) or not (along_m or n_repeat(as_gemm(c)) % SCALE_PACK != 0):
+    along_m = m_repeat(c) % SCALE_PACK != 0
+    if not is_classic(c) or not (along_m or n_repeat(c) % SCALE_PACK != 0):
         return None
     side = f"M {c.tile.m}" if along_m else f"N {c.tile.n}"
     step = SCALE_PACK * (c.warps.m * c.warp_tile.m if along_m else c.warps.n * c.warp_tile.n)
@@ -162,44 +161,45 @@ def load_distribution(c: GemmMxConfig) -> Fault | None:
     return None
 
 
-@like_gemm(
-    RULES,
-    "store-distribution",
-    example={**ASYNC_ROW, "tile": "96x96x256", "warps": "1x3x1"},
-    repair={"warps": "3x1x1"},
-    after=("load-distribution", "pipeline-epilogue", "c-type"),
-)
 def store_distribution(c: GemmMxConfig) -> Fault | None:
-    if is_classic(c) or not epilogues.store_distribution(as_gemm(c)):
+    if is_classic(c) or not gemm_rules.store_distribution(c):
         return None
     return Fault("warps", f"{c.warps.n} waves along N cannot share cshuffle's stores; use a power of two")
 
 
-@like_gemm(
-    RULES,
-    "cshuffle-odd-repeat",
-    example={**LARGE_ASYNC_ROW, "tile": "64x192x256"},
-    repair={"tile": "64x128x256"},
-    after=("store-distribution",),
+RULES.adopt(
+    gemm_rules.store_distribution,
+    test=store_distribution,
+    example={**ASYNC_ROW, "tile": "96x96x256", "warps": "1x3x1"},
+    repair={"warps": "3x1x1"},
+    after=("load-distribution", "pipeline-epilogue", "c-type"),
 )
+
+
 def cshuffle_odd_repeat(c: GemmMxConfig) -> Fault | None:
-    if is_classic(c) or not epilogues.cshuffle_odd_repeat(as_gemm(c)):
+    if is_classic(c) or not gemm_rules.cshuffle_odd_repeat(c):
         return None
-    repeats = f"{m_repeat(as_gemm(c))}x{n_repeat(as_gemm(c))}"
+    repeats = f"{m_repeat(c)}x{n_repeat(c)}"
     return Fault(
         "tile warps", f"each wave has {repeats} warp tiles; cshuffle takes 1 or an even number each way"
     )
 
 
-@like_gemm(
-    RULES,
-    "tdm-rows",
+RULES.adopt(
+    gemm_rules.cshuffle_odd_repeat,
+    test=cshuffle_odd_repeat,
+    example={**LARGE_ASYNC_ROW, "tile": "64x192x256"},
+    repair={"tile": "64x128x256"},
+    after=("store-distribution",),
+)
+
+
+RULES.adopt(
+    gemm_rules.tdm_rows,
     example={**GFX1250_ROW, "tile": "96x64x128", "warps": "3x1x1"},
     repair={"warps": "1x2x1"},
     after=("tile-divisibility", "tdm-waves", "pipeline-epilogue"),
 )
-def tdm_rows(c: GemmMxConfig) -> Fault | None:
-    return tdm.tdm_rows(as_gemm(c))
 
 
 @RULES.rule(
@@ -223,15 +223,12 @@ def lds_capacity(c: GemmMxConfig) -> Fault | None:
     return Fault("tile", f"needs {lds_bytes(c)} bytes of LDS ({lds_breakdown(c)}); {c.target} has {limit}")
 
 
-@like_gemm(
-    RULES,
-    "unroll-limit",
+RULES.adopt(
+    gemm_rules.unroll_limit,
     example={**GFX1250_ROW, "tile": "256x320x128", "warps": "1x1x1"},
     repair={"warps": "2x2x1"},
     after=("lds-capacity", "tile-divisibility"),
 )
-def unroll_limit(c: GemmMxConfig) -> Fault | None:
-    return registers.unroll_limit(as_gemm(c))
 
 
 @RULES.rule(
@@ -249,12 +246,4 @@ def register_spill(c: GemmMxConfig) -> Fault | None:
     What does not fit is spilled to memory inside the main loop. A kernel without this warning may still
     spill.
     """
-    budget = registers_per_wave(c.target, volume(c.warps))
-    accumulators = accumulator_registers(as_gemm(c))
-    if accumulators + operand_registers(c) <= budget:
-        return None
-    return Fault(
-        "tile warps",
-        f"will spill: needs {accumulators} registers for C and {operand_registers(c)} for A and B, "
-        f"and a wave has {budget}; use a smaller tile",
-    )
+    return spill_fault(c, volume(c.warps), operand_registers(c))

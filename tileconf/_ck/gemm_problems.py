@@ -1,0 +1,61 @@
+"""A GEMM problem, and the limits on its sizes that hold for more than one GEMM op."""
+
+from typing import NamedTuple
+
+from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm
+from tileconf._ck.copies import vector_b, vector_c
+from tileconf._ck.gemm_types import (
+    WHOLE_BYTES,
+    AnyGemm,
+    TileGemm,
+    a_is_row_major,
+    b_is_row_major,
+    c_is_row_major,
+    is_tdm_epilogue,
+    is_tdm_pipeline,
+)
+
+
+class GemmProblem(NamedTuple):
+    m: int
+    n: int
+    k: int
+    stride_a: int = 0
+    stride_b: int = 0
+    stride_c: int = 0
+    split_k: int = 1
+    cu_count: int = 0
+
+
+def contiguous_step(tile: int, padded: bool, width: int) -> int:
+    """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
+    return width if padded else lcm(tile, width)
+
+
+def vector_n_step(c: TileGemm) -> int:
+    """What N must be a multiple of for the loads of B and the stores of C."""
+    loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
+    stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
+    return lcm(
+        contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
+        contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
+    )
+
+
+def spans_32_bits(dtype: DataType, row_major: bool, rows: int, columns: int, stride: int) -> bool:
+    """Byte offsets have 32 bits. CK 2025.11 does not test this, but overflows all the same."""
+    outer = rows if row_major else columns
+    inner = columns if row_major else rows
+    if stride == 0:
+        stride = inner
+    if not inner <= stride <= LARGEST_EXTENT:
+        return False
+    return outer * stride <= LARGEST_EXTENT // WHOLE_BYTES[dtype]
+
+
+def is_addressable(c: AnyGemm, p: GemmProblem) -> bool:
+    return (
+        spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
+        and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)
+        and spans_32_bits(c.dtype.c, c_is_row_major(c.layout), p.m, p.n, p.stride_c)
+    )

@@ -1,0 +1,60 @@
+"""`Op` for the GEMM ops: a row has a kernel for each dtype and layout, and those two are its dispatch key."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import ClassVar, TypeVar
+
+from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._ck.copies import WIDEST_ACCESS_BYTES
+from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_types import (
+    AnyGemm,
+    Epilogue,
+    GemmTypes,
+    GemmVectors,
+    Layout,
+    Pad,
+    Pipeline,
+    Scheduler,
+)
+from tileconf._ops.gemm_fields import CONDITIONS
+from tileconf._ops.op import Op, Values
+
+ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)  # 0 is unknown
+NO_SIZE = Extent(1, 0)
+CPP_TYPES = (Layout, Pipeline, Scheduler, Epilogue, GemmTypes, Pad, GemmVectors, GemmProblem)
+
+GemmT = TypeVar("GemmT", bound=AnyGemm)
+
+
+class GemmOp(Op[GemmT]):
+    required = ("targets", "dtype", "layout", "tile", "warps", "warp_tile")
+    conditions = tuple(CONDITIONS)
+    general_row: ClassVar[str]  # what a row must be like to take every problem
+
+    def most_configs(self, values: Values) -> int:
+        return len(values["dtype"]) * len(values["layout"])
+
+    def key(self, config: GemmT) -> tuple[Hashable, ...]:
+        return config.dtype, config.layout
+
+    def describe_key(self, config: GemmT) -> str:
+        return " ".join(map(str, self.key(config)))
+
+    def describe_m(self, problem: Mapping[str, int]) -> str:
+        return f"m={problem['m']}"
+
+    def describe_hole(self, problem: Sequence[int]) -> str:
+        p = dict(zip(self.axes, problem, strict=True))
+        device = f" on {p['cu_count']} CUs" if p["cu_count"] else ""
+        shape = f"{self.describe_m(p)}, n={p['n']}, k={p['k']}{device}"
+        return f"{shape}; end with a general row: {self.general_row}"
+
+
+def aligned_sizes(config: AnyGemm) -> list[Extent]:
+    """The M, N and K at which every row of A, B and C is a whole number of the widest vectors."""
+    steps = dict.fromkeys("mnk", 1)
+    for rows, columns, order, dtype in zip("mkm", "knn", config.layout, config.dtype, strict=True):
+        contiguous = columns if order == "r" else rows
+        steps[contiguous] = max(steps[contiguous], WIDEST_ACCESS_BYTES // ELEMENT_BYTES[dtype])
+    return [ANY_SIZE._replace(step=step) for step in steps.values()]
