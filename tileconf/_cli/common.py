@@ -73,9 +73,9 @@ def lasting_objects() -> Iterator[None]:
         gc.enable()
 
 
-def check_tables(arguments: Namespace) -> Report:
+def check_tables(arguments: Namespace, tables: Tables | None = None) -> Report:
     with lasting_objects():
-        report = check(load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+        report = check(tables or load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
     if arguments.targets and report.ok:
         present = {kernel.target for table in report._tables for kernel in table.listed}
         present.update(target for sweep in report._sweeps for target in sweep.targets_in(sweep.alive))

@@ -31,7 +31,7 @@ def load_files(
     paths = list(paths)
     files: dict[str, TableFile] = {}
     for path in paths:
-        found = list(_yaml_files(path)) if os.path.isdir(path) else [path]
+        found = list(yaml_files(path)) if os.path.isdir(path) else [path]
         if not found and not only_tables:
             raise UsageError(f"{path}: no .yaml or .yml file in this folder")
         files.update(_read_new(found, files, only_tables, shown_as))
@@ -68,7 +68,11 @@ def _is_table(data: bytes) -> bool:
     )
 
 
-def _yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:
+def is_yaml(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
+
+
+def yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:
     def refuse(error: OSError) -> None:
         raise UsageError(f"{error.filename}: {error.strerror}")
 
@@ -80,7 +84,7 @@ def _yaml_files(folder: str, *, recursive: bool = True) -> Iterator[str]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if recursive and not name.startswith("."))
         for name in sorted(names):
-            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+            if is_yaml(name) and not name.startswith("."):
                 yield os.path.normpath(os.path.join(parent, name))
 
 
@@ -89,5 +93,5 @@ def _neighbours(path: str) -> Iterator[str]:
     parts = os.path.dirname(path).split(os.sep)
     for depth in range(len(parts), 0, -1):
         if parts[depth - 1] == DEFAULT_FOLDER:
-            return _yaml_files(os.sep.join(parts[:depth]))
-    return _yaml_files(os.path.dirname(path) or os.curdir, recursive=False)
+            return yaml_files(os.sep.join(parts[:depth]))
+    return yaml_files(os.path.dirname(path) or os.curdir, recursive=False)

@@ -1,7 +1,8 @@
-"""A comparison as text. What holds alike for several targets and keys is said once."""
+"""Writes a comparison as text. What holds alike for several targets and keys is said once."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tileconf._base.boxes import Extent
 from tileconf._base.diagnostics import counted, listing
@@ -18,18 +19,25 @@ _MOST_NAMES = 12
 _KINDS = ("added", "removed", "changed")
 
 
+class Paragraph(NamedTuple):
+    kind: str
+    places: list[str]  # the row before and after, or the one that there is
+    lines: list[str]  # The first says which targets and keys are meant.
+
+
 def text_lines(tables: Sequence[TableChange]) -> Iterator[str]:
     for table in tables:
         yield f"table {table.name}{'' if table.kind == 'changed' else f' ({table.kind})'}"
         for name, (old, new) in table.settings.items():
             yield f"  {name}: {old} -> {new}"
-        yield from _kernel_lines(table.kernels)
-        yield from _move_lines(table.moves)
+        for kind, places, lines in (*kernel_paragraphs(table.kernels), *move_paragraphs(table.moves)):
+            yield f"  {kind:<9}{' -> '.join(places)}"
+            yield from (f"{'':<11}{line}" for line in lines)
         yield ""
-    yield _summary(tables)
+    yield summary(tables)
 
 
-def _summary(tables: Sequence[TableChange]) -> str:
+def summary(tables: Sequence[TableChange]) -> str:
     if not tables:
         return "no difference"
     kinds = Counter(change.kind for table in tables for change in table.kernels)
@@ -39,14 +47,14 @@ def _summary(tables: Sequence[TableChange]) -> str:
     return f"{kernels or 'the same kernels'}; {problems}"
 
 
-def _kernel_lines(changes: Sequence[KernelChange]) -> Iterator[str]:
-    groups: dict[tuple[str, str, str], list[KernelChange]] = {}
+def kernel_paragraphs(changes: Sequence[KernelChange]) -> Iterator[Paragraph]:
+    groups: dict[tuple[str, tuple[str, ...], str], list[KernelChange]] = {}
     for change in changes:
         sides = [kernel for kernel in change if kernel]
         edits = _edits(change)
         if not all(kernel.legal for kernel in sides):
             edits.append(" -> ".join(dict.fromkeys("legal" if k.legal else "refused" for k in sides)))
-        groups.setdefault((change.kind, " -> ".join(map(_place, sides)), ", ".join(edits)), []).append(change)
+        groups.setdefault((change.kind, tuple(map(_place, sides)), ", ".join(edits)), []).append(change)
     for (kind, places, edited), group in groups.items():
         kernels = [change.kernel for change in group]
         scope = _scope((kernel.target, kernel._op.describe_key(kernel._config)) for kernel in kernels)
@@ -54,19 +62,14 @@ def _kernel_lines(changes: Sequence[KernelChange]) -> Iterator[str]:
         if len(named) > _MOST_NAMES:
             named[_MOST_NAMES:] = [f"and {len(named) - _MOST_NAMES} more, which --format json lists"]
         lines = [f"{counted(len(group), 'kernel')} for {scope}", edited, *named]
-        yield from _paragraph(kind, places, filter(None, lines))
+        yield Paragraph(kind, list(places), list(filter(None, lines)))
 
 
 def _named_lds(change: KernelChange) -> str:
     return f"LDS {' -> '.join(str(side.lds_bytes) for side in change if side)} bytes: {change.kernel.name}"
 
 
-def _paragraph(kind: str, places: str, lines: Iterable[str]) -> Iterator[str]:
-    yield f"  {kind:<9}{places}"
-    yield from (f"{'':<11}{line}" for line in lines)
-
-
-def _move_lines(moves: Sequence[Move]) -> Iterator[str]:
+def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
     groups: dict[Hashable, list[Move]] = {}
     for move in moves:
         regions = tuple((*region.case.items(), *region.bounds.items()) for region in move.regions)
@@ -86,7 +89,7 @@ def _move_lines(moves: Sequence[Move]) -> Iterator[str]:
                 lines.append(
                     f"and some with {_joined(_fixed(region))}, such as {_example(region, move.axes)}"
                 )
-        yield from _paragraph(kind, f"{_place(move.old)} -> {_place(move.new)}", lines)
+        yield Paragraph(kind, [_place(move.old), _place(move.new)], lines)
 
 
 def _edits(change: KernelChange) -> list[str]:
