@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._ck.revisions import CkRevision
+from tileconf._ck.revisions import CkRevision, facts
 
 _INCLUDE_FOLDERS = ("include", "", "projects/composablekernel/include")
 
@@ -14,14 +14,14 @@ class _Trait(NamedTuple):
 
     header: str
     text: str
-    revision: CkRevision
+    is_later: bool  # whether it is the revision with TDM that holds it
 
 
 _TRAITS = (
-    _Trait("gemm/pipeline/gemm_pipeline_problem.hpp", "bool HasHotLoop_", CkRevision.v2025_11),
-    _Trait("epilogue/cshuffle_epilogue.hpp", "memory_operation_enum MemoryOperation_", CkRevision.v2025_11),
-    _Trait("epilogue/tdm_epilogue.hpp", "TdmEpilogue", CkRevision.v2026_11),
-    _Trait("gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp", "", CkRevision.v2026_11),
+    _Trait("gemm/pipeline/gemm_pipeline_problem.hpp", "bool HasHotLoop_", False),
+    _Trait("epilogue/cshuffle_epilogue.hpp", "memory_operation_enum MemoryOperation_", False),
+    _Trait("epilogue/tdm_epilogue.hpp", "TdmEpilogue", True),
+    _Trait("gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp", "", True),
 )
 # Both revisions have these, and older ones do not.
 _SHARED = (
@@ -50,7 +50,8 @@ def inspect_tree(folder: str) -> CkTree:
     held = [_holds(include, trait.header, trait.text) for trait in _TRAITS]
     agreeing = {
         revision: sum(
-            found == (trait.revision == revision) for trait, found in zip(_TRAITS, held, strict=True)
+            found == (trait.is_later == facts(revision).has_tdm)
+            for trait, found in zip(_TRAITS, held, strict=True)
         )
         for revision in CkRevision
     }

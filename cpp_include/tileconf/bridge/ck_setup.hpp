@@ -82,9 +82,13 @@
 
 namespace tileconf::detail::bridge {
 
+constexpr CkRevision revision_where(bool CkFacts::*fact, bool holds)
+{
+    return default_revisions[facts(default_revisions[0]).*fact == holds ? 0 : 1];
+}
+
 // Not inline: one program may hold kernels that were built against different revisions.
-[[maybe_unused]] constexpr CkRevision ck_revision =
-    TILECONF_CK_HAS_TDM ? CkRevision::v2026_11 : CkRevision::v2025_11;
+[[maybe_unused]] constexpr CkRevision ck_revision = revision_where(&CkFacts::has_tdm, TILECONF_CK_HAS_TDM);
 
 } // namespace tileconf::detail::bridge
 

@@ -55,12 +55,12 @@ constexpr ck_tile::TailNumber ck_tail(const GemmConfig& config, KLoop loop)
     }
 }
 
-// In 2025.11 these three pipelines ignore the setting, and need a workgroup for each tile.
+// Where these three pipelines ignore the setting, they need a workgroup for each tile.
 constexpr bool runs_persistent(const GemmConfig& config)
 {
     const bool ignored = config.pipeline == Pipeline::compv5 || config.pipeline == Pipeline::compv6 ||
                          config.pipeline == Pipeline::comp_async;
-    return config.persistent && !(ignored && config.ck == CkRevision::v2025_11);
+    return config.persistent && !(ignored && facts(config.ck).ignores_persistent);
 }
 
 // The pipeline and the epilogue.
@@ -92,7 +92,7 @@ struct CkGemmParts {
             CkLayout<is_a_row_major(config.layout)>, CkLayout<is_b_row_major(config.layout)>, CLayout,
             /*TransposeC=*/false, /*UseStructuredSparsity=*/false, runs_persistent(config), wave_groups, rest...>;
     };
-    using Traits = typename std::conditional_t<fixed_widths && ck_revision != CkRevision::v2025_11,
+    using Traits = typename std::conditional_t<fixed_widths && facts(config.ck).narrows_lds_accesses,
                                                TraitsWith<is_preshuffled(config), lds_access_bytes>,
                                                TraitsWith<is_preshuffled(config)>>::type;
 
@@ -134,7 +134,7 @@ struct CkGemmParts {
     {
         constexpr int width = fixed_widths ? widths.c : 1;
         if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups, fixed_widths, width>{};
-        else if constexpr (ck_revision == CkRevision::v2025_11) return ShuffleProblemWith<wave_groups, fixed_widths, width>{};
+        else if constexpr (!facts(config.ck).has_tdm) return ShuffleProblemWith<wave_groups, fixed_widths, width>{};
         else return ShuffleProblemWith<wave_groups, fixed_widths, width, /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
     }
 

@@ -49,8 +49,8 @@ private:
         if (problem.cu_count == 0 || problem.cu_count > room.compute_units) problem.cu_count = room.compute_units;
         workgroups = static_cast<int>(
             problem.cu_count * std::min<std::int64_t>(room.per_unit, gemm_rules::most_workgroups_per_cu(config)));
-        // CK 2025.11 reads past K in a shared tile. With one workgroup for each tile, none is shared.
-        if (config.ck == CkRevision::v2025_11 && problem.k % config.tile.k != 0) {
+        // With one workgroup for each tile, none is shared.
+        if (facts(config.ck).stream_k_reads_past_k && problem.k % config.tile.k != 0) {
             workgroups = static_cast<int>(tiles_of(config, problem));
         }
         return error;

@@ -27,7 +27,7 @@ template <class Id>
     requires(grouped_gemm_rules::is_wmma(Id::config))
 constexpr auto config_of<Id> = [] {
     auto config = Id::config;
-    config.ck = CkRevision::v2026_11;
+    config.ck = revision_where(&CkFacts::has_wmma_grouped_gemm, true);
     return config;
 }();
 
