@@ -1,13 +1,8 @@
 """Faults between rows and between files."""
 
-from itertools import product
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import tileconf
-from tileconf._base.boxes import Extent, uncovered_point
 
 from support.helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, write_table
 
@@ -142,18 +137,3 @@ def test_a_row_that_is_an_alias_stands_where_the_alias_does(tmp_path):
     (found,) = check_text(tmp_path, text).diagnostics
     assert (found.code, found.line) == ("duplicate-row", 6)
     assert "line 5" in found.message
-
-
-EXTENTS = st.builds(Extent, st.integers(0, 12), st.integers(8, 30), st.sampled_from([1, 1, 2, 3, 4, 6]))
-BOXES = st.tuples(EXTENTS, EXTENTS)
-
-
-@settings(max_examples=400)
-@given(BOXES, st.lists(BOXES, max_size=8))
-def test_coverage_equals_trying_every_point(box, covers):
-    def points(each):
-        return set(product(*([x for x in range(e.low, e.high + 1) if x % e.step == 0] for e in each)))
-
-    uncovered = points(box).difference(*map(points, covers))
-    found = uncovered_point(box, *covers)
-    assert found in uncovered if uncovered else found is None

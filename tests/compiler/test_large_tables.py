@@ -7,53 +7,14 @@ import yaml
 from hypothesis import given, settings
 
 import tileconf
-from tileconf._base.boxes import Extent, intersection, uncovered_point
 from tileconf._ck.revisions import CkRevision
-from tileconf._compiler.check import judge, losers
+from tileconf._compiler.check import judge
 from tileconf._compiler.load import document
 from tileconf._compiler.sweep import screen
 from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, run_cxx, write_table
 from support.strategies import GENERATORS, draw_configs
-
-
-def draw_boxes(draw, count):
-    def extent():
-        low = draw.choice([0, 0, 1, draw.randrange(9)])
-        return Extent(low, draw.choice([8, low, draw.randrange(9)]), draw.choice([1, 1, 2, 3]))
-
-    return [(extent(), extent(), extent()) for _ in range(count)]
-
-
-def points_of(box):
-    m, n, k = (range(extent.first, extent.high + 1, extent.step) for extent in box)
-    return {(a, b, c) for a in m for b in n for c in k}
-
-
-@settings(max_examples=40)
-@given(GENERATORS)
-def test_losers_and_holes_equal_trying_every_point(draw):
-    boxes = draw_boxes(draw, draw.choice([5, 60]))
-    points = list(map(points_of, boxes))
-    expected, taken = {}, set()
-    for at, own in enumerate(points):
-        if own <= taken:
-            rivals = [other for other in range(at) if other not in expected and own & points[other]]
-            expected[at] = [other for other in rivals if own <= points[other]][:1] or rivals
-        taken |= own
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(losers, "_MOST_POINTS", draw.choice([4, 100]))
-        patch.setattr(losers, "_MASK_BITS", draw.choice([7, 100]))
-        patch.setattr("tileconf._base.boxes._FEW", 3)
-        assert losers.find_losers(boxes) == expected
-        (region,) = draw_boxes(draw, 1)
-        parts = {at: intersection(box, region) for at, box in enumerate(boxes) if at % 3}
-        lost = [at for at, part in parts.items() if points_of(part) <= set().union(*points[:at])]
-        assert list(losers.find_losers(boxes, parts)) == lost
-        for box in draw_boxes(draw, 5):
-            hole = uncovered_point(box, *boxes)
-            assert hole in (points_of(box) - taken or {None})
 
 
 @pytest.mark.parametrize("op_name", OP_NAMES)

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tileconf
-from tileconf._base.boxes import Extent
+from tileconf._base import box_masks
+from tileconf._base.boxes import Extent, Sizes, inside
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._ops.registry import OP_NAMES, find_op
-from tileconf._ops.space import Sizes
-from tileconf._views.diff import cells, regions
+from tileconf._views.diff import regions
 from tileconf._views.diff.as_json import as_json
 from tileconf._views.diff.regions import Choice, differences
 from tileconf._views.diff.tables import compare
@@ -36,14 +36,14 @@ def holds(box, point):
     return all(low <= x <= high and x % step == 0 for x, (low, high, step) in zip(point, box, strict=True))
 
 
-@pytest.mark.parametrize("most_masks", [2, cells._MOST_MASKS], ids=["coarse-index", "exact-index"])
+@pytest.mark.parametrize("most_masks", [2, box_masks.MOST_EXACT], ids=["coarse-index", "exact-index"])
 @settings(max_examples=40)
 @given(st.lists(CHOICES, min_size=3, max_size=9), st.randoms(use_true_random=True))
 def test_regions_equal_trying_every_point(most_masks, pool, draw):
     old, new = ([*(each for each in pool if draw.random() < 0.8), NO_ROW] for _ in range(2))
     new.insert(0, new.pop(draw.randrange(len(new) - 1)) if len(new) > 1 else pool[0])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cells, "_MOST_MASKS", most_masks)
+        patch.setattr(box_masks, "MOST_EXACT", most_masks)
         found = list(differences((Sizes(0, SIDE),) * 2, old, new))
     for point in product(range(SIDE + 1), repeat=2):
         i, j = (next(n for n, each in enumerate(side) if holds(each.box, point)) for side in (old, new))
@@ -133,7 +133,7 @@ def general(tile):
 @pytest.mark.parametrize("table", [tuned, nested])
 def test_the_work_grows_with_the_rows_not_with_their_square(table, monkeypatch):
     cuts = []
-    monkeypatch.setattr(regions, "inside", lambda *pair: cuts.append(1) or cells.inside(*pair))
+    monkeypatch.setattr(regions, "inside", lambda *pair: cuts.append(1) or inside(*pair))
 
     def work(count):
         cuts.clear()

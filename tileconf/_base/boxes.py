@@ -1,12 +1,12 @@
-"""Whether some boxes of problems cover another. Exact, for any bounds and divisibility steps."""
+"""Sets of problem sizes, and their intersection and difference.
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache, reduce
-from itertools import chain, pairwise
-from math import gcd, lcm
-from operator import and_
-from typing import Generic, NamedTuple, TypeVar
+A box is the problems that a row takes: a range and a divisibility step on each axis. A cell is a piece that
+is left when boxes are cut out of a box, so it may also leave out the multiples of some steps.
+"""
+
+from collections.abc import Iterator
+from math import lcm
+from typing import NamedTuple
 
 from tileconf._base.vocabulary import LARGEST_EXTENT, round_up
 
@@ -31,6 +31,10 @@ class Extent(NamedTuple):
     def first(self) -> int:
         return round_up(self.low, self.step)
 
+    @property
+    def last(self) -> int:
+        return self.high - self.high % self.step
+
     def within(self, bounds: Bounds | None) -> "Extent":
         return Extent(max(self.low, bounds.min), min(self.high, bounds.max), self.step) if bounds else self
 
@@ -38,10 +42,35 @@ class Extent(NamedTuple):
 ANY_SIZE = Extent(1, LARGEST_EXTENT)
 
 
-T = TypeVar("T")
-Box = tuple[Extent, ...]
+class Sizes(NamedTuple):
+    """The multiples of `step` from `low` to `high` that none of `skipped` divides. `low` is one of them."""
 
-_FEW = 1024
+    low: int
+    high: int
+    step: int = 1
+    skipped: tuple[int, ...] = ()
+
+
+def sizes(low: int, high: int, step: int, skipped: tuple[int, ...] = ()) -> Sizes | None:
+    """With both bounds drawn in, but for an open end; or None if there are none."""
+    low += -low % step
+    if skipped:
+        if any(step % each == 0 for each in skipped):
+            return None
+        while any(low % each == 0 for each in skipped):
+            low += step
+    if low > high:
+        return None
+    if high < LARGEST_EXTENT:
+        high -= high % step
+        while skipped and any(high % each == 0 for each in skipped):
+            high -= step
+    return Sizes(low, high, step, skipped)
+
+
+Box = tuple[Extent, ...]
+Cell = tuple[Sizes, ...]
+Point = tuple[int, ...]
 
 
 def is_empty(box: Box) -> bool:
@@ -54,122 +83,35 @@ def intersection(one: Box, other: Box) -> Box:
 
 
 def overlap(one: Box, other: Box) -> bool:
-    for a, b in zip(one, other, strict=True):
-        if a.low > b.high or b.low > a.high:
-            return False
-    return not is_empty(intersection(one, other))
-
-
-def contains(outer: Box, inner: Box) -> bool:
-    """`inner` must not be empty."""
-    for a, b in zip(outer, inner, strict=True):
-        first, last = b.first, b.high - b.high % b.step
-        if first < a.low or last > a.high or first % a.step or (first != last and b.step % a.step):
+    for (low, high, step), (start, end, stride) in zip(one, other, strict=True):
+        last = high if high < end else end
+        last -= last % lcm(step, stride)
+        if last < low or last < start:
             return False
     return True
 
 
-def clipped(box: Box, axis: int, low: int, high: int) -> Box:
-    extent = box[axis]
-    if low <= extent.low and extent.high <= high:
-        return box
-    return (*box[:axis], Extent(max(extent.low, low), min(extent.high, high), extent.step), *box[axis + 1 :])
-
-
-class BoxIndex(Generic[T]):
-    """Finds overlaps without trying every box, as a tuner's table has thousands for one size each."""
-
-    def __init__(self) -> None:
-        self.entries: list[tuple[T, Box]] = []
-        self._by_value: defaultdict[tuple[int, int | None], list[int]] = defaultdict(list)
-
-    def add(self, owner: T, box: Box) -> None:
-        for axis, extent in enumerate(box):
-            self._by_value[axis, extent.low if extent.low == extent.high else None].append(len(self.entries))
-        self.entries.append((owner, box))
-
-    def overlapping(self, box: Box) -> list[tuple[T, Box]]:
-        """In the order added."""
-        places: set[int] | None = None
-        for axis, extent in enumerate(box):
-            if extent.low == extent.high:
-                admitting = chain(self._by_value[axis, extent.low], self._by_value[axis, None])
-                places = set(admitting) if places is None else places.intersection(admitting)
-        near = self.entries if places is None else [self.entries[place] for place in sorted(places)]
-        return [entry for entry in near if overlap(box, entry[1])]
-
-
-@lru_cache(maxsize=64)  # A row's dtypes and targets mostly ask the same question.
-def uncovered_point(box: Box, *covers: Box) -> tuple[int, ...] | None:
-    """A point of `box` that is in none of `covers`."""
-    if is_empty(box):
-        return None
-    if len(covers) > _FEW:
-        return _uncovered_by_halves(box, covers)
-    return _uncovered_among_few(box, covers)
-
-
-def _uncovered_by_halves(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
-    """Masks as long as many covers would take quadratic time, so the box is cut until few touch each part."""
-    if is_empty(box) or any(contains(cover, box) for cover in reversed(covers)):
-        return None
-    edges = [
-        sorted(
-            {edge for low, high, _ in set(extents) for edge in (low, high + 1) if own.low < edge <= own.high}
-        )
-        for own, *extents in zip(box, *covers, strict=True)
-    ]
-    cuts = max(edges, key=len)
-    if len(covers) <= _FEW or not cuts:
-        return _uncovered_among_few(box, covers)
-    axis, cut = edges.index(cuts), cuts[len(cuts) // 2]
-    for low, high in ((box[axis].low, cut - 1), (cut, box[axis].high)):
-        near = (cover for cover in covers if cover[axis].low <= high and low <= cover[axis].high)
-        distinct = dict.fromkeys(clipped(cover, axis, low, high) for cover in near)
-        if (point := _uncovered_by_halves(clipped(box, axis, low, high), list(distinct))) is not None:
-            return point
-    return None
-
-
-def _uncovered_among_few(box: Box, covers: Sequence[Box]) -> tuple[int, ...] | None:
-    # Along an axis, all that matters is which covers admit a value: a bit mask, with one value to show it.
-    axes = [_classes(extent, [cover[axis] for cover in covers]) for axis, extent in enumerate(box)]
-    # For each axis, the covers that admit every value of it and of the axes after it.
-    total = [reduce(and_, chain(*axes[axis:]), -1) for axis in range(len(axes) + 1)]
-    visited: set[tuple[int, int]] = set()
-
-    def search(axis: int, remaining: int) -> tuple[int, ...] | None:
-        if remaining & total[axis]:
+def inside(cell: Cell, box: Box) -> Cell | None:
+    """The part of the cell that lies in the box, if any."""
+    common = []
+    for own, (low, high, step) in zip(cell, box, strict=True):
+        if low <= own.low and own.high <= high and own.step % step == 0:
+            common.append(own)
+        elif part := sizes(max(own.low, low), min(own.high, high), lcm(own.step, step), own.skipped):
+            common.append(part)
+        else:
             return None
-        if axis == len(axes):
-            return ()
-        if (axis, remaining) not in visited:
-            visited.add((axis, remaining))
-            for admitting, value in axes[axis].items():
-                if (rest := search(axis + 1, remaining & admitting)) is not None:
-                    return (value, *rest)
-        return None
-
-    return search(0, (1 << len(covers)) - 1)
+    return tuple(common)
 
 
-def _classes(extent: Extent, covers: Sequence[Extent]) -> dict[int, int]:
-    toggles = {extent.low: 0, extent.high + 1: 0}
-    by_step: dict[int, int] = {}
-    for index, cover in enumerate(covers):
-        low, high = max(cover.low, extent.low), min(cover.high, extent.high)
-        if low <= high:
-            for edge in (low, high + 1):
-                toggles[edge] = toggles.get(edge, 0) ^ 1 << index
-            by_step[cover.step] = by_step.get(cover.step, 0) | 1 << index
-    period = lcm(*by_step)
-    classes: dict[int, int] = {}
-    in_range = 0
-    for start, end in pairwise(sorted(toggles)):
-        in_range ^= toggles[start]
-        for value in range(round_up(start, extent.step), end, extent.step):
-            dividing = sum(members for step, members in by_step.items() if value % step == 0)
-            classes.setdefault(in_range & dividing, value)
-            if gcd(value // extent.step, period) == 1:
-                break  # Every cover that admits this value admits the rest of the stretch.
-    return classes
+def outside(cell: Cell, common: Cell) -> Iterator[Cell]:
+    """The rest of `cell`, in parts that do not overlap. `common` is what `inside` gave."""
+    for axis, (own, kept) in enumerate(zip(cell, common, strict=True)):
+        if own is not kept:
+            for part in (
+                own.low < kept.low and sizes(own.low, kept.low - 1, own.step, own.skipped),
+                own.high > kept.high and sizes(kept.high + 1, own.high, own.step, own.skipped),
+                own.step != kept.step and sizes(kept.low, kept.high, own.step, (*own.skipped, kept.step)),
+            ):
+                if part:
+                    yield (*common[:axis], part, *cell[axis + 1 :])

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Iterable
 
-from tileconf._base.boxes import Box, is_empty, overlap, uncovered_point
+from tileconf._base.boxes import Box, is_empty, overlap
 from tileconf._base.diagnostics import listing
+from tileconf._base.first_match import uncovered_point
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import Place
 from tileconf._ck.hardware import GpuTarget

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from tileconf._base.boxes import uncovered_point
+from tileconf._base.first_match import uncovered_point
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import Place
 from tileconf._base.spelling import Spelled

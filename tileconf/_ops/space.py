@@ -2,41 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, NamedTuple
+from typing import ClassVar, Generic
 
-from tileconf._base.boxes import Bounds, Extent
-from tileconf._base.vocabulary import LARGEST_EXTENT
+from tileconf._base.boxes import Bounds, Extent, Sizes
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Config
 
 Problem = Mapping[str, int | list[int]]
 Case = Mapping[str, int]  # fields of a problem that are no axis, and do not have their default
-
-
-class Sizes(NamedTuple):
-    """The multiples of `step` from `low` to `high` that none of `skipped` divides. `low` is one of them."""
-
-    low: int
-    high: int
-    step: int = 1
-    skipped: tuple[int, ...] = ()
-
-
-def sizes(low: int, high: int, step: int, skipped: tuple[int, ...] = ()) -> Sizes | None:
-    """With both bounds drawn in, but for an open end; or None if there are none."""
-    low += -low % step
-    if skipped:
-        if any(step % each == 0 for each in skipped):
-            return None
-        while any(low % each == 0 for each in skipped):
-            low += step
-    if low > high:
-        return None
-    if high < LARGEST_EXTENT:
-        high -= high % step
-        while skipped and any(high % each == 0 for each in skipped):
-            high -= step
-    return Sizes(low, high, step, skipped)
 
 
 class Space(Generic[Config]):

@@ -1,14 +1,16 @@
 """Faults between rows: duplicates, shadowed rows, holes, and a key split over two files."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import islice
 from typing import Any, NamedTuple
 
-from tileconf._base.boxes import Bounds, Box, Extent, intersection, is_empty, overlap, uncovered_point
+from tileconf._base.boxes import Bounds, Box, intersection
 from tileconf._base.diagnostics import Diagnostic, Kind, listing
-from tileconf._compiler.check.judge import STAND_INS
+from tileconf._base.first_match import find_losers, uncovered_point
+from tileconf._ck.revisions import CkRevision
+from tileconf._compiler.check.judge import STAND_INS, revisions_of
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._compiler.check.losers import find_losers
 from tileconf._compiler.load.table_file import Row
 from tileconf._ops.op import Op
 
@@ -44,15 +46,14 @@ def identity(entry: Kernel) -> Hashable:
 
 def reach(entry: Kernel) -> Box:
     """The problems that the entry takes in each CK revision that it is held to."""
-    return reduce(intersection, {entry._op.reach(config, entry._when) for config in entry._revisions})
+    op, when = entry._op, entry._when
+    return reduce(intersection, [op.reach(each, when) for each in _deciding(op, entry._config, entry._ck)])
 
 
-def can_win(box: Box, earlier: Iterable[Box]) -> bool:
-    rivals = [other for other in earlier if overlap(box, other)]
-    last = tuple(Extent(end := high - high % step, end) for _, high, step in box)
-    if not any(overlap(last, other) for other in rivals):
-        return not is_empty(box)
-    return uncovered_point(box, *rivals) is not None
+@lru_cache(maxsize=4096)  # A tuner's table has one kernel in many rows.
+def _deciding(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
+    """The config for each revision, less those that run the same problems as another."""
+    return list({op.reach(each, {}): each for each in revisions_of(op, config, ck)}.values())
 
 
 def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:
@@ -80,30 +81,13 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
         yield Diagnostic(
             code,
             Kind.TABLE,
-            f"{message} (for {_some(keys)})",
+            f"{message} (for {_some(keys, len(keys))})",
             first.file,
             first._row.locate(["when"]) if code == "unreachable-row" else first._row.span,
             row=first.row,
             targets=dict.fromkeys(kernel.target for kernel, _ in cases),
             warning=code == "hole",
         )
-
-
-def reaches(entries: Iterable[Kernel]) -> Iterator[Box]:
-    """`reach` of each. Where many rows share a kernel, its revisions are compared only once."""
-    deciding: dict[Hashable, list[Any] | None] = {}
-    for entry in entries:
-        op, kernel = entry._op, (entry._config, entry._ck)
-        configs = deciding.get(kernel)
-        if configs is None and kernel in deciding:
-            configs = deciding[kernel] = list(
-                {op.reach(each, {}): each for each in entry._revisions}.values()
-            )
-        if configs is not None and len(configs) == 1:
-            yield op.reach(configs[0], entry._when)
-        else:
-            deciding[kernel] = configs
-            yield reach(entry)
 
 
 def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
@@ -128,15 +112,15 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
             )
         elif not is_pool and entry.legal:
             contenders.append(index)
-    boxes = list(reaches(entries[index] for index in contenders))
+    boxes = [reach(entries[index]) for index in contenders]
     losers = find_losers(boxes)
     falling_back = {id(entry._row) for entry in entries if entry._is_fallback}
     for loser, rivals in losers.items():
         row = entries[contenders[loser]]._row
         if id(row) in falling_back:
             continue  # Its fallbacks win, or they would not have been made.
-        places = [_place(entries[contenders[rival]]._row, row) for rival in rivals]
-        yield _never_wins(contenders[loser], places)
+        places = (_place(entries[contenders[rival]]._row, row) for rival in rivals)
+        yield _never_wins(contenders[loser], _some(places, len(rivals)) if rivals else "")
     winners = [box for place, box in enumerate(boxes) if place not in losers]
     # A row that was refused, or could not be read, may be the one that fills a hole.
     if winners and is_whole and not home.file.diagnostics and all(entry.legal for entry in entries):
@@ -145,15 +129,13 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
 
 
-def _never_wins(index: int, rivals: list[str]) -> _Clash:
+def _never_wins(index: int, rivals: str) -> _Clash:
     if not rivals:
         message = (
             "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
         )
         return _Clash("unreachable-row", index, message)
-    message = (
-        f"never chosen: every problem that it can run goes to {_some(rivals)}; move it up, or add `when`"
-    )
+    message = f"never chosen: every problem that it can run goes to {rivals}; move it up, or add `when`"
     return _Clash("shadowed-row", index, message)
 
 
@@ -161,7 +143,7 @@ def _place(row: Row, seen_from: Row) -> str:
     return f"line {row.span.line}" if row.file is seen_from.file else f"{row.file.path}:{row.span.line}"
 
 
-def _some(names: list[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+def _some(names: Iterable[str], count: int) -> str:
+    if count > _MOST_NAMED:
+        names = [*islice(names, _MOST_NAMED - 1), f"{count - _MOST_NAMED + 1} more"]
     return listing(names, "and")

@@ -1,19 +1,16 @@
 """Gives each refused row of a table a fix that also agrees with the table's other rows."""
 
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
-from tileconf._base.boxes import Box, overlap
+from tileconf._base.boxes import Extent
+from tileconf._base.first_match import BoxList, meeting, winning_point
 from tileconf._compiler.check import dispatch
-from tileconf._compiler.check.dispatch import can_win
 from tileconf._compiler.check.fix_search import Changes, FixSearch
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._compiler.check.losers import find_losers
 
 MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
 _OFFERS = 12
-_FEW = 16  # later rows that a fix meets, up to which each is looked at alone
-_MOST_WORK = 3_000_000  # rows that a key's fixes are held against in all, which takes some seconds
 
 
 class _Lineup:
@@ -21,50 +18,42 @@ class _Lineup:
 
     def __init__(self, entries: list[Kernel], is_pool: bool) -> None:
         self.is_pool = is_pool
-        self.places = {id(entry._row): place for place, entry in enumerate(entries)}
-        legal = [(place, entry) for place, entry in enumerate(entries) if entry.legal]
-        self.written = {dispatch.identity(entry) for _, entry in legal}
-        boxes = () if is_pool else dispatch.reaches(entry for _, entry in legal)
-        self.boxes = [(place, box) for (place, _), box in zip(legal, boxes, strict=False)]
-        self.work = 0
+        legal = [entry for entry in entries if entry.legal]
+        counts = accumulate((entry.legal for entry in entries), initial=0)
+        self.places = {id(entry._row): count for entry, count in zip(entries, counts, strict=False)}
+        self.written = set(map(dispatch.identity, legal))
+        self.boxes = [] if is_pool else list(map(dispatch.reach, legal))
+        self.listed = BoxList(self.boxes)
+        # A fix can only shadow a row if it takes the problem that shows that row to win.
+        won = (winning_point(box, self.listed.before(place)) for place, box in enumerate(self.boxes))
+        self.won = [(place, point) for place, point in enumerate(won) if point]
+        self.won_points = BoxList([tuple(map(Extent, point, point)) for _, point in self.won]).whole()
         self.fixed: set[Hashable] = set()
-        self.fixed_boxes: list[Box] = []
+        self.fixed_boxes = BoxList()
 
     def admits(self, entry: Kernel) -> bool:
-        """With the other rows as written."""
+        """With the other rows as written, the entry wins some problem and shadows no later row."""
         if dispatch.identity(entry) in self.written:
             return False
         if self.is_pool:
             return True
         box, place = dispatch.reach(entry), self.places[id(entry._row)]
-        earlier = self._before(place)
-        self.work += len(self.boxes)
-        if self.work > _MOST_WORK or not can_win(box, earlier):
+        if not winning_point(box, self.listed.before(place)):
             return False
-        after = [(other, later) for other, later in self.boxes if other > place]
-        met = [(other, later) for other, later in after if overlap(box, later)]
-        self.work += len(self.boxes) * min(len(met), _FEW)
-        if len(met) < _FEW:
-            return all(
-                can_win(later, [*self._before(other), box]) or not can_win(later, self._before(other))
-                for other, later in met
-            )
-        boxes = [later for _, later in after]
-        return len(find_losers([*earlier, box, *boxes])) == len(find_losers(earlier + boxes))
+        robbed = [later for at in meeting(box, self.won_points) if (later := self.won[at][0]) >= place]
+        fix = BoxList([box] if robbed else []).whole()
+        return all(winning_point(self.boxes[later], self.listed.before(later) + fix) for later in robbed)
 
     def admits_after_fixes(self, entry: Kernel) -> bool:
         if dispatch.identity(entry) in self.fixed:
             return False
-        place = self.places[id(entry._row)]
-        return self.is_pool or can_win(dispatch.reach(entry), self._before(place) + self.fixed_boxes)
+        earlier = self.listed.before(self.places[id(entry._row)]) + self.fixed_boxes.whole()
+        return self.is_pool or winning_point(dispatch.reach(entry), earlier) is not None
 
     def add(self, entry: Kernel) -> None:
         self.fixed.add(dispatch.identity(entry))
         if not self.is_pool:
             self.fixed_boxes.append(dispatch.reach(entry))
-
-    def _before(self, place: int) -> list[Box]:
-        return [box for other, box in self.boxes if other < place]
 
 
 def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int], dict[str, object]]:

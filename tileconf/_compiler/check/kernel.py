@@ -73,6 +73,10 @@ class Kernel:
         return self._op.block_size(self._config)
 
     @property
+    def _codes(self) -> set[str]:
+        return {finding.rule.code for finding in self._findings}
+
+    @property
     def _when(self) -> When:
         when: When = self._row.values.get("when", {})
         return when

@@ -145,7 +145,7 @@ def waiver_diagnostics(op: Op[Any], kernels_by_row: list[tuple[Row, list[Kernel]
         for code in row.values.get("allow", ()):
             span = row.locate(["allow"], code)
             covered = chain(kernels, as_written.kernels(op, row))
-            used = any(finding.rule.code == code for kernel in covered for finding in kernel._findings)
+            used = any(code in kernel._codes for kernel in covered)
             users.setdefault((span.line, span.column, code), []).append((row, used))
     for (_, _, code), uses in users.items():
         row = uses[0][0]

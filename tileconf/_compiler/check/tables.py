@@ -11,9 +11,10 @@ from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.dispatch import dispatch_diagnostics, identity
+from tileconf._compiler.check.fallbacks import needed_fallbacks
+from tileconf._compiler.check.idle_warnings import drop_idle_warnings
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
-from tileconf._compiler.check.winners import drop_idle_warnings, needed_fallbacks
 from tileconf._compiler.load.cpp_names import is_table_member
 from tileconf._compiler.load.table_file import Row, TableFile
 from tileconf._ops.op import Op

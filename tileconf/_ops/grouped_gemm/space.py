@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.boxes import ANY_SIZE, Extent, Sizes, sizes
 from tileconf._base.vocabulary import LARGEST_EXTENT, ceil_div
 from tileconf._ops.grouped_gemm import shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, is_wmma
 from tileconf._ops.grouped_gemm.derive import common_k1
 from tileconf._ops.grouped_gemm.op import OP
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, GemmGroupSizes
-from tileconf._ops.space import Case, Problem, Sizes, SplitKSpace, sizes
+from tileconf._ops.space import Case, Problem, SplitKSpace
 
 _MOST_SPELT_GROUPS = 256
 

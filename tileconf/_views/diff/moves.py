@@ -5,12 +5,11 @@ from functools import reduce
 from math import prod
 from typing import Any, NamedTuple
 
-from tileconf._base.boxes import Box, Extent, intersection
+from tileconf._base.boxes import Box, Cell, Extent, Sizes, intersection
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.op import Op
-from tileconf._ops.space import Case, Problem, Sizes
-from tileconf._views.diff.cells import Cell
+from tileconf._ops.space import Case, Problem
 from tileconf._views.diff.regions import Choice, Region, differences
 
 Axes = Mapping[str, Extent]

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from math import gcd, prod
 from typing import NamedTuple
 
-from tileconf._base.boxes import Box, Extent
-from tileconf._ops.space import Sizes
-from tileconf._views.diff.cells import Cell, MaskIndex, bits, inside, outside
+from tileconf._base.box_masks import BoxMasks, bits
+from tileconf._base.boxes import Box, Cell, Extent, Sizes, inside, outside
 
 _MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
 
@@ -32,19 +31,19 @@ class Region(NamedTuple):
 def differences(space: Cell, old: Sequence[Choice], new: Sequence[Choice]) -> Iterator[Region]:
     """Each list must end with a box that holds all of `space`."""
     choices = [*old, *new]
-    index = MaskIndex([choice.box for choice in choices])
+    index = BoxMasks([choice.box for choice in choices])
     found: dict[tuple[int, int], list[Cell]] = {}
     for before, after, cell in _search(space, choices, len(old), _unmatched(old, new), index):
         found.setdefault((before, after), []).append(cell)
     for (before, after), cells in sorted(found.items()):
         hull = _hull(cells)
         earlier = _earlier(before, after, len(old))
-        rivals = (inside(hull, choices[place].box) for place in bits(index.near(hull, earlier)))
+        rivals = (inside(hull, choices[place].box) for place in bits(index.meeting(hull, earlier)))
         yield Region(before, after - len(old), _box(hull), _largest({_box(r) for r in rivals if r}), cells)
 
 
 def _search(
-    space: Cell, choices: list[Choice], first_new: int, unmatched: int, index: MaskIndex
+    space: Cell, choices: list[Choice], first_new: int, unmatched: int, index: BoxMasks
 ) -> Iterator[tuple[int, int, Cell]]:
     """Cuts the space by the boxes, until each piece has one winner in each list."""
     tiers = _tiers(choices)
@@ -53,7 +52,7 @@ def _search(
     pending = [(space, last_old, last_new, _earlier(last_old, last_new, first_new))]
     while pending:
         cell, before, after, mask = pending.pop()
-        mask = index.near(cell, mask)
+        mask = index.meeting(cell, mask)
         # Of the boxes that both lists have in the same order, each list would choose the same.
         if not (mask & unmatched or (1 << before | 1 << after) & unmatched):
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from tileconf._base.boxes import uncovered_point
+from tileconf._base.first_match import uncovered_point
 from tileconf._ck.hardware import GpuTarget
 from tileconf._compiler.check.dispatch import entries_by_key, reach
 from tileconf._compiler.check.judge import STAND_INS

@@ -1,0 +1,91 @@
+"""An index of boxes that answers with bit masks: which of them hold a point or a cell, or overlap one."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from math import lcm
+from operator import or_
+
+from tileconf._base.boxes import Box, Cell, Extent, Point, Sizes, sizes
+
+# Of more boxes than this an answer may name some too many, so that memory does not grow with the square.
+MOST_EXACT = 4096
+
+
+class BoxMasks:
+    """Bit i of a mask stands for box i. Each method narrows the mask that it is given."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        columns = list(zip(*boxes, strict=True))
+        # An axis with few distinct extents has its answers cached, so it goes first; one with just one, last.
+        order = sorted(range(len(columns)), key=lambda axis: len(set(columns[axis])) - 1 or len(boxes))
+        self._axes = [(axis, *_axis_index(columns[axis])) for axis in order]
+
+    def holding_point(self, point: Point, mask: int) -> int:
+        for axis, holding, _ in self._axes:
+            value = point[axis]
+            if not (mask := mask & holding(value, value, value)):
+                break
+        return mask
+
+    def holding_along(self, cell: Cell) -> list[int]:
+        """For each axis, the boxes that hold all of the cell's values on it."""
+        return [holding(*cell[axis][:3]) for axis, holding, _ in self._axes]
+
+    def meeting(self, cell: Cell, mask: int) -> int:
+        """May name a box that is empty."""
+        for axis, _, meeting in self._axes:
+            if not (mask := mask & meeting(cell[axis])):
+                break
+        return mask
+
+
+def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], int], Callable[[Sizes], int]]:
+    lows, highs, steps = zip(*extents, strict=True)
+    by_step = _masks_by(steps)
+    starting_by, ending_from = _at_most(lows), _at_most([-high for high in highs])
+
+    @lru_cache(MOST_EXACT // 4)
+    def holding(low: int, high: int, step: int) -> int:
+        in_range, step = starting_by(low) & ending_from(-high), step if low < high else low
+        return in_range and in_range & sum(mask for each, mask in by_step.items() if step % each == 0)
+
+    @lru_cache(MOST_EXACT // 4)
+    def meeting(own: Sizes) -> int:
+        low, high, step, skipped = own
+        in_step = 0
+        for each, mask in by_step.items():
+            if step % each == 0 or sizes(low, high, lcm(step, each), skipped):
+                in_step |= mask
+        return in_step & starting_by(high) & ending_from(-low)
+
+    return holding, meeting
+
+
+def _masks_by(values: Sequence[int]) -> dict[int, int]:
+    """For each value, the mask of the places that have it."""
+    masks = dict.fromkeys(values, 0)
+    if len(masks) == 1:
+        return {values[0]: (1 << len(values)) - 1}
+    for place, value in enumerate(values):
+        masks[value] |= 1 << place
+    return masks
+
+
+def _at_most(bounds: Sequence[int]) -> Callable[[int], int]:
+    """A function that gives the mask of the bounds that are at most some limit."""
+    distinct = sorted(set(bounds))
+    starts = distinct[:: 1 + len(distinct) // (MOST_EXACT + 1)]
+    if len(starts) < len(distinct):
+        bounds = [starts[bisect_right(starts, bound) - 1] for bound in bounds]
+    masks = list(accumulate(map(_masks_by(bounds).__getitem__, starts), or_, initial=0))
+    return lambda limit: masks[bisect_right(starts, limit)]
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The places of the set bits, lowest first."""
+    digits = f"{mask:b}"[::-1]
+    place = -1
+    while (place := digits.find("1", place + 1)) >= 0:
+        yield place
