@@ -4,30 +4,11 @@ import json
 
 import pytest
 import yaml
-from hypothesis import given, settings
 
 import tileconf
-from tileconf._ck.revisions import CkRevision
-from tileconf._compiler.check import judge
 from tileconf._compiler.load import document
-from tileconf._compiler.sweep import screen
-from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import FMHA_ROW, GEMM_ROW, check_rows, check_text, codes, run_cxx, write_table
-from support.strategies import GENERATORS, draw_configs
-
-
-@pytest.mark.parametrize("op_name", OP_NAMES)
-@settings(max_examples=4)
-@given(draw=GENERATORS)
-def test_screening_finds_just_the_configs_that_break_nothing(op_name, draw):
-    op, ck = find_op(op_name), draw.choice([None, *CkRevision])
-    configs = [each for each in draw_configs(op, draw, 3) if not op.rules.precondition.test(each)]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(screen, "_WORK_PER_CONFIG", 10**6)
-        assert screen.clean_configs(op, configs, ck) == [
-            each for each in configs if not judge.findings(op, judge.revisions_of(op, each, ck), frozenset())
-        ]
 
 
 def test_one_bad_row_among_many_is_found(tmp_path):

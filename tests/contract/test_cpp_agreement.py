@@ -8,44 +8,13 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._compiler.check import judge
-from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem
-from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, group_sizes
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules import cpp
 
 from support import strategies
 from support.helpers import compile_cxx
-
-EXTENTS = [
-    0,
-    1,
-    7,
-    8,
-    16,
-    32,
-    32,
-    63,
-    64,
-    64,
-    128,
-    256,
-    1000,
-    1001,
-    1024,
-    1024,
-    4096,
-    65536,
-    2**31 - 1,
-    2**31,
-]
-PROBLEM_TYPES = {
-    "gemm": GemmProblem,
-    "fmha_bwd": FmhaBwdProblem,
-    "grouped_gemm": GemmGroupedProblem,
-    "mx_gemm": GemmProblem,
-}
+from support.samples import samples_of
 
 PROGRAM = """
 #include <cstdio>
@@ -84,23 +53,18 @@ def program_source(op):
         reads.append(
             f"c.{'.'.join(path)} = {f'one_of({{{members}}})' if members else 'static_cast<int>(next())'};"
         )
-    problem = PROBLEM_TYPES[op.name]
-    reads += [f"p.{'.'.join(path)} = next();" for path, _ in strategies.leaves(draw_problem(op, Random(0)))]
-    parts = {"OP": op.name, "CONFIG": op.cpp.config, "PROBLEM": problem.__name__, "READS": "\n".join(reads)}
+    problem = samples_of(op.name).draw_problem(Random(0))
+    reads += [f"p.{'.'.join(path)} = next();" for path, _ in strategies.leaves(problem)]
+    parts = {
+        "OP": op.name,
+        "CONFIG": op.cpp.config,
+        "PROBLEM": type(problem).__name__,
+        "READS": "\n".join(reads),
+    }
     source = PROGRAM
     for name, text in parts.items():
         source = source.replace(name, text)
     return source
-
-
-def draw_problem(op, draw):
-    if op.name == "fmha_bwd":
-        return FmhaBwdProblem(*draw.choices(EXTENTS[:12], k=2), *draw.choices(EXTENTS, k=2))
-    stride_a, split_k = draw.choice([0, 0, 4096]), draw.choice([1, 1, 2, 64])
-    if op.name == "grouped_gemm":
-        groups = group_sizes(draw.choices(EXTENTS, k=draw.randint(1, 3)))
-        return GemmGroupedProblem(groups, *draw.choices(EXTENTS, k=2), stride_a=stride_a, split_k=split_k)
-    return GemmProblem(*draw.choices(EXTENTS, k=3), stride_a=stride_a, split_k=split_k)
 
 
 def as_numbers(config):
@@ -134,7 +98,7 @@ def test_same_rules_broken_same_lds_and_same_shapes(op, cxx, shipped_output, tmp
         @given(strategies.GENERATORS)
         def agree(draw):
             for config in strategies.draw_configs(op, draw):
-                problem, default_ck = draw_problem(op, draw), draw.random() < 0.5
+                problem, default_ck = samples_of(op.name).draw_problem(draw), draw.random() < 0.5
                 waiver = draw.randrange(len(rule_codes)) if draw.random() < 0.2 else 0
                 numbers = [*as_numbers(config), *as_numbers(problem), int(default_ck), waiver]
                 print(*numbers, file=process.stdin, flush=True)

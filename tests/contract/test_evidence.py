@@ -1,6 +1,5 @@
 """Holds each rule's `compiled` and `run` evidence to the stored labels, in both directions."""
 
-import json
 from collections import defaultdict
 
 import pytest
@@ -10,7 +9,8 @@ from tileconf._ck.revisions import CkRevision
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Method
 
-from support.helpers import DATA, check_rows, load_tool
+from support.helpers import check_rows, load_tool
+from support.labels import read_labels
 
 OPS = [find_op(name) for name in OP_NAMES]
 LABELLED_ON = "2025.11"  # unless a label has a `ck`
@@ -18,14 +18,9 @@ LABELLED_ON = "2025.11"  # unless a label has a `ck`
 
 def labels_of(op):
     """Each label of the op, with the row that it is about."""
-    for path in sorted((DATA / "labels").glob("*.jsonl")):
-        for label in map(json.loads, path.read_text().splitlines()):
-            if "row" in label:
-                if label["op"] == op.name:
-                    yield label, label["row"]
-            elif path.name.startswith(op.name):
-                row = {key: label[key] for key in label if key in op.fields.model_fields}
-                yield label, {"targets": label["target"], **row}
+    for label in read_labels(op.name, "*"):
+        fields = {key: label[key] for key in label if key in op.fields.model_fields}
+        yield label, label.get("row") or {"targets": label["target"], **fields}
 
 
 def methods_that_confirm(label, rule, kernel, lds_bytes):

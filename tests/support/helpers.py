@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import tileconf
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
+OPS_FOLDER = ROOT / "tests" / "ops"
 STRICT_CXX_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Werror", "-fno-exceptions"]
 
 GEMM_ROW = {
@@ -76,3 +78,19 @@ def load_tool(name):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def fixes(report):
+    return {
+        each.row: each.fix for each in report.diagnostics if each.severity == "error" and each.kind != "table"
+    }
+
+
+def box_holds(box, point):
+    return all(low <= x <= high and x % step == 0 for x, (low, high, step) in zip(point, box, strict=True))
+
+
+def report_data(page):
+    """What a page of `tileconf report` draws from, with each kernel as a dict."""
+    data = json.loads(re.search('json">(.*)</script>', page.read_text("utf-8"))[1])
+    return data | {"kernels": [dict(zip(data["columns"], each, strict=True)) for each in data["kernels"]]}

@@ -76,7 +76,7 @@ def known_configs(op):
 
 @cache
 def possible_changes(op):
-    unreadable = () if op.name == "mx_gemm" else ELEMENT_BITS.keys() - ELEMENT_BYTES.keys()
+    unreadable = () if op.has_block_scales else ELEMENT_BITS.keys() - ELEMENT_BYTES.keys()
     changes = [(path, other) for path, value in leaves(known_configs(op)[0]) for other in values_like(value)]
     return [(path, other) for path, other in changes if other not in unreadable]
 

@@ -1,4 +1,4 @@
-"""What kernels did under `verify --run` (tests/data/labels/runs.jsonl), replayed through `check`."""
+"""What kernels did under `verify --run` (tests/ops/<op>/labels/runs.jsonl), replayed through `check`."""
 
 import json
 import re
@@ -10,8 +10,9 @@ import tileconf
 from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import DATA, ROOT, check_rows, load_tool
+from support.labels import read_labels
 
-LABELS = [json.loads(line) for line in (DATA / "labels" / "runs.jsonl").read_text().splitlines()]
+LABELS = [label for op in OP_NAMES for label in read_labels(op, "runs")]
 
 
 def test_check_accepts_exactly_what_ran_right(tmp_path):

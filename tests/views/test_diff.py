@@ -7,7 +7,6 @@ import shlex
 import pytest
 
 from tileconf._cli.main import main
-from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
 
@@ -121,16 +120,6 @@ def test_reformatting_and_splitting_show_no_difference(cli, tmp_path):
             "rows:\r\n- tile: 64x64x32\r\n  when: {}\r\n- {pad: [true, true, true], tile: 128x128x64}\r\n"
         )
     assert cli("old.yaml", "new", "--exit-code") == (0, "no difference\n", "")
-
-
-@pytest.mark.parametrize("op", OP_NAMES)
-def test_every_op(op, diff):
-    row, size = dict(find_op(op).example_row), find_op(op).conditions[0]
-    assert diff([row], [row], op) == NOTHING
-    found = diff([row], [when(row, **{size: {"max": 1024}})], op)
-    (move,) = found["moves"]
-    assert (found["kernels"], move["new"]) == ([], None)
-    assert 1024 < move["regions"][0]["where"][size]["min"] == move["regions"][0]["example"][size]
 
 
 def test_a_pool_has_no_moves(diff):

@@ -1,17 +1,14 @@
 """`tileconf report`: the command, and the data that it puts in the page."""
 
-import json
 import os
-import re
 
 import pytest
 
 import tileconf
 from tileconf._cli.main import main
-from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._views.report import kernels, sweeps
 
-from support.helpers import FMHA_ROW, GEMM_ROW, write_table
+from support.helpers import FMHA_ROW, GEMM_ROW, report_data, write_table
 from support.verify_results import verify_json
 
 REFUSED = {**GEMM_ROW, "tile": "256x256x128"}
@@ -26,10 +23,7 @@ def report(tmp_path, monkeypatch, capsys):
     def run(*arguments):
         code = main(["report", "t.yaml", "-o", "r.html", *arguments])
         page = tmp_path / "r.html"
-        data = page.exists() and json.loads(re.search('json">(.*)</script>', page.read_text("utf-8"))[1])
-        if data:
-            data["kernels"] = [dict(zip(data["columns"], each, strict=True)) for each in data["kernels"]]
-        return code, data, capsys.readouterr().err
+        return code, page.exists() and report_data(page), capsys.readouterr().err
 
     return run
 
@@ -37,18 +31,6 @@ def report(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def table(tmp_path):
     return lambda rows, op="gemm", **top: write_table(tmp_path / "t.yaml", op, rows, **top)
-
-
-@pytest.mark.parametrize("op", OP_NAMES)
-def test_every_op(op, table, report):
-    (kernel,) = tileconf.check(table([dict(find_op(op).example_row)], op)).kernels
-    code, data, _ = report()
-    ((listed,), (coverage,)) = data["kernels"], data["tables"]
-    assert (code, listed["id"], listed["lds"], listed["verdict"]) == (0, kernel.id, kernel.lds_bytes, "legal")
-    (column,) = coverage["columns"]
-    assert (column["dtype"], column["shape"]) == (listed["dtype"], listed["shape"])
-    assert column["shape"] in column["label"]
-    assert coverage["targets"][kernel.target][0]["legal"] == 1
 
 
 def test_a_head_dimension_without_rows_goes_to_the_next(table, report):

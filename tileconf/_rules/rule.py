@@ -22,7 +22,7 @@ class Method(Word):
 
 
 class Evidence(NamedTuple):
-    """One reason to believe a rule. The first two methods need a label in tests/data/labels/."""
+    """One reason to believe a rule. The first two methods need a label in tests/ops/<op>/labels/."""
 
     method: Method
     ck: str  # a revision; none for a report

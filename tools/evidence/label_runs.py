@@ -2,9 +2,9 @@
 
 tileconf verify drawn.yaml --run-only --format json --ck DIR | python tools/evidence/label_runs.py BATCH
 
-This gives lines for tests/data/labels/runs.jsonl. Each row of the table must be one kernel, with no
+This gives lines for tests/ops/<op>/labels/runs.jsonl. Each row of the table must be one kernel, with no
 `defaults`, as the tools here write them. The batch `shipped` gives the ids that ran right, for
-shipped_runs.txt in the same folder.
+tests/data/labels/shipped_runs.txt.
 """
 
 import json

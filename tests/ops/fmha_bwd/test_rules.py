@@ -1,6 +1,5 @@
 """The FMHA backward rules at the edges that upstream documents."""
 
-import json
 from typing import Any
 
 import pytest
@@ -21,7 +20,7 @@ from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._ops.fmha_bwd.support import revision_has
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
 
-from support.helpers import DATA
+from support.labels import read_labels
 
 Row = dict[str, Any]
 
@@ -185,6 +184,5 @@ def test_legal_warp_tiles(changes: Row, expected: str) -> None:
 
 
 def test_labels_with_k_extents_that_only_cpp_can_write() -> None:
-    lines = (DATA / "labels" / "fmha_bwd_k_extents.jsonl").read_text().splitlines()
-    fails_to_compile, computes_wrongly = map(json.loads, lines)
+    fails_to_compile, computes_wrongly = read_labels("fmha_bwd", "k_extents")
     assert (codes(fails_to_compile), codes(computes_wrongly)) == (["k-extents"], ["k-extents-cover"])

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from collections import Counter
 from math import ceil
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -18,6 +19,7 @@ from support.helpers import ROOT, run_cli, write_table
 
 pytestmark = pytest.mark.hip
 
+HERE = Path(__file__).parent
 SUPPORT = ROOT / "tests" / "cpp" / "kernels"
 HOST_OBJECT = ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", "-c"]
 WMMA_HEADER = "ck/tensor_operation/gpu/device/impl/device_grouped_gemm_wmma_fixed_nk.hpp"
@@ -76,10 +78,10 @@ def program(tmp_path_factory, toolchain):
     table = write_table(folder / "t.yaml", "grouped_gemm", rows, usage="candidates")
     ids = [kernel.id for kernel in tileconf.build(table, folder / "out").report.kernels]
     (folder / WMMA_HEADER).parent.mkdir(parents=True)
-    shutil.copy(SUPPORT / "grouped_wmma_mock.hpp", folder / WMMA_HEADER)
+    shutil.copy(HERE / "grouped_wmma_mock.hpp", folder / WMMA_HEADER)
     forget = "#undef TILECONF_KERNEL_WMMA\n#undef TILECONF_KERNEL_OCP_FP8\n"
     files = "".join(f'{forget}#include "{path}"\n' for path in sorted(folder.glob("out/kernels/*/*.hip")))
-    driver = f'#define KERNELS {", ".join(ids)}\n#include "{SUPPORT}/grouped_gemm_driver.hpp"\n'
+    driver = f'#define KERNELS {", ".join(ids)}\n#include "{HERE}/grouped_gemm_driver.hpp"\n'
     (folder / "main.hip").write_text(files + driver)
 
     flags = ["-std=c++20", "-O0", "-Wall", "-Wextra", "-Werror", "-Iout/include", *HOST_OBJECT]

@@ -1,6 +1,5 @@
 """Grouped GEMM rows: upstream's instances, what is derived, the compiler's labels, and lookups."""
 
-import json
 import random
 import re
 import shlex
@@ -16,9 +15,10 @@ from tileconf._ops.grouped_gemm.config import EXAMPLE_ROW as XDL
 from tileconf._ops.grouped_gemm.config import ON_RDNA4
 from tileconf._ops.grouped_gemm.op import OP
 from tileconf._ops.registry import find_op
-from tileconf._views.lookup import answer, read_problem
+from tileconf._views.lookup import read_problem
 
-from support.helpers import DATA, ROOT, check_rows, codes, compile_cxx, run_cli, run_cxx, write_table
+from support.helpers import ROOT, check_rows, codes, compile_cxx, run_cli
+from support.labels import read_labels
 
 WMMA = XDL | ON_RDNA4
 PAGE = (ROOT / "docs/ops/grouped_gemm.md").read_text()
@@ -202,58 +202,6 @@ def test_shape_rules(row, problem, blamed, tmp_path):
     assert (fault and fault.fields) == blamed
 
 
-SELECT = """
-#include <iostream>
-#include <vector>
-#include <tileconf/tables/grouped_gemm.hpp>
-using namespace tileconf::grouped_gemm;
-
-int main() {
-    GemmGroupedProblem p;
-    std::size_t groups;
-    for (int rdna, rrr; std::cin >> rdna >> rrr >> p.n >> p.k >> p.split_k >> p.cu_count >> groups;) {
-        std::vector<long> ms(groups);
-        for (long& m : ms) std::cin >> m;
-        p.m = ms;
-        const auto target = rdna ? GpuTarget::gfx1201 : GpuTarget::gfx942;
-        const auto layout = rrr ? Layout::rrr : Layout::rcr;
-        const GemmGroupedConfig* row = select(p, DataType::FP16, layout, target);
-        std::cout << (row ? row - candidates(DataType::FP16, layout, target).data() : -1) << "\\n";
-    }
-}
-"""
-
-
-def test_lookup_equals_select(tmp_path):
-    both = WMMA | {"targets": ["gfx942", "gfx1201"], "layout": ["rcr", "rrr"], "tile": "64x64x32"}
-    rows = [
-        both | {"when": {"m": {"max": 100}, "cu_count": {"min": 64}}},
-        both | {"device_op": "xdl", "prefetch": 2, "when": {"n": {"min": 128}}},
-        both | {"pad": False, "tile": "32x64x64", "when": {"groups": {"min": 2}}},
-        both | {"when": {"k": {"min": 256}}},
-        both | {"vector": [2, 2, 2]},
-    ]
-    path = write_table(tmp_path / "t.yaml", "grouped_gemm", rows)
-    (table,) = tileconf.build(path, tmp_path / "gen").report._tables
-    draw = random.Random(0)
-
-    def size():
-        return draw.randint(0, 9) * draw.choice([1, 2, 8, 32, 64, 64, 64, 2**28])
-
-    lines, expected = [], []
-    for _ in range(3000):
-        rdna, rrr, ms = draw.randrange(2), draw.randrange(2), [size() for _ in range(draw.randint(1, 3))]
-        sizes = {"n": size(), "k": size(), "split_k": draw.choice([1, 1, 2, 3]), "cu_count": size() % 128}
-        lines.append(" ".join(map(str, [rdna, rrr, *sizes.values(), len(ms), *ms])))
-        flags = {"dtype": "fp16", "layout": ("rcr", "rrr")[rrr], "group_m": ",".join(map(str, ms)), **sizes}
-        asked = read_problem(find_op("grouped_gemm"), {name: str(value) for name, value in flags.items()})
-        winner = answer(table, ("gfx942", "gfx1201")[rdna], asked).winner
-        expected.append(winner.row if winner else -1)
-    printed = run_cxx("c++", SELECT, tmp_path, "-I", tmp_path / "gen" / "include", stdin="\n".join(lines))
-    assert list(map(int, printed.split())) == expected
-    assert min(Counter(expected)[row] for row in range(-1, len(rows))) >= 10
-
-
 @pytest.mark.parametrize("text", ["", "1,,2", "1,x", "3,-1"])
 def test_lookup_refuses_a_bad_list_of_groups(text):
     with pytest.raises(UsageError, match="--group-m: "):
@@ -275,7 +223,7 @@ def test_the_manuals_examples(tmp_path):
 
 def test_check_agrees_with_the_compiler(tmp_path):
     """WMMA rows were compiled as the stand-in, so they are judged for CK 2025.11 as if it had their op."""
-    labels = list(map(json.loads, (DATA / "labels" / "grouped_gemm.jsonl").read_text().splitlines()))
+    labels = read_labels("grouped_gemm", "compiled")
     rows = [{name: label[name] for name in label.keys() & OP.fields.model_fields} for label in labels]
     rows = [row | {"targets": label["target"]} for row, label in zip(rows, labels, strict=True)]
     tally = Counter()

@@ -4,16 +4,16 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 import tileconf
 from tileconf._verify.assembly import read_kernels
 
-from compiler.test_kernels import MOCKED_HEADERS, only_error
 from ops.mx_gemm.test_rules import ROW, TDM_ROW
 from support.helpers import write_table
-from support.kernel_bench import ASSEMBLY, HOST_OBJECT, SUPPORT, Output, succeeded
+from support.kernel_bench import ASSEMBLY, HOST_OBJECT, MOCKED_HEADERS, SUPPORT, Output, only_error, succeeded
 
 pytestmark = pytest.mark.hip
 
@@ -44,7 +44,7 @@ def mock(tmp_path_factory):
     for header in [*MOCKED_HEADERS, "ops/gemm/kernel/mx_gemm_kernel"]:
         path = folder / "ck_tile" / f"{header}.hpp"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f'#include "{SUPPORT / "ck_2026_mx_mock.hpp"}"\n')
+        path.write_text(f'#include "{Path(__file__).with_name("ck_2026_mx_mock.hpp")}"\n')
     return folder
 
 

@@ -1,20 +1,16 @@
-"""Block-scaled GEMM: formats, defaults, the compiler's labels, and `lookup` against the C++ `select`."""
+"""Block-scaled GEMM: formats, defaults, the compiler's labels, and the order of the scales."""
 
 import json
-import random
 import re
 from itertools import product
 
 import pytest
 
 import tileconf
-from tileconf._ck.hardware import GpuTarget
 from tileconf._cli.main import main
-from tileconf._ops.registry import find_op
-from tileconf._views.lookup import answer, read_problem
 
+from ops.mx_gemm.samples import ROW, TDM_ROW
 from support.helpers import (
-    DATA,
     FMHA_ROW,
     GEMM_ROW,
     ROOT,
@@ -24,9 +20,8 @@ from support.helpers import (
     run_cxx,
     write_table,
 )
+from support.labels import read_labels
 
-ROW = {"dtype": "fp4", "layout": "rcr", "tile": "64x64x256", "warps": "2x2x1", "warp_tile": "16x16x128"}
-TDM_ROW = ROW | {"targets": "gfx1250", "tile": "64x64x128", "warp_tile": "32x32x128"}
 ELEMENTS = ("fp8", "bf8", "fp6", "bf6", "fp4")
 SCALES = ("e8m0", "e5m3", "e4m3")
 MANUAL = (ROOT / "docs/ops/mx_gemm.md").read_text()
@@ -153,7 +148,7 @@ ROW_KEYS = {*ROW, "pad", "scheduler"}
 
 
 def judged_labels(folder):
-    labels = [json.loads(line) for line in (DATA / "labels" / "mx_gemm.jsonl").read_text().splitlines()]
+    labels = read_labels("mx_gemm", "compiled")
     rows = [
         {
             "targets": label["target"],
@@ -205,44 +200,6 @@ DISPATCH_ROWS = [
     TDM_ROW | {"scale_block": 16, "scale_type": "e4m3"},
     TDM_ROW | {"dtype": "fp6"},
 ]
-KEYS = [
-    ("gfx950", "fp4", "rcr", 32, "e8m0"),
-    ("gfx950", "fp4", "rcr", 32, "e8m0"),
-    ("gfx950", "fp6", "rcr", 32, "e8m0"),
-    ("gfx950", "fp4", "rcr", 16, "e8m0"),
-    ("gfx1250", "fp4", "rcr", 32, "e8m0"),
-    ("gfx1250", "fp4", "crr", 32, "e8m0"),
-    ("gfx1250", "fp4", "rcr", 16, "e4m3"),
-    ("gfx1250", "fp6", "rcr", 32, "e8m0"),
-]
-PROGRAM = """
-#include <cstdio>
-#include <tileconf/tables/t.hpp>
-using namespace tileconf;
-
-struct Key { GpuTarget target; DataType dtype; Layout layout; GemmMxScales scales; };
-constexpr Key keys[] = {KEYS};
-
-int main()
-{
-    GemmProblem p;
-    for (int key = 0; std::scanf("%d %ld %ld %ld %ld %ld %ld %ld %ld", &key, &p.m, &p.n, &p.k, &p.stride_a,
-                                 &p.stride_b, &p.stride_c, &p.split_k, &p.cu_count) == 9;) {
-        const auto [target, dtype, layout, scales] = keys[key];
-        const GemmMxConfig* row = t::select(p, dtype, layout, target, scales);
-        std::printf("%td\\n", row ? row - t::candidates(dtype, layout, target, scales).data() : -1);
-    }
-}
-"""
-
-
-def draw_problem(draw):
-    sizes = (1, 31, 32, 64, 72, 96, 128, 256, 256, 1024, 2**21)
-    k = draw.choice([0, 64, 128, 256, 256, 384, 512, 1024, 2048])
-    strides = [draw.choice([0] * 8 + [2048, 2050, 2051, 64]) for _ in "abc"]
-    values = [*draw.choices(sizes, k=2), k, *strides, draw.choice([1] * 9 + [2]), draw.choice([0, 256])]
-    names = ("m", "n", "k", "stride_a", "stride_b", "stride_c", "split_k", "cu_count")
-    return dict(zip(names, values, strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -250,30 +207,6 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mx")
     table = write_table(folder / "t.yaml", "mx_gemm", DISPATCH_ROWS, name="t", targets="gfx950")
     return folder, tileconf.build(table, folder / "out").report
-
-
-def test_lookup_equals_select(built):
-    folder, report = built
-    draw = random.Random(5)
-    asked = [(draw.randrange(len(KEYS)), draw_problem(draw)) for _ in range(3000)]
-    keys = ", ".join(
-        f"{{GpuTarget::{target}, DataType::{dtype.upper()}, Layout::{layout}, "
-        f"{{{block}, GemmMxScale::{scale}, GemmMxScale::{scale}}}}}"
-        for target, dtype, layout, block, scale in KEYS
-    )
-    lines = "".join(f"{key} {' '.join(map(str, problem.values()))}\n" for key, problem in asked)
-    selected = run_cxx(
-        "c++", PROGRAM.replace("KEYS", keys), folder, "-I", folder / "out/include", stdin=lines
-    )
-
-    answers = []
-    for key, problem in asked:
-        target, *words = KEYS[key]
-        texts = dict(zip(("dtype", "layout", "scale_block", "scale_type"), words, strict=True)) | problem
-        values = read_problem(find_op("mx_gemm"), {name: str(value) for name, value in texts.items()})
-        answers.append(answer(report._tables[0], GpuTarget(target), values))
-    assert [len(each.losers) if each.winner else -1 for each in answers] == list(map(int, selected.split()))
-    assert {each.winner.row for each in answers if each.winner} == set(range(len(DISPATCH_ROWS)))
 
 
 def test_lookup_says_why_each_earlier_row_lost(built, capsys):

@@ -2,7 +2,7 @@
 // bridge is well-formed C++ for these lists, and what it passes; it cannot show that CK accepts a config.
 #pragma once
 
-#include "ck_2026_mock.hpp"
+#include "../../cpp/kernels/ck_2026_mock.hpp"
 
 namespace ck_tile {
 

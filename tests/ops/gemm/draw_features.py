@@ -1,6 +1,6 @@
-"""Draw Stream-K and fixed-width GEMM configs on both sides of the rules' edges, as draw_gemm.py does.
+"""Draw Stream-K and fixed-width GEMM configs on both sides of the rules' edges, as draw.py does.
 
-usage: python tools/evidence/draw_gemm_features.py --seed 1 --count 40 > edges.yaml
+usage: python tools/evidence/draw.py gemm:features --seed 1 --count 40 > edges.yaml
 
 With --accepted it draws configs that `check` accepts, for `tileconf verify --run`.
 """
@@ -10,14 +10,23 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from covering import covering
-from draw_gemm import as_row, compiles_quickly, draw_accepted, draw_any, first_error, neighbour, pick, traits
-
 from tileconf._ck.copies import vector_c
 from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k, revision_has
 from tileconf._ops.gemm.resources import has_fixed_widths
+
+from ops.gemm.draw import (
+    as_row,
+    compiles_quickly,
+    draw_accepted,
+    draw_any,
+    first_error,
+    neighbour,
+    pick,
+    traits,
+)
+from support.covering import covering
 
 TARGETS = (GpuTarget.gfx942, GpuTarget.gfx1201, GpuTarget.gfx950)
 

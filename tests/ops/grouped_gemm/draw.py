@@ -1,6 +1,6 @@
 """Draws small grouped GEMM rows on either side of a rule's edge, for `tileconf verify --refused`.
 
-python tools/evidence/draw_grouped_gemm.py --seed 100 --count 12 > edges.yaml
+python tools/evidence/draw.py grouped_gemm --seed 100 --count 12 > edges.yaml
 
 With --accepted it draws XDL rows that `check` accepts, for `tileconf verify --run`.
 """

@@ -1,6 +1,6 @@
 """Draw FMHA backward rows that are one change away from another verdict, as a candidates table.
 
-python tools/evidence/draw_fmha_bwd.py --seed 1 --count 20 > edges.yaml
+python tools/evidence/draw.py fmha_bwd --seed 1 --count 20 > edges.yaml
 tileconf verify edges.yaml --refused --ck DIR
 
 With --accepted it draws small, unusual rows that `check` accepts, for `tileconf verify --run`.
@@ -12,8 +12,6 @@ import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
-
-from covering import covering
 
 from tileconf._base.vocabulary import DataType, is_power_of_two
 from tileconf._ck.hardware import GpuTarget
@@ -27,6 +25,8 @@ from tileconf._ops.fmha_bwd.config import (
     FmhaMode,
 )
 from tileconf._ops.fmha_bwd.rules import RULES
+
+from support.covering import covering
 
 Point = dict[str, Any]
 

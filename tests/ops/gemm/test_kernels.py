@@ -1,22 +1,24 @@
-"""Generated kernels, compiled against real Composable Kernel and launched on a stand-in. Nothing runs."""
+"""GEMM kernels, compiled against real Composable Kernel and launched on a stand-in."""
 
-import json
-import re
 import struct
 
 import pytest
 
-from support.helpers import FMHA_ROW, run_cli, write_table
 from support.kernel_bench import (
     ASSEMBLY,
     HOST_OBJECT,
-    SUPPORT,
     WORKSPACE,
     A,
     B,
     C,
-    Output,
-    run_on_stand_in,
+    build,
+    call_id,
+    compile_selected,
+    host_objects,
+    kernels_in,
+    mock_of_2026,
+    only_error,
+    record,
     succeeded,
     summary,
     two_at_a_time,
@@ -24,39 +26,14 @@ from support.kernel_bench import (
 
 pytestmark = pytest.mark.hip
 
+
 GEMM = {"dtype": "fp16", "layout": "rcr", "tile": "64x64x32", "warps": "2x2x1", "warp_tile": "16x16x16"}
 GEMM_1250 = GEMM | {"targets": "gfx1250", "tile": "128x128x64", "warp_tile": "16x16x32"}
-FMHA_D32 = {"dtype": "fp16", "hdim": 32, "bm0": 32, "bn0": 128, "bk4": 64}
-FMHA_RDNA = FMHA_ROW | {"bn0": 64}
-FMHA_DECODE = FMHA_ROW | {"bn0": 16, "bk4": 16, "trload": True, "max_seq_q": 32}
-FMHA_TDM = FMHA_ROW | {"targets": "gfx1250", "bm0": 64, "tdm_kr_ktr": True}
-GROUP_FEATURES = {"mode": "group", "mask": True, "deterministic": True, "pad": 8}
-
-
-def build(folder, toolchain, rows, **top):
-    for name, row in rows.items():
-        op = "fmha_bwd" if "hdim" in row else "gemm"
-        write_table(folder / "tables" / f"{name}.yaml", op, [row], name=name, **top)
-    built = run_cli("build", folder / "tables", "-o", folder / "out")
-    assert built.returncode == 0, built.stdout + built.stderr
-    kernels = json.loads((folder / "out" / "manifest.json").read_text())["kernels"]
-    assert len(kernels) == len(rows)
-    return Output(folder / "out", {kernel["table"]: kernel for kernel in kernels}, toolchain)
 
 
 # Real kernels. The slowest come first.
 
 REAL_KERNELS = {
-    "fmha_gfx942_features": (
-        FMHA_D32
-        | {"features": GROUP_FEATURES | {"bias": "elementwise", "dbias": True, "dropout": "store_randval"}},
-        "v_mfma_f32_16x16x16_f16",
-    ),
-    "fmha_gfx950_trload": (FMHA_ROW | {"targets": "gfx950", "trload": True}, "v_mfma_f32_16x16x32_f16"),
-    "fmha_gfx1201": (
-        FMHA_D32 | {"targets": "gfx1201", "dtype": "bf16", "bn0": 64},
-        "v_wmma_f32_16x16x16_bf16",
-    ),
     "gemm_gfx942": (GEMM | {"pipeline": "compv4", "pad": True}, "v_mfma_f32_16x16x16_f16"),
     "gemm_gfx950": (
         GEMM | {"targets": "gfx950", "dtype": "fp8", "tile": "64x64x128", "warp_tile": "32x32x64"},
@@ -82,63 +59,24 @@ REAL_KERNELS = {
 
 @pytest.fixture(scope="module")
 def real_kernels(request, tmp_path_factory, toolchain):
-    """Each selected kernel's manifest entry and finished compile."""
     rows = {name: row for name, (row, _) in REAL_KERNELS.items()}
-    out = build(tmp_path_factory.mktemp("real"), toolchain, rows, ck="2025.11")
-    wanted = [
-        item.callspec.params["name"] for item in request.session.items if "real_kernels" in item.fixturenames
-    ]
-    compiles = two_at_a_time(lambda name: out.compile_kernel(name, *ASSEMBLY, "-o", "-"), wanted)
-    return {name: (out.kernels[name], done) for name, done in zip(wanted, compiles, strict=True)}
-
-
-def kernels_in(assembly):
-    """Each of tileconf's kernels in the assembly: its symbol, code and LDS bytes."""
-    pattern = r"^(_ZN8tileconf\w+):(.*?)\.amdhsa_kernel \1\n\s*\.amdhsa_group_segment_fixed_size (\d+)"
-    return [(symbol, code, int(lds)) for symbol, code, lds in re.findall(pattern, assembly, re.M | re.S)]
+    out = build(tmp_path_factory.mktemp("real"), toolchain, "gemm", rows, ck="2025.11")
+    return compile_selected(out, request)
 
 
 @pytest.mark.parametrize("name", REAL_KERNELS)
 def test_kernel_multiplies_in_the_predicted_lds(real_kernels, name):
     kernel, compiled = real_kernels[name]
     found = kernels_in(succeeded(compiled))
-    main = [(code, lds) for symbol, code, lds in found if re.search("gemm_kernel|DqDkDv", symbol)]
     # compv4 has five K loops and compv3 three, each with an atomic twin. This mem has four and no twins.
-    variants = {"gemm_gfx942": 10, "gemm_gfx1201": 4}.get(name, 6 if name.startswith("gemm") else 1)
-
-    assert len(main) == variants
-    companions = 0 if name.startswith("gemm") else 3 if "_group_" in kernel["name"] else 2
-    assert len(found) - len(main) == companions
-    for code, lds in main:
+    assert len(found) == {"gemm_gfx942": 10, "gemm_gfx1201": 4}.get(name, 6)
+    for symbol, code, lds in found:
+        assert "gemm_kernel" in symbol
         assert REAL_KERNELS[name][1] in code.replace("mfma_scale", "mfma")
         assert lds == kernel["lds_bytes"]
 
 
 # Launches, on the stand-in.
-
-
-def record(out, objects, calls):
-    """Each call is a kernel's name, and C++ that changes `args`."""
-    headers = {f"tileconf/{part}/{name}.hpp" for name, _ in calls for part in ("kernels", "tables")}
-    statements = [
-        f"auto args = {'fmha_bwd' if name.startswith('fmha') else 'gemm'}_args(); {changes}; "
-        f"report({out.kernels[name]['function']}(args, stream));"
-        for name, changes in calls
-    ]
-    return dict(zip(calls, run_on_stand_in(out, objects, sorted(headers), statements), strict=True))
-
-
-def host_objects(out, ck=None):
-    groups = {}
-    for name, kernel in out.kernels.items():
-        groups.setdefault((name[:4], kernel["target"]), []).append(name)
-
-    def compile_group(names):
-        succeeded(out.compile(out.bundle(names), *HOST_OBJECT, "-o", f"{names[0]}.o", ck=ck))
-        return f"{names[0]}.o"
-
-    return two_at_a_time(compile_group, groups.values())
-
 
 LAUNCHED_ROWS = {
     "gemm_v3": GEMM | {"pad": True},
@@ -150,11 +88,6 @@ LAUNCHED_ROWS = {
     "gemm_persistent": GEMM | {"persistent": True},
     # At 64 lanes a wave, which is what CK's host pass assumes, this tile has too few elements to go round.
     "gemm_wave32": GEMM | {"targets": "gfx1201", "tile": "16x32x16", "warps": "1x2x1"},
-    "fmha_plain": FMHA_ROW,
-    "fmha_causal": FMHA_ROW | {"features": {"mask": "causal"}},
-    "fmha_group": FMHA_ROW | {"features": GROUP_FEATURES},
-    "fmha_decode": FMHA_DECODE | {"targets": "gfx950"},
-    "fmha_wave32": FMHA_RDNA | {"targets": "gfx1201"},
 }
 
 # For 1, 2, 3... tiles of K. A hot loop's step is one tile in compv3, four in this mem, and otherwise two.
@@ -165,15 +98,6 @@ K_LOOPS = {
     "gemm_mem": ["1", "2", "3", "4", "hot+1", "hot+2", "hot+3", "hot+4", "hot+1"],
 }
 ZERO_C = ("zero", C, 128 * 192 * 2)
-ROW_SUMS_BYTES = 4864  # 2 x 6 x 100 floats, rounded up
-FMHA_PLAIN = [
-    ("zero", WORKSPACE + ROW_SUMS_BYTES, 2 * 6 * 100 * 64 * 4),
-    ("DotDoO", 2, 6, 2, 64),
-    ("DqDkDv", 3, 6, 2, 256),
-    ("ConvertDq", 2, 6, 2, 256),
-]
-FMHA_PLAIN_CONFIG = "fmha_plain::getTileConfig(64, 64, DataType::FP16, GpuTarget::gfx942)"
-FMHA_PLAIN_WORKSPACE = f"args.workspace_bytes = workspaceBytes({FMHA_PLAIN_CONFIG}, args)"
 LAST_PART_APART = ("gemm_v3", "args.k = 136; args.split_k = 2")
 STRIDED_SPLIT = ("gemm_v3", "args.split_k = 2; args.stride_c = 200")
 
@@ -197,16 +121,6 @@ LAUNCHES = {
     ("gemm_v3", "args.k = 80; args.split_k = 4"): [ZERO_C, ("1 atomic", 6, 1, 3, 256)],
     # gfx942 adds bf16 through plain pointers, which would reach past C's last row.
     ("gemm_bf16", "args.dtype = DataType::BF16; args.m = 100; args.split_k = 2"): [("hot+1", 6, 1, 1, 256)],
-    ("fmha_plain", FMHA_PLAIN_WORKSPACE): FMHA_PLAIN,
-    ("fmha_plain", "args.q.stride = {.row = 6 * 64, .head = 64}"): FMHA_PLAIN,
-    ("fmha_causal", "args.mask = FmhaMaskType::TOP_LEFT_CAUSAL"): FMHA_PLAIN,
-    ("fmha_group", "make_group(args); args.hdim_q = 40"): [
-        ("zero_unpaired", 3, 6, 2, 64),
-        ("zero", WORKSPACE + 3840, 3 * 6 * 150 * 40 * 4),
-        *FMHA_PLAIN[1:],
-    ],
-    ("fmha_decode", "args.seqlen_q = 32"): [("DotDoO", 1, 6, 2, 64), ("DqDkDv", 1, 6, 2, 64)],
-    ("fmha_wave32", ""): [*FMHA_PLAIN[:2], ("DqDkDv", 5, 6, 2, 128), FMHA_PLAIN[3]],
 }
 REFUSED = [
     ("gemm_v4", "args.k = 40"),
@@ -221,34 +135,12 @@ REFUSED = [
     ("gemm_v3", "args.layout = Layout::rrr"),
     ("gemm_bf16", ""),
     ("gemm_fp8", "args.dtype = DataType::FP8_OCP"),
-    ("fmha_plain", f"{FMHA_PLAIN_WORKSPACE} - 1"),
-    ("fmha_plain", "args.workspace = nullptr"),
-    ("fmha_plain", "args.dk.data = nullptr"),
-    ("fmha_plain", "args.dtype = DataType::BF16"),
-    ("fmha_plain", "args.hdim_v = 56"),
-    ("fmha_plain", "args.heads_kv = 4"),
-    ("fmha_plain", "args.k.stride.row = 63"),
-    ("fmha_plain", "args.v.stride.batch = 1LL << 31"),
-    ("fmha_plain", "args.mask = FmhaMaskType::TOP_LEFT_CAUSAL"),
-    ("fmha_plain", "args.bias_type = FmhaBiasType::ALIBI; args.bias.data = buffer(13)"),
-    ("fmha_plain", "args.dbias.data = buffer(13)"),
-    ("fmha_plain", "args.dropout.probability = 0.1f"),
-    ("fmha_plain", "args.deterministic = true"),
-    ("fmha_plain", "make_group(args)"),
-    ("fmha_causal", "args.mask = FmhaMaskType::GENERIC; args.window_left = 16"),
-    ("fmha_group", "make_group(args); args.hdim_q = 44"),
-    ("fmha_group", "make_group(args); args.sequences_k.starts = nullptr"),
-    ("fmha_decode", "args.seqlen_q = 33"),
 ]
-
-
-def call_id(call):
-    return re.sub(r"args\.| ", "", ":".join(call))[:70]
 
 
 @pytest.fixture(scope="module")
 def launches(tmp_path_factory, toolchain):
-    out = build(tmp_path_factory.mktemp("launch"), toolchain, LAUNCHED_ROWS, ck="2025.11")
+    out = build(tmp_path_factory.mktemp("launch"), toolchain, "gemm", LAUNCHED_ROWS, ck="2025.11")
     return record(out, host_objects(out), [*LAUNCHES, *REFUSED])
 
 
@@ -294,7 +186,9 @@ def code_objects(path):
 def test_mixed_build_has_each_kernel_for_its_own_target_only(tmp_path, toolchain):
     targets = ["gfx942", "gfx1201"]
     small = GEMM | {"tile": "32x32x32", "epilogue": "default"}
-    out = build(tmp_path, toolchain, {f"gemm_{target}": small | {"targets": target} for target in targets})
+    out = build(
+        tmp_path, toolchain, "gemm", {f"gemm_{target}": small | {"targets": target} for target in targets}
+    )
     # CK's CMake would define these for such a build; they are wrong for gfx942.
     flags = ["-O2", "-c", "-DCK_TILE_USE_WMMA=1", "-DCK_TILE_USE_OCP_FP8", "-DTILECONF_NO_SPLIT_K"]
     flags += [f"--offload-arch={target}" for target in targets]
@@ -326,8 +220,6 @@ ABSENT_ROWS = {
     "gemm_gfx1250": (GEMM_1250, "gfx1250"),
     "gemm_tdm": (GEMM_1250 | {"pipeline": "comp_tdm", "epilogue": "tdm"}, "gfx1250"),
     "gemm_gfx1153": (GEMM | {"targets": "gfx1153"}, "gfx1153"),
-    "fmha_tdm": (FMHA_TDM, "gfx1250"),
-    "fmha_gfx1100": (FMHA_RDNA | {"targets": "gfx1100"}, "such kernel for this target"),
 }
 # Right in 2026.11. CK 2025.11 builds it, and gets half of C wrong.
 WRONG_IN_2025 = GEMM | {"tile": "96x64x64"}
@@ -336,13 +228,7 @@ WRONG_IN_2025 = GEMM | {"tile": "96x64x64"}
 @pytest.fixture(scope="module")
 def for_2026(tmp_path_factory, toolchain):
     rows = {name: row for name, (row, _) in ABSENT_ROWS.items()} | {"gemm_wrong": WRONG_IN_2025}
-    return build(tmp_path_factory.mktemp("for_2026"), toolchain, rows, ck="2026.11")
-
-
-def only_error(process):
-    assert process.returncode != 0
-    (error,) = re.findall(r"\berror: (.*)", process.stderr)
-    return error.removeprefix("static assertion failed: ")
+    return build(tmp_path_factory.mktemp("for_2026"), toolchain, "gemm", rows, ck="2026.11")
 
 
 @pytest.mark.parametrize("name", ABSENT_ROWS)
@@ -367,18 +253,6 @@ def test_kernel_is_judged_for_the_ck_at_hand(for_2026):
 
 # CK 2026.11, as a mock of its parameter lists.
 
-MOCKED_HEADERS = [
-    "core",
-    "core/config",
-    "host/kernel_launch",
-    *(f"ops/{name}" for name in ("gemm", "fmha", "epilogue", "epilogue/tdm_epilogue")),
-    *(
-        f"ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_{name}"
-        for name in ("async", "tdm_v1", "tdm_v2", "tdm_v3", "tdm_producer_consumer")
-    ),
-    "ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_tdm",
-    "ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel",
-]
 MOCKED_ROWS = {
     "gemm_v3": GEMM_1250,
     "gemm_v4": GEMM_1250 | {"pipeline": "compv4", "epilogue": "default", "persistent": True},
@@ -391,10 +265,6 @@ MOCKED_ROWS = {
     "gemm_tree": GEMM_1250
     | {"pipeline": "comp_tdm_v2", "epilogue": "tdm", "stream_k": "tree", "persistent": True},
     "gemm_atomic": GEMM_1250 | {"pipeline": "comp_tdm", "stream_k": "atomic"},
-    "fmha_tdm": FMHA_TDM | {"qdo_slots": 2},
-    "fmha_group": FMHA_TDM | {"features": GROUP_FEATURES},
-    "fmha_decode": FMHA_DECODE | {"targets": "gfx1250", "bn0": 32, "bk4": 32, "tdm_decode": True},
-    "fmha_gfx1100": FMHA_RDNA | {"targets": "gfx1100"},
 }
 MOCKED_LAUNCHES = {
     ("gemm_v3", "args.n = 256; args.k = 64"): [("hot+0", 2, 1, 1, 128)],
@@ -410,50 +280,18 @@ MOCKED_LAUNCHES = {
     ): [],
     ("gemm_atomic", "args.n = 256; args.k = 77"): [("zero", C, 128 * 256 * 2), ("stream-k", 20, 1, 1, 128)],
     ("gemm_atomic", "args.n = 448"): [],
-    ("fmha_tdm", ""): [
-        ("prepare", 2, 64, 6, 10),
-        ("PrepareWorkspace", 1, 1, 1, 1),
-        ("zero", WORKSPACE + ROW_SUMS_BYTES + 4096, 2 * 6 * 100 * 64 * 4),
-        ("dot_do_o", 64, 6, 100),
-        ("DotDoO", 2, 6, 2, 64),
-        ("main", 2, 64, 6, 64, 6400, 38400, 1, 0, 2),
-        ("DqDkDv", 7, 6, 2, 128),
-        ("convert_dq", 2, 6, 64, 6400, 0),
-        ("ConvertDq", 2, 6, 2, 256),
-    ],
-    ("fmha_group", "make_group(args); args.hdim_q = 40"): [
-        ("prepare", 2, 64, 6, 10),
-        ("PrepareWorkspace", 1, 1, 1, 1),
-        ("ZeroDq", 10, 1, 1, 256),
-        ("dot_do_o", 64, 6, 150),
-        ("DotDoO", 2, 6, 2, 64),
-        ("main", 2, 40, 6, 40, 6000, 1, 0, 0),
-        ("DqDkDv", 7, 6, 2, 128),
-        ("convert_dq", 2, 6, 40, 6000, 1),
-        ("ConvertDq", 2, 6, 2, 256),
-    ],
-    ("fmha_decode", "args.seqlen_q = 1"): [
-        ("dot_do_o", 64, 6, 1),
-        ("DotDoO", 1, 6, 2, 64),
-        ("main", 2, 64, 6, 64, 64, 384, 0, 1, 0),
-        ("DqDkDv", 7, 6, 2, 32),
-    ],
 }
 
 
 @pytest.fixture(scope="module")
 def mocked(tmp_path_factory, toolchain):
     folder = tmp_path_factory.mktemp("mocked")
-    for header in MOCKED_HEADERS:
-        path = folder / "ck" / "ck_tile" / f"{header}.hpp"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f'#include "{SUPPORT / "ck_2026_mock.hpp"}"\n')
-    return build(folder, toolchain, MOCKED_ROWS, ck="2026.11"), folder / "ck"
+    return build(folder, toolchain, "gemm", MOCKED_ROWS, ck="2026.11"), mock_of_2026(folder / "ck")
 
 
 def test_mock_of_2026_gets_one_variant_of_each_gemm(mocked):
     out, ck = mocked
-    names = [name for name in MOCKED_ROWS if name.startswith("gemm")]
+    names = list(MOCKED_ROWS)
     found = kernels_in(
         succeeded(out.compile(out.bundle(names), "--offload-arch=gfx1250", *ASSEMBLY, "-o", "-", ck=ck))
     )
@@ -462,14 +300,6 @@ def test_mock_of_2026_gets_one_variant_of_each_gemm(mocked):
     assert ["gemm_tdm_pc" in symbol for symbol, code, _ in found if "mock ring 3 1" in code] == [True]
     for name, note in {"narrow": "widths 2 4 1 4", "tree": "reduction 2", "atomic": "reduction 0"}.items():
         assert [f"gemm_{name}" in symbol for symbol, code, _ in found if f"mock {note}" in code] == [True]
-
-
-@pytest.mark.parametrize(
-    ("name", "count"), [("fmha_tdm", 4), ("fmha_group", 5), ("fmha_decode", 2), ("fmha_gfx1100", 4)]
-)
-def test_mock_of_2026_gets_each_fmha_companion(mocked, name, count):
-    out, ck = mocked
-    assert len(kernels_in(succeeded(out.compile_kernel(name, *ASSEMBLY, "-o", "-", ck=ck)))) == count
 
 
 def test_mock_of_2026_is_launched_in_order(mocked):

@@ -1,6 +1,6 @@
 """Draw GEMM configs on both sides of the rules' edges, as a candidates table for `tileconf verify --refused`.
 
-usage: python tools/evidence/draw_gemm.py --seed 1 --count 40 > edges.yaml
+usage: python tools/evidence/draw.py gemm --seed 1 --count 40 > edges.yaml
 
 With --accepted it draws small, unusual configs that `check` accepts, for `tileconf verify --run`.
 """
@@ -9,8 +9,6 @@ import argparse
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterator
-
-from covering import covering
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, is_power_of_two, usual_c_type, volume
 from tileconf._ck.copies import vector_a, vector_b
@@ -22,6 +20,8 @@ from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import operand_registers
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.warp_tiles import ALL_TILES, legal_warp_tiles
+
+from support.covering import covering
 
 
 def pick(rng: random.Random, weighted_words: str) -> str:

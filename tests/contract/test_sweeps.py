@@ -13,12 +13,12 @@ from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.examples import failing_example, repaired_example
-from tileconf._compiler.sweep import space
+from tileconf._compiler.sweep import screen, space
 from tileconf._compiler.sweep.names import survivor_names
 from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import check_text
-from support.strategies import GENERATORS
+from support.strategies import GENERATORS, draw_configs
 
 MOST_POINTS = 200
 SHAPES = ("tile", "warps", "warp_tile", "warps0", "warps2", "warp_tile0")
@@ -131,3 +131,16 @@ def test_sweeps_around_every_rules_example_equal_filtering(tmp_path_factory, op_
             patch.setattr(space, "MOST_JOINED", draw.choice([1, 48]))
             patch.setattr(space, "MOST_BITS", draw.choice([4, 65536]))
             assert_equals_filtering(folder, op, draw, example)
+
+
+@pytest.mark.parametrize("op_name", OP_NAMES)
+@settings(max_examples=4)
+@given(draw=GENERATORS)
+def test_screening_finds_just_the_configs_that_break_nothing(op_name, draw):
+    op, ck = find_op(op_name), draw.choice([None, *CkRevision])
+    configs = [each for each in draw_configs(op, draw, 3) if not op.rules.precondition.test(each)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screen, "_WORK_PER_CONFIG", 10**6)
+        assert screen.clean_configs(op, configs, ck) == [
+            each for each in configs if not judge.findings(op, judge.revisions_of(op, each, ck), frozenset())
+        ]
