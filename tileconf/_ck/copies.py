@@ -6,18 +6,10 @@ The shares are those of core/algorithm/static_encoding_pattern.hpp.
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import volume
-from tileconf._ck.gemm_types import (
-    WHOLE_BYTES,
-    Epilogue,
-    Pipeline,
-    TileGemm,
-    a_is_row_major,
-    b_is_row_major,
-    c_is_row_major,
-    is_tdm_epilogue,
-    needs_tdm,
-)
+from tileconf._ck.gemm_types import WHOLE_BYTES, TileGemm
 from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import facts
 
 WIDEST_ACCESS_BYTES = 16

@@ -2,9 +2,10 @@
 
 from tileconf._base.vocabulary import Mnk
 from tileconf._ck.copies import Transfer, vector_c
-from tileconf._ck.gemm_types import ONE_BUFFER_PIPELINES, WHOLE_BYTES, Epilogue, TileGemm, is_tdm_epilogue
+from tileconf._ck.gemm_types import WHOLE_BYTES, TileGemm
 from tileconf._ck.hardware import Isa, isa, wave_size
 from tileconf._ck.lds import rows_per_lds_line
+from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, is_tdm_epilogue
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import m_repeat
 

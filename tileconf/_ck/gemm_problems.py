@@ -3,17 +3,10 @@
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm
-from tileconf._ck.copies import vector_b, vector_c
-from tileconf._ck.gemm_types import (
-    WHOLE_BYTES,
-    AnyGemm,
-    TileGemm,
-    a_is_row_major,
-    b_is_row_major,
-    c_is_row_major,
-    is_tdm_epilogue,
-    is_tdm_pipeline,
-)
+from tileconf._ck.copies import load_width, operand_a, operand_b, vector_c
+from tileconf._ck.gemm_types import WHOLE_BYTES, AnyGemm, TileGemm
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.pipelines import is_tdm_epilogue, is_tdm_pipeline
 
 
 class GemmProblem(NamedTuple):
@@ -32,13 +25,15 @@ def contiguous_step(tile: int, padded: bool, width: int) -> int:
     return width if padded else lcm(tile, width)
 
 
-def vector_n_step(c: TileGemm) -> int:
-    """What N must be a multiple of for the loads of B and the stores of C."""
-    loaded = b_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
-    stored = c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
+def edge_step(c: TileGemm, axis_is_m: bool) -> int:
+    """What M or N must be a multiple of, for the loads of A or B and the stores of C."""
+    operand = operand_a(c) if axis_is_m else operand_b(c)
+    padded = c.pad.m if axis_is_m else c.pad.n
+    loaded = not operand.k_contiguous and not is_tdm_pipeline(c.pipeline)
+    stored = c_is_row_major(c.layout) != axis_is_m and not is_tdm_epilogue(c.epilogue)
     return lcm(
-        contiguous_step(c.tile.n, c.pad.n, vector_b(c)) if loaded else 1,
-        contiguous_step(c.tile.n, c.pad.n, vector_c(c)) if stored else 1,
+        contiguous_step(operand.mn, padded, load_width(c, operand)) if loaded else 1,
+        contiguous_step(operand.mn, padded, vector_c(c)) if stored else 1,
     )
 
 

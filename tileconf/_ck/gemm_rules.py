@@ -4,19 +4,10 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, is_size, volume
 from tileconf._ck.copies import can_distribute, distribution_problem, operand_a, operand_b, row_count
 from tileconf._ck.epilogues import is_odd_repeat, shuffle_transfer
-from tileconf._ck.gemm_types import (
-    NATIVE,
-    PACKED_B_PIPELINES,
-    Epilogue,
-    Pad,
-    Pipeline,
-    Scheduler,
-    TileGemm,
-    block_size,
-    c_is_row_major,
-    needs_tdm,
-)
+from tileconf._ck.gemm_types import NATIVE, Pad, TileGemm, block_size
 from tileconf._ck.hardware import MAX_BLOCK_THREADS
+from tileconf._ck.layouts import c_is_row_major
+from tileconf._ck.pipelines import PACKED_B_PIPELINES, Epilogue, Pipeline, Scheduler, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import (
     LONGEST_FOLD,
@@ -32,9 +23,7 @@ GENERATORS = reported("both generators refuse it (tile_engine/ops/gemm/gemm_vali
 
 
 @shared_rule(
-    "size-range",
-    Kind.COMPILE,
-    evidence=read("2025.11", "the block GEMMs in ops/gemm/block/ divide by these sizes"),
+    Kind.COMPILE, evidence=read("2025.11", "the block GEMMs in ops/gemm/block/ divide by these sizes")
 )
 def size_range(c: TileGemm) -> Fault | None:
     """Every size and count must lie between 1 and 65536.
@@ -55,8 +44,8 @@ def size_range(c: TileGemm) -> Fault | None:
 
 
 @shared_rule(
-    "block-size",
     Kind.WRONG_RESULT,
+    code="block-size",
     evidence=read("2025.11", "host/kernel_launch.hpp passes the block size as a launch bound"),
 )
 def block_size_limit(c: TileGemm) -> Fault | None:
@@ -69,8 +58,8 @@ def block_size_limit(c: TileGemm) -> Fault | None:
 
 
 @shared_rule(
-    "scheduler",
     Kind.COMPILE,
+    code="scheduler",
     evidence=read("2025.11", "each PipelineImpl in ops/gemm/pipeline/") + reported("#10928"),
 )
 def scheduler_implemented(c: TileGemm) -> Fault | None:
@@ -89,7 +78,7 @@ def scheduler_implemented(c: TileGemm) -> Fault | None:
     return Fault("scheduler pipeline", f"{c.pipeline} has no default scheduler; use intrawave")
 
 
-@shared_rule("tdm-pad", Kind.UNSUPPORTED, evidence=GENERATORS)
+@shared_rule(Kind.UNSUPPORTED, evidence=GENERATORS)
 def tdm_pad(c: TileGemm) -> Fault | None:
     """A TDM pipeline must not pad.
 
@@ -101,7 +90,6 @@ def tdm_pad(c: TileGemm) -> Fault | None:
 
 
 @shared_rule(
-    "tdm-c-layout",
     Kind.WRONG_RESULT,
     evidence=read("2026.11", "ops/epilogue/tdm_epilogue.hpp")
     + reported("wrong values were seen, and the Stream-K generator refuses it since #15083"),
@@ -119,7 +107,6 @@ def tdm_c_layout(c: TileGemm) -> Fault | None:
 
 
 @shared_rule(
-    "tdm-waves",
     Kind.COMPILE,
     evidence=read("2026.11", "assertions in ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_*.hpp"),
 )
@@ -142,7 +129,6 @@ def tdm_waves(c: TileGemm) -> Fault | None:
 
 
 @shared_rule(
-    "tdm-rows",
     Kind.COMPILE,
     evidence=read("2026.11", "assertions in the TDM pipelines' default policy and in tdm_epilogue.hpp"),
 )
@@ -166,11 +152,7 @@ def tdm_rows(c: TileGemm) -> Fault | None:
     return Fault("tile warps", f"{c.warps.m * c.warps.n} waves cannot share C's {c.tile.m} rows evenly")
 
 
-@shared_rule(
-    "store-distribution",
-    Kind.COMPILE,
-    evidence=read("2025.11", "cshuffle_epilogue.hpp and static_encoding_pattern.hpp"),
-)
+@shared_rule(Kind.COMPILE, evidence=read("2025.11", "cshuffle_epilogue.hpp and static_encoding_pattern.hpp"))
 def store_distribution(c: TileGemm) -> Fault | None:
     """Each pass of the cshuffle epilogue must divide evenly among the threads that store it.
 
@@ -195,9 +177,7 @@ def store_distribution(c: TileGemm) -> Fault | None:
     )
 
 
-@shared_rule(
-    "cshuffle-odd-repeat", Kind.UNSUPPORTED, evidence=reported("the dispatcher refuses it since #9684")
-)
+@shared_rule(Kind.UNSUPPORTED, evidence=reported("the dispatcher refuses it since #9684"))
 def cshuffle_odd_repeat(c: TileGemm) -> Fault | None:
     """In CK 2026.11, cshuffle needs one or an even number of 32-wide warp tiles per wave along M and N.
 
@@ -217,9 +197,7 @@ def cshuffle_odd_repeat(c: TileGemm) -> Fault | None:
     )
 
 
-@shared_rule(
-    "unroll-limit", Kind.COMPILE, evidence=read("2025.11", "static_for in core/utility/functional.hpp")
-)
+@shared_rule(Kind.COMPILE, evidence=read("2025.11", "static_for in core/utility/functional.hpp"))
 def unroll_limit(c: TileGemm) -> Fault | None:
     """A lane must have at most 2048 accumulators.
 

@@ -1,52 +1,13 @@
-"""The vocabulary of every GEMM op. The enums and records have C++ twins in gemm_common/types.hpp."""
+"""The operand types, pads and vector widths of a GEMM, and the fields that shared models read of a config."""
 
 from typing import NamedTuple, Protocol
 
-from tileconf._base.vocabulary import ELEMENT_BITS, DataType, Word, ceil_div, usual_c_type, volume
+from tileconf._base.vocabulary import ELEMENT_BITS, DataType, ceil_div, usual_c_type, volume
 from tileconf._ck.hardware import wave_size
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ck.revisions import CkRevision
 from tileconf._ck.tiling import Tiled
-
-
-class Layout(Word):
-    """Row- or column-major, for A, B and C."""
-
-    rcr = "rcr"
-    rrr = "rrr"
-    crr = "crr"
-    ccr = "ccr"
-    rcc = "rcc"
-    rrc = "rrc"
-    crc = "crc"
-    ccc = "ccc"
-
-
-class Pipeline(Word):
-    mem = "mem"
-    compv3 = "compv3"
-    compv4 = "compv4"
-    compv5 = "compv5"
-    compv6 = "compv6"
-    comp_async = "comp_async"
-    comp_tdm = "comp_tdm"
-    comp_tdm_v2 = "comp_tdm_v2"
-    comp_tdm_v3 = "comp_tdm_v3"
-    comp_tdm_pc = "comp_tdm_pc"
-    preshufflev2 = "preshufflev2"
-    preshuffle_tdm = "preshuffle_tdm"
-
-
-class Scheduler(Word):
-    intrawave = "intrawave"
-    interwave = "interwave"
-    default_ = "default"
-
-
-class Epilogue(Word):
-    cshuffle = "cshuffle"
-    default_ = "default"
-    tdm = "tdm"
-    tdmstaged = "tdmstaged"
 
 
 class GemmTypes(NamedTuple):
@@ -109,40 +70,6 @@ class TileGemm(AnyGemm, Protocol):
 
 # A type that is narrower than a byte counts as one.
 WHOLE_BYTES = {dtype: ceil_div(bits, 8) for dtype, bits in ELEMENT_BITS.items()}
-
-# Named once, as looking a member up on its enum is slow before Python 3.12.
-_ROW_MAJOR_A = (Layout.rcr, Layout.rrr, Layout.rcc, Layout.rrc)
-_ROW_MAJOR_B = (Layout.rrr, Layout.crr, Layout.rrc, Layout.crc)
-_ROW_MAJOR_C = (Layout.rcr, Layout.rrr, Layout.crr, Layout.ccr)
-_TDM_PIPELINES = (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3, Pipeline.comp_tdm_pc)
-_PIPELINES_WITH_TDM = (*_TDM_PIPELINES, Pipeline.preshuffle_tdm)
-_TDM_EPILOGUES = (Epilogue.tdm, Epilogue.tdmstaged)
-PACKED_B_PIPELINES = (Pipeline.preshufflev2, Pipeline.preshuffle_tdm)
-ONE_BUFFER_PIPELINES = (Pipeline.compv3, Pipeline.mem, Pipeline.compv5, Pipeline.compv6)
-
-
-def a_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_A
-
-
-def b_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_B
-
-
-def c_is_row_major(layout: Layout) -> bool:
-    return layout in _ROW_MAJOR_C
-
-
-def is_tdm_pipeline(pipeline: Pipeline) -> bool:
-    return pipeline in _TDM_PIPELINES
-
-
-def needs_tdm(pipeline: Pipeline) -> bool:
-    return pipeline in _PIPELINES_WITH_TDM
-
-
-def is_tdm_epilogue(epilogue: Epilogue) -> bool:
-    return epilogue in _TDM_EPILOGUES
 
 
 def block_size(c: TileGemm) -> int:

@@ -6,7 +6,9 @@ from typing import Annotated
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, MNK, SIZE, Reader
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk, usual_c_type
-from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
+from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import BOUNDS, DTYPE, When
 
 

@@ -7,16 +7,9 @@ from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
 from tileconf._ck.copies import WIDEST_ACCESS_BYTES
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ck.gemm_types import (
-    AnyGemm,
-    Epilogue,
-    GemmTypes,
-    GemmVectors,
-    Layout,
-    Pad,
-    Pipeline,
-    Scheduler,
-)
+from tileconf._ck.gemm_types import AnyGemm, GemmTypes, GemmVectors, Pad
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ops.gemm_fields import CONDITIONS
 from tileconf._ops.op import Op, Values
 

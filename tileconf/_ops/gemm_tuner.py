@@ -5,7 +5,8 @@ from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import Mnk, round_up
-from tileconf._ck.gemm_types import NATIVE, Scheduler
+from tileconf._ck.gemm_types import NATIVE
+from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
 from tileconf._rules.rule import Config
 

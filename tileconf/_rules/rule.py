@@ -1,6 +1,7 @@
 """A rule is a function from a config to a Fault or None, in the Python subset of subset.py."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tileconf._base.diagnostics import Kind
@@ -51,7 +52,7 @@ class Rule(NamedTuple):
     test: Callable[[Any], Fault | None]
     after: tuple[str, ...]
     example: Mapping[str, object]
-    repair: Mapping[str, object]
+    repair: Mapping[str, object] | None  # None undoes the example
     evidence: tuple[Evidence, ...]
     warning: bool
 
@@ -74,13 +75,17 @@ Test = Callable[[Config], Fault | None]
 _SHARED: dict[Test[Any], Rule] = {}
 
 
+def _code_of(test: Test[Any]) -> str:
+    return test.__name__.replace("_", "-")
+
+
 def shared_rule(
-    code: str, kind: Kind, *, evidence: tuple[Evidence, ...]
+    kind: Kind, *, code: str = "", evidence: tuple[Evidence, ...]
 ) -> Callable[[Test[Config]], Test[Config]]:
     """Declare a rule over a Protocol, for several ops to `adopt`."""
 
     def declare(test: Test[Config]) -> Test[Config]:
-        _SHARED[test] = Rule(code, kind, test, (), {}, {}, evidence, warning=False)
+        _SHARED[test] = Rule(code or _code_of(test), kind, test, (), {}, None, evidence, warning=False)
         return test
 
     return declare
@@ -96,28 +101,35 @@ class RuleSet(Generic[Config]):
             for rule in part.rules.values():
                 self._register(rule)
 
+    @classmethod
+    def gather(cls, package: str, modules: str) -> "RuleSet[Config]":
+        """The RULES of each of a package's modules, whose names are separated by spaces, in turn."""
+        return cls(*(import_module(f"{package}.{name}").RULES for name in modules.split()))
+
     def rule(
         self,
-        code: str,
         kind: Kind,
         *,
+        code: str = "",
         example: Mapping[str, object],
-        repair: Mapping[str, object],
+        repair: Mapping[str, object] | None = None,
         evidence: tuple[Evidence, ...],
         after: Collection[str] = (),
         warning: bool = False,
     ) -> Callable[[Test[Config]], Test[Config]]:
-        """Register a rule.
+        """Register a rule. Its code is the function's name, with hyphens, unless `code` gives another.
 
         `example` is a row that breaks this rule alone, given as changes to the op's EXAMPLE_ROW (`targets`
-        and `ck` included); `repair` is the further changes that make it legal. `evidence` is a sum of
-        `compiled`, `run`, `read` and `reported`. The rule stays silent when one of `after` has spoken, so
-        that one mistake gives one diagnostic. As those can be waived, it must not rely on them to avoid
-        dividing by zero: only the first rule of an op, which holds sizes in range, is a precondition.
+        and `ck` included). `repair` is the further changes that make it legal; by default they undo those.
+        `evidence` is a sum of `compiled`, `run`, `read` and `reported`. The rule stays silent when one of
+        `after` has spoken, so that one mistake gives one diagnostic. As those can be waived, it must not rely
+        on them to avoid dividing by zero: only an op's first rule, which holds sizes in range, always holds.
         """
 
         def register(test: Test[Config]) -> Test[Config]:
-            self._register(Rule(code, kind, test, tuple(after), example, repair, evidence, warning))
+            self._register(
+                Rule(code or _code_of(test), kind, test, tuple(after), example, repair, evidence, warning)
+            )
             return test
 
         return register
@@ -127,7 +139,7 @@ class RuleSet(Generic[Config]):
         shared: Test[Config],
         *,
         example: Mapping[str, object],
-        repair: Mapping[str, object],
+        repair: Mapping[str, object] | None = None,
         after: tuple[str, ...] = (),
         confirmed: tuple[Evidence, ...] = (),
         test: Test[Config] | None = None,

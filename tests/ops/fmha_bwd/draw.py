@@ -14,16 +14,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from tileconf._base.vocabulary import DataType, is_power_of_two
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
-from tileconf._ops.fmha_bwd.config import (
-    FmhaBiasType,
-    FmhaBwdFeatures,
-    FmhaConfig,
-    FmhaDropout,
-    FmhaMaskKind,
-    FmhaMode,
-)
+from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.fmha_bwd.rules import RULES
 
 from support.covering import covering

@@ -5,19 +5,12 @@ from typing import Any
 import pytest
 
 from tileconf._base.vocabulary import DataType
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
-from tileconf._ops.fmha_bwd.config import (
-    FmhaBiasType,
-    FmhaBwdFeatures,
-    FmhaConfig,
-    FmhaDropout,
-    FmhaMaskKind,
-    FmhaMode,
-)
+from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig, revision_has
 from tileconf._ops.fmha_bwd.resources import lds_bytes
 from tileconf._ops.fmha_bwd.rules import RULES
-from tileconf._ops.fmha_bwd.support import revision_has
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
 
 from support.labels import read_labels

@@ -12,8 +12,10 @@ from collections.abc import Hashable, Iterator
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, is_power_of_two, usual_c_type, volume
 from tileconf._ck.copies import vector_a, vector_b
-from tileconf._ck.gemm_types import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler, block_size
+from tileconf._ck.gemm_types import GemmTypes, Pad, block_size
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ck.revisions import CkRevision
 from tileconf._ck.tiling import accumulator_registers, m_repeat, n_repeat
 from tileconf._ops.gemm.config import GemmConfig

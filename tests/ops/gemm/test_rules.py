@@ -8,8 +8,10 @@ import pytest
 
 from tileconf._base.vocabulary import DataType, Mnk, usual_c_type
 from tileconf._ck.copies import vector_a, vector_b, vector_c
-from tileconf._ck.gemm_types import Epilogue, GemmTypes, Layout, Pad, Pipeline, Scheduler
+from tileconf._ck.gemm_types import GemmTypes, Pad
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ck.revisions import CkRevision
 from tileconf._ops.gemm.config import EXAMPLE_ROW, GemmConfig, Ring, revision_has
 from tileconf._ops.gemm.resources import lds_bytes

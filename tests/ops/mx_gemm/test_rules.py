@@ -10,16 +10,7 @@ import tileconf
 from tileconf._cli.main import main
 
 from ops.mx_gemm.samples import ROW, TDM_ROW
-from support.helpers import (
-    FMHA_ROW,
-    GEMM_ROW,
-    ROOT,
-    check_rows,
-    check_text,
-    codes,
-    run_cxx,
-    write_table,
-)
+from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, check_rows, check_text, codes, run_cxx, write_table
 from support.labels import read_labels
 
 ELEMENTS = ("fp8", "bf8", "fp6", "bf6", "fp4")

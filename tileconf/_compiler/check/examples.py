@@ -21,8 +21,12 @@ def failing_example(op: Op[Any], rule: Rule) -> Example:
     return _example(op, {**op.example_row, **rule.example})
 
 
+def repair_of(op: Op[Any], rule: Rule) -> Mapping[str, object]:
+    return rule.repair or {key: op.example_row.get(key) for key in rule.example}
+
+
 def repaired_example(op: Op[Any], rule: Rule) -> Example:
-    return _example(op, {**op.example_row, **rule.example, **rule.repair})
+    return _example(op, {**op.example_row, **rule.example, **repair_of(op, rule)})
 
 
 def _example(op: Op[Any], changed: Mapping[str, object]) -> Example:

@@ -1,36 +1,11 @@
-"""One dQ/dK/dV kernel. Each type has a twin of the same name in cpp_include/tileconf/fmha_bwd/config.hpp."""
+"""The config of a dQ/dK/dV kernel, and which CK has it. Its C++ twin is in fmha_bwd/config.hpp."""
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import DataType, Word
-from tileconf._ck.hardware import GpuTarget, wave_size
-from tileconf._ck.revisions import NEWEST, CkRevision
-
-
-class FmhaMode(Word):
-    BATCH = "batch"
-    GROUP = "group"
-
-
-class FmhaBiasType(Word):
-    NONE = "none"
-    ELEMENTWISE = "elementwise"
-    ALIBI = "alibi"
-
-
-class FmhaMaskKind(Word):
-    """The mask code that is compiled in. `simplified` serves causal masks and sliding windows alike."""
-
-    NONE = "none"
-    SIMPLIFIED = "simplified"
-    CAUSAL = "causal"
-    GENERIC = "generic"
-
-
-class FmhaDropout(Word):
-    NONE = "none"
-    ON = "dropout"
-    STORE_RANDVAL = "store_randval"
+from tileconf._base.vocabulary import DataType
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ck.hardware import GpuTarget, Isa, isa, wave_size
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
 
 class FmhaBwdFeatures(NamedTuple):
@@ -102,3 +77,21 @@ def num_warps(c: FmhaConfig) -> int:
 
 def block_size(c: FmhaConfig) -> int:
     return num_warps(c) * wave_size(c.target)
+
+
+def uses_tdm(c: FmhaConfig) -> bool:
+    return c.tdm_kr_ktr or c.tdm_decode
+
+
+def lacks_gfx11(c: FmhaConfig) -> bool:
+    """Such a CK builds for gfx11, but hands P to the next GEMM in a layout that gfx11's WMMA does not use."""
+    return isa(c.target) == Isa.gfx11 and not facts(c.ck).has_fmha_gfx11
+
+
+def lacks_tdm(c: FmhaConfig) -> bool:
+    return (uses_tdm(c) or c.qdo_slots != 0) and not facts(c.ck).has_fmha_tdm
+
+
+def revision_has(c: FmhaConfig) -> bool:
+    """Whether revision `c.ck` has this config's target and features at all."""
+    return knows_target(c.ck, c.target) and not lacks_gfx11(c) and not lacks_tdm(c)

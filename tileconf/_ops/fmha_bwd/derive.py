@@ -1,11 +1,12 @@
-"""From the tuned values of a row to its whole kernels. The derivations reproduce upstream's tables."""
+"""Expands a row into kernel configs, and derives what it leaves out as upstream's tables have it."""
 
 from collections.abc import Iterator
 from itertools import product
 
 from tileconf._base.vocabulary import DataType, Mnk, volume
+from tileconf._ck.fmha_types import FmhaBiasType
 from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa
-from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaBwdFeatures, FmhaConfig
+from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.op import Values
 
 _USUAL_WARPS = 4

@@ -1,4 +1,4 @@
-"""An FMHA backward problem on the command line."""
+"""The flags that describe an FMHA backward problem to `lookup`."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar

@@ -12,9 +12,10 @@ from tileconf._base.importing.ledger import Fate, LeftOut
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
 from tileconf._ck.families import family_of
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind
 from tileconf._ck.hardware import FAMILIES, GpuTarget
 from tileconf._ops.fields import DTYPE, When
-from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
+from tileconf._ops.fmha_bwd.config import FmhaConfig
 
 # The fields of FmhaBwdDQDKDVTileSize, in its order.
 _BLOCK = ("bm0", "bn0", "bk0", "bk1", "bk2", "bk3", "bk4", "bhdq", "bhdv")

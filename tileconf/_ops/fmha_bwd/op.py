@@ -1,12 +1,13 @@
-"""FMHA backward, as the rest of the package sees it."""
+"""The FMHA backward op: its dispatch key, kernel ids, and the problems that each kernel takes."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from math import prod
 
 from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd import config as types
-from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, support
+from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes
 from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._ops.op import CppNames, Op, RefusedLookup, Values
@@ -33,12 +34,12 @@ class FmhaBwd(Op[FmhaConfig]):
         args="FmhaBwdArgs",
         main_kernel="DqDkDv",
         types=(
-            *(types.FmhaMode, types.FmhaBiasType, types.FmhaMaskKind, types.FmhaDropout),
+            *(FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout),
             *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem),
         ),
     )
     rules = RULES
-    revision_has = staticmethod(support.revision_has)
+    revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(resources.lds_bytes)
     can_run = staticmethod(shapes.can_run)
     block_size = staticmethod(types.block_size)
@@ -58,7 +59,7 @@ class FmhaBwd(Op[FmhaConfig]):
         features = config.features
         return (
             features.deterministic,
-            features.dropout != types.FmhaDropout.NONE,
+            features.dropout != FmhaDropout.NONE,
             _PADS_BY_COST.index(features.pad_hdim_q) + _PADS_BY_COST.index(features.pad_hdim_v),
             _MASKS_BY_COST.index(features.mask),
         )

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from tileconf._base.vocabulary import Mnk
-from tileconf._ops.fmha_bwd.config import FmhaConfig, FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import FmhaMaskKind, FmhaMode
+from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
 

@@ -1,8 +1,9 @@
 """LDS bytes and registers of the dQ/dK/dV kernel."""
 
 from tileconf._base.vocabulary import ELEMENT_BYTES
+from tileconf._ck.fmha_types import FmhaDropout, FmhaMaskKind
 from tileconf._ck.hardware import Isa, isa, wave_size
-from tileconf._ops.fmha_bwd.config import FmhaConfig, FmhaDropout, FmhaMaskKind, block_size
+from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size
 
 FLOAT_BYTES = 4
 TDM_OPERAND_PAD = 8  # elements after each row

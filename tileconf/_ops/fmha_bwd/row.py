@@ -1,4 +1,4 @@
-"""An FMHA backward row as people write it."""
+"""The fields of an FMHA backward row."""
 
 from typing import Annotated, Any
 
@@ -8,32 +8,11 @@ from tileconf._base import readers
 from tileconf._base.boxes import Bounds
 from tileconf._base.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
 from tileconf._base.vocabulary import DataType, Mnk
+from tileconf._ck.fmha_types import FmhaMode
 from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
-from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ops.fmha_fields import BIAS, DROPOUT, MASK, OFF, ON
 
-_OFF = ("false", "no", "off")
-_ON = ("true", "yes", "on")
-
-_MASK = member(
-    "mask",
-    FmhaMaskKind,
-    dict.fromkeys((*_OFF, "no_mask", "s_no"), FmhaMaskKind.NONE)
-    | dict.fromkeys((*_ON, "s_mask"), FmhaMaskKind.SIMPLIFIED)
-    | dict.fromkeys(("top_left_causal", "bottom_right_causal"), FmhaMaskKind.CAUSAL),
-)
-_BIAS = member(
-    "bias",
-    FmhaBiasType,
-    dict.fromkeys(_OFF, FmhaBiasType.NONE) | dict.fromkeys((*_ON, "bias"), FmhaBiasType.ELEMENTWISE),
-)
-_DROPOUT = member(
-    "dropout",
-    FmhaDropout,
-    dict.fromkeys(_OFF, FmhaDropout.NONE)
-    | dict.fromkeys((*_ON, "dropout_wg16"), FmhaDropout.ON)
-    | {"dropout_wg16_storerandval": FmhaDropout.STORE_RANDVAL},
-)
-_PAD_SWITCH = dict.fromkeys((*_OFF, "none"), 0) | dict.fromkeys(_ON, 1)
+_PAD_SWITCH = dict.fromkeys((*OFF, "none"), 0) | dict.fromkeys(ON, 1)
 _PAD_WIDTH = Reader(
     lambda value: _PAD_SWITCH[word] if (word := str(value).lower()) in _PAD_SWITCH else SIGNED.read(value),
     lambda: {"enum": [0, 8, 1, False, True]},
@@ -47,10 +26,10 @@ _PAD = readers.either(
 _FEATURE_SET = readers.mapping(
     {
         "mode": one_or_more(member("mode", FmhaMode)),
-        "mask": one_or_more(_MASK),
-        "bias": one_or_more(_BIAS),
+        "mask": one_or_more(MASK),
+        "bias": one_or_more(BIAS),
         "dbias": one_or_more(BOOLEAN),
-        "dropout": one_or_more(_DROPOUT),
+        "dropout": one_or_more(DROPOUT),
         "deterministic": one_or_more(BOOLEAN),
         "pad": one_or_more(_PAD),
     }

@@ -1,4 +1,4 @@
-"""FMHA backward's problems, whose head dimensions may be smaller than their key's."""
+"""The FMHA backward problems that `diff` and `report` range over, smaller head dimensions included."""
 
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._ops.fmha_bwd.config import FmhaConfig

@@ -1,4 +1,4 @@
-"""The ways to retune an FMHA backward row."""
+"""The values that a fix tries for each tuning field of an FMHA backward row."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

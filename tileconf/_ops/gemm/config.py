@@ -1,21 +1,12 @@
-"""One GEMM kernel. Each type has a twin of the same name in cpp_include/tileconf/gemm/config.hpp."""
+"""The config of a GEMM kernel, and which CK has it. Each type has a C++ twin of the same name."""
 
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import Mnk, Word
-from tileconf._ck.gemm_types import (
-    NATIVE,
-    Epilogue,
-    GemmTypes,
-    GemmVectors,
-    Layout,
-    Pad,
-    Pipeline,
-    Scheduler,
-    is_tdm_epilogue,
-    needs_tdm,
-)
+from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler, is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
 

@@ -1,4 +1,4 @@
-"""GEMM, as the rest of the package sees it."""
+"""The GEMM op: its dispatch key, kernel ids, and the problems that each kernel takes."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, volume
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ck.gemm_types import Pipeline
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.shapes import can_run, k_step, m_step, n_step
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent

@@ -1,4 +1,4 @@
-"""What a GEMM kernel uses: vector widths, LDS and registers."""
+"""Counts a GEMM kernel's LDS bytes and registers, and gives its vector widths."""
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
 from tileconf._ck.copies import (
@@ -12,17 +12,11 @@ from tileconf._ck.copies import (
     vector_c,
 )
 from tileconf._ck.epilogues import epilogue_lds_bytes
-from tileconf._ck.gemm_types import (
-    NATIVE,
-    ONE_BUFFER_PIPELINES,
-    Epilogue,
-    GemmVectors,
-    Pipeline,
-    a_is_row_major,
-    b_is_row_major,
-)
+from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major
 from tileconf._ck.lds import lds_padding
+from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import accumulator_registers
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK

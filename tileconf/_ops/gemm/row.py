@@ -1,4 +1,4 @@
-"""A GEMM row as people write it, and the kernels that it stands for."""
+"""The fields of a GEMM row, and their expansion into kernel configs."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, Reader
-from tileconf._ck.gemm_types import Epilogue, GemmVectors, Pipeline
+from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.pipelines import Epilogue, Pipeline
 from tileconf._ops.fields import Fields
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm_fields import (

@@ -2,16 +2,10 @@
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
 from tileconf._ck.copies import vector_a, vector_b, vector_c
-from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, is_addressable, vector_n_step
-from tileconf._ck.gemm_types import (
-    Pipeline,
-    a_is_row_major,
-    b_is_row_major,
-    c_is_row_major,
-    is_tdm_epilogue,
-    is_tdm_pipeline,
-)
+from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step, is_addressable
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.pipelines import Pipeline, is_tdm_epilogue, is_tdm_pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._rules.rule import Fault
@@ -33,17 +27,11 @@ def _overhangs_c(c: GemmConfig, axis_is_m: bool) -> bool:
 
 
 def m_step(c: GemmConfig) -> int:
-    loaded = not a_is_row_major(c.layout) and not is_tdm_pipeline(c.pipeline)
-    stored = not c_is_row_major(c.layout) and not is_tdm_epilogue(c.epilogue)
-    step = lcm(
-        contiguous_step(c.tile.m, c.pad.m, vector_a(c)) if loaded else 1,
-        contiguous_step(c.tile.m, c.pad.m, vector_c(c)) if stored else 1,
-    )
-    return lcm(step, c.tile.m) if _overhangs_c(c, True) else step
+    return lcm(edge_step(c, True), c.tile.m if _overhangs_c(c, True) else 1)
 
 
 def n_step(c: GemmConfig) -> int:
-    return lcm(vector_n_step(c), c.tile.n) if _overhangs_c(c, False) else vector_n_step(c)
+    return lcm(edge_step(c, False), c.tile.n if _overhangs_c(c, False) else 1)
 
 
 def k_step(c: GemmConfig, split_k: int) -> int:

@@ -1,4 +1,4 @@
-"""GEMM's problems: with K whole, and split in two."""
+"""The GEMM problems that `diff` and `report` range over."""
 
 from tileconf._base.boxes import Extent
 from tileconf._base.vocabulary import LARGEST_EXTENT

@@ -1,4 +1,4 @@
-"""The ways to retune a GEMM row."""
+"""The values that a fix tries for each tuning field of a GEMM row."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,8 +8,10 @@ from math import log2
 from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
-from tileconf._ck.gemm_types import NATIVE, Epilogue, GemmVectors, Pad, Pipeline, Scheduler, c_is_row_major
+from tileconf._ck.gemm_types import NATIVE, GemmVectors, Pad
 from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.layouts import c_is_row_major
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring, is_stream_k
 from tileconf._ops.gemm.resources import vector_widths
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles

@@ -1,15 +1,14 @@
-"""The warp tiles: which ones CK knows, and which of those do their work on a target."""
+"""Finds the warp tiles that work for a GEMM's target, types, layout and CK revision."""
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk
-from tileconf._ck.gemm_types import Layout, Pipeline
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.lds import has_transposed_reads
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
 from tileconf._ops.gemm.config import GemmConfig
-
-K_CONTIGUOUS_LAYOUTS = (Layout.rcr, Layout.rcc)
 
 LATER_FP32_TILES = (Mnk(16, 16, 8), Mnk(32, 32, 4), Mnk(32, 32, 8))
 ALL_TILES = sorted({*WARP_TILES, *LATER_FP32_TILES})
@@ -29,10 +28,6 @@ def is_dispatched(c: GemmConfig) -> bool:
     return has_warp_gemm(c.target, c.dtype.a, c.dtype.b, c.warp_tile)
 
 
-def has_instruction(c: GemmConfig) -> bool:
-    return multiplies(c.target, c.dtype.a, c.warp_tile)
-
-
 def sums_int8_as_float(c: GemmConfig) -> bool:
     return c.dtype.a == DataType.I8 and isa(c.target) in (Isa.gfx908, Isa.gfx90a)
 
@@ -50,7 +45,8 @@ def suits_transposed_reads(c: GemmConfig) -> bool:
 
 
 def warp_tile_works(c: GemmConfig) -> bool:
-    return is_dispatched(c) and has_instruction(c) and not sums_int8_as_float(c) and suits_transposed_reads(c)
+    has_body = multiplies(c.target, c.dtype.a, c.warp_tile)
+    return is_dispatched(c) and has_body and not sums_int8_as_float(c) and suits_transposed_reads(c)
 
 
 def k_per_lane(c: GemmConfig) -> int:

@@ -2,8 +2,8 @@
 
 from tileconf._base.vocabulary import ceil_div, round_up, volume
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK
 from tileconf._ops.gemm.resources import lds_buffer_bytes, lds_buffers
 

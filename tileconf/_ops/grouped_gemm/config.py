@@ -1,10 +1,20 @@
-"""One grouped GEMM kernel. Each type has a twin in cpp_include/tileconf/grouped_gemm/config.hpp."""
+"""The config of a grouped GEMM kernel, and which CK has it. Its C++ twin is in grouped_gemm/config.hpp."""
 
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import Mnk, Word, volume
-from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Layout, Pad, Scheduler
+from tileconf._ck.classic import (
+    DERIVED_CLUSTER,
+    DERIVED_MN,
+    GemmGroupedCluster,
+    GemmGroupedK1,
+    GemmGroupedLdsPad,
+    GemmGroupedMn,
+)
+from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget, has_mfma, wave_size
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Scheduler
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
 LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
@@ -20,41 +30,6 @@ class GemmGroupedPipeline(Word):
     v1 = "v1"
     v2 = "v2"
     v3 = "v3"
-
-
-class GemmGroupedK1(NamedTuple):
-    """How many elements along K lie together in LDS. 0 is derived."""
-
-    a: int = 0
-    b: int = 0
-
-
-class GemmGroupedLdsPad(NamedTuple):
-    a: bool = True
-    b: bool = True
-
-
-class GemmGroupedCluster(NamedTuple):
-    """The threads that copy an operand's tile, along K / k1, M or N, and k1. All 0 is derived."""
-
-    k0: int = 0
-    mn: int = 0
-    k1: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.k0}x{self.mn}x{self.k1}"
-
-
-class GemmGroupedMn(NamedTuple):
-    m: int = 0
-    n: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.m}x{self.n}"
-
-
-DERIVED_CLUSTER = GemmGroupedCluster(0, 0, 0)
-DERIVED_MN = GemmGroupedMn(0, 0)
 
 
 class GemmGroupedConfig(NamedTuple):

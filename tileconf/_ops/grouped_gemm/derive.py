@@ -3,18 +3,22 @@
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, lcm, round_up
-from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.classic import (
+    DERIVED_CLUSTER,
+    DERIVED_MN,
+    GemmGroupedCluster,
+    GemmGroupedMn,
+    spread,
+    widest,
+)
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import can_multiply, instruction_depths
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import m_repeat, n_repeat
 from tileconf._ops.grouped_gemm.config import (
-    DERIVED_CLUSTER,
-    DERIVED_MN,
     LAUNCH_BOUND,
-    GemmGroupedCluster,
     GemmGroupedConfig,
-    GemmGroupedMn,
     GemmGroupedPipeline,
     block_size,
     is_padded,
@@ -94,44 +98,16 @@ def _threads(c: GemmGroupedConfig) -> int:
     return min(block_size(c), LAUNCH_BOUND)
 
 
-def _largest_divisor(value: int, most: int) -> int:
-    divisor = max(min(value, most), 1)
-    while value % divisor != 0:
-        divisor -= 1
-    return divisor
-
-
-def _widest(elements: int, most: int) -> int:
-    """The largest power of two that divides `elements`, up to `most`."""
-    width = 1
-    while 2 * width <= most and elements % (2 * width) == 0:
-        width *= 2
-    return width
-
-
-def _spread(lines: int, accesses: int, threads: int) -> GemmGroupedMn:
-    """Threads across the lines and along one: as many as can be, and of those the most along a line."""
-    best = GemmGroupedMn(1, 1)
-    for along in range(min(accesses, threads), 0, -1):
-        if accesses % along == 0:
-            across = _largest_divisor(lines, threads // along)
-            if across * along > best.m * best.n:
-                best = GemmGroupedMn(across, along)
-            if across * along == min(threads, lines * accesses):
-                break
-    return best
-
-
 def load_width(c: GemmGroupedConfig, x: Operand) -> int:
     if x.width != 0:
         return x.width
     most = VECTOR_BYTES // ELEMENT_BYTES[x.dtype]
     if x.along_k:
-        return _widest(x.k1 // max(x.cluster.k1, 1), most)
+        return widest(x.k1 // max(x.cluster.k1, 1), most)
     most = min(most, _WMMA_TRANSPOSED_WIDTH if is_wmma(c) else WAVE_COPY_WIDTH)
     if x.cluster != DERIVED_CLUSTER:
-        return _widest(x.extent // x.cluster.mn, most)
-    return _widest(x.extent, min(most, x.extent * (c.tile.k // x.k1) // _threads(c)))
+        return widest(x.extent // x.cluster.mn, most)
+    return widest(x.extent, min(most, x.extent * (c.tile.k // x.k1) // _threads(c)))
 
 
 def load_cluster(c: GemmGroupedConfig, x: Operand) -> GemmGroupedCluster:
@@ -139,9 +115,9 @@ def load_cluster(c: GemmGroupedConfig, x: Operand) -> GemmGroupedCluster:
         return x.cluster
     k0 = max(c.tile.k // x.k1, 1)
     if x.along_k:
-        by_row = _spread(x.extent, k0, _threads(c))
+        by_row = spread(x.extent, k0, _threads(c))
         return GemmGroupedCluster(by_row.n, by_row.m, 1)
-    by_k = _spread(k0, max(x.extent // load_width(c, x), 1), _threads(c))
+    by_k = spread(k0, max(x.extent // load_width(c, x), 1), _threads(c))
     return GemmGroupedCluster(by_k.m, by_k.n, 1)
 
 
@@ -172,14 +148,14 @@ def store_width(c: GemmGroupedConfig) -> int:
         return c.vector.c
     if not c_is_row_major(c.layout):
         return 1
-    return _widest(shuffle_tile(c).n // max(c.cluster_c.n, 1), VECTOR_BYTES // ELEMENT_BYTES[c.dtype.c])
+    return widest(shuffle_tile(c).n // max(c.cluster_c.n, 1), VECTOR_BYTES // ELEMENT_BYTES[c.dtype.c])
 
 
 def store_cluster(c: GemmGroupedConfig) -> GemmGroupedMn:
     if c.cluster_c != DERIVED_MN:
         return c.cluster_c
     part = shuffle_tile(c)
-    return _spread(part.m, max(part.n // store_width(c), 1), _threads(c))
+    return spread(part.m, max(part.n // store_width(c), 1), _threads(c))
 
 
 def _suits_wave_copy(c: GemmGroupedConfig, x: Operand) -> bool:

@@ -1,4 +1,4 @@
-"""A grouped GEMM problem on the command line."""
+"""The flags that describe a grouped GEMM problem to `lookup`."""
 
 import re
 from collections.abc import Mapping

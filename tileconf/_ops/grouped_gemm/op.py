@@ -1,10 +1,12 @@
-"""Grouped GEMM, as the rest of the package sees it."""
+"""The grouped GEMM op: its dispatch key, kernel ids, and the problems that each kernel takes."""
 
 from collections.abc import Mapping
 
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
-from tileconf._ck.gemm_types import GemmVectors, Scheduler
+from tileconf._ck.classic import GemmGroupedCluster, GemmGroupedK1, GemmGroupedLdsPad, GemmGroupedMn
+from tileconf._ck.gemm_types import GemmVectors
+from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import When
 from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp, aligned_sizes
 from tileconf._ops.grouped_gemm import config as types
@@ -36,8 +38,8 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
         main_kernel="kernel_grouped_gemm",
         types=(
             *CPP_TYPES,
-            *(GemmGroupedOp, types.GemmGroupedPipeline, types.GemmGroupedK1, types.GemmGroupedLdsPad),
-            *(types.GemmGroupedCluster, types.GemmGroupedMn, GemmGroupedConfig),
+            *(GemmGroupedOp, types.GemmGroupedPipeline, GemmGroupedK1, GemmGroupedLdsPad),
+            *(GemmGroupedCluster, GemmGroupedMn, GemmGroupedConfig),
             *(shapes.GemmGroupSizes, shapes.GemmGroupedProblem),
         ),
         helpers=(types.block_size, derive.load_cluster, derive.store_cluster, derive.repeats),
@@ -57,7 +59,7 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
             device_op=GemmGroupedOp.wmma if is_wmma(c) else GemmGroupedOp.xdl,
             scheduler=Scheduler.intrawave if means_intrawave else c.scheduler,
             vector=GemmVectors(derive.load_width(c, a), derive.load_width(c, b), derive.store_width(c)),
-            k1=types.GemmGroupedK1(a.k1, b.k1),
+            k1=GemmGroupedK1(a.k1, b.k1),
             cluster_a=derive.load_cluster(c, a),
             cluster_b=derive.load_cluster(c, b),
             cluster_c=derive.store_cluster(c),

@@ -12,8 +12,8 @@ from tileconf._base.boxes import UNBOUNDED
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
 from tileconf._ck import gemm_problems
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ck.gemm_types import c_is_row_major
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.layouts import c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
     GemmGroupedConfig,
     GemmGroupedPipeline,

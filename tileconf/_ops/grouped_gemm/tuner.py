@@ -1,4 +1,4 @@
-"""The ways to retune a grouped GEMM row."""
+"""The values that a fix tries for each tuning field of a grouped GEMM row."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -6,15 +6,13 @@ from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
+from tileconf._ck.classic import DERIVED_MN, GemmGroupedK1, GemmGroupedLdsPad
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import HARDWARE, wave_size
 from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, wave_grids
 from tileconf._ops.grouped_gemm.config import (
-    DERIVED_MN,
     LAUNCH_BOUND,
     GemmGroupedConfig,
-    GemmGroupedK1,
-    GemmGroupedLdsPad,
     GemmGroupedOp,
     GemmGroupedPipeline,
 )

@@ -1,21 +1,13 @@
-"""One block-scaled GEMM kernel. Each type has a twin in cpp_include/tileconf/mx_gemm/config.hpp."""
+"""The config of a block-scaled GEMM kernel, and which CK has it. Its C++ twin is in mx_gemm/config.hpp."""
 
 from typing import NamedTuple
 
 from tileconf._base.vocabulary import GemmMxScale, Mnk
-from tileconf._ck.gemm_types import (
-    NATIVE,
-    Epilogue,
-    GemmTypes,
-    GemmVectors,
-    Layout,
-    Pad,
-    Pipeline,
-    Scheduler,
-    needs_tdm,
-)
+from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.layouts import Layout
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler, needs_tdm
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
 

@@ -1,4 +1,4 @@
-"""A block-scaled GEMM problem on the command line."""
+"""The flags that describe a block-scaled GEMM problem to `lookup`."""
 
 from collections.abc import Hashable, Sequence
 from typing import ClassVar

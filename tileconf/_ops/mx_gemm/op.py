@@ -1,4 +1,4 @@
-"""Block-scaled GEMM, as the rest of the package sees it."""
+"""The block-scaled GEMM op: its dispatch key, kernel ids, and the problems that each kernel takes."""
 
 from collections.abc import Hashable
 

@@ -1,11 +1,11 @@
-"""What a block-scaled GEMM kernel uses. Scales go straight to registers, and take no LDS."""
+"""Counts a block-scaled GEMM kernel's LDS bytes and registers. Scales never pass through LDS."""
 
 from tileconf._base.vocabulary import ELEMENT_BITS, DataType, ceil_div, round_up
 from tileconf._ck import epilogues
 from tileconf._ck.copies import Operand
-from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major
 from tileconf._ck.hardware import Isa, isa, wave_size
 from tileconf._ck.instructions import FLOAT6_TYPES
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major
 from tileconf._ck.lds import lds_padding
 from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic
 

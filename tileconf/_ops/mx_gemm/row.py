@@ -1,4 +1,4 @@
-"""A block-scaled GEMM row as people write it, and the kernels that it stands for."""
+"""The fields of a block-scaled GEMM row, and their expansion into kernel configs."""
 
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
@@ -8,8 +8,9 @@ from pydantic import Field
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
 from tileconf._base.vocabulary import DataType, GemmMxScale
-from tileconf._ck.gemm_types import Epilogue, GemmTypes, Pipeline
+from tileconf._ck.gemm_types import GemmTypes
 from tileconf._ck.hardware import GpuTarget
+from tileconf._ck.pipelines import Epilogue, Pipeline
 from tileconf._ops.fields import Fields, dtype_reader
 from tileconf._ops.gemm_fields import (
     BlocksPerCuField,

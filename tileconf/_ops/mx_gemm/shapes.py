@@ -2,8 +2,9 @@
 
 from tileconf._base.vocabulary import LARGEST_EXTENT, round_up
 from tileconf._ck import gemm_problems
-from tileconf._ck.gemm_problems import GemmProblem, vector_n_step
-from tileconf._ck.gemm_types import a_is_row_major, b_is_row_major, is_tdm_pipeline
+from tileconf._ck.gemm_problems import GemmProblem, edge_step
+from tileconf._ck.layouts import a_is_row_major, b_is_row_major
+from tileconf._ck.pipelines import is_tdm_pipeline
 from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic
 from tileconf._ops.mx_gemm.resources import SCALE_PACK, elements_per_pack, stored_bytes
 from tileconf._rules.rule import Fault
@@ -20,7 +21,7 @@ def n_step(c: GemmMxConfig) -> int:
     """compv3 rounds N down to whole words of scales. CK does not test it, and reads the rest as zeros."""
     if is_classic(c):
         return SCALE_PACK * c.warp_tile.n
-    return max(vector_n_step(c), elements_per_pack(c.dtype.b) if b_is_row_major(c.layout) else 1)
+    return max(edge_step(c, False), elements_per_pack(c.dtype.b) if b_is_row_major(c.layout) else 1)
 
 
 def is_addressable(c: GemmMxConfig, p: GemmProblem) -> bool:

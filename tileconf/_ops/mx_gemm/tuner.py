@@ -1,12 +1,13 @@
-"""The ways to retune a block-scaled GEMM row. Its scales describe the data, so a fix leaves them alone."""
+"""The values that a fix tries for each tuning field of a block-scaled GEMM row. Its scales stay."""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import Mnk, is_power_of_two
-from tileconf._ck.gemm_types import Epilogue, Pad, Pipeline, Scheduler
+from tileconf._ck.gemm_types import Pad
 from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, neighbours, wave_grids
 from tileconf._ops.mx_gemm.config import GemmMxConfig, is_classic, usual_epilogue, usual_pipeline
 from tileconf._ops.mx_gemm.resources import SCALE_PACK, lds_bytes

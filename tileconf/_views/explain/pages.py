@@ -6,7 +6,7 @@ from typing import Any
 from tileconf._base.diagnostics import Kind
 from tileconf._base.spelling import flow, pair
 from tileconf._compiler.check import judge
-from tileconf._compiler.check.examples import Example, failing_example
+from tileconf._compiler.check.examples import Example, failing_example, repair_of
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Evidence, Rule
 from tileconf._views.explain.table_codes import TABLE_CODES
@@ -19,7 +19,8 @@ def rule_page(op: Op[Any], rule: Rule) -> str:
     found = judge.findings(op, judge.revisions_of(op, example.config, example.ck), frozenset())
     message = next(finding.fault.message for finding in found if finding.rule is rule)
     repairs = [
-        f"`{pair(key, value)}`" if value is not None else f"no `{key}`" for key, value in rule.repair.items()
+        f"`{pair(key, value)}`" if value is not None else f"no `{key}`"
+        for key, value in repair_of(op, rule).items()
     ]
     where = "" if example.is_yaml else ", which gets this far only as a config written in C++"
     paragraphs = [

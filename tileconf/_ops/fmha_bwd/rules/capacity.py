@@ -1,4 +1,4 @@
-"""The tiles must fit in LDS."""
+"""The rule that the tiles must fit in LDS."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import HARDWARE
@@ -18,7 +18,6 @@ def lds_suspects(c: FmhaConfig) -> str:
 
 
 @RULES.rule(
-    "lds-capacity",
     Kind.COMPILE,
     example={"hdim": 128, "bn0": 256},
     repair={"bn0": 128},

@@ -1,8 +1,9 @@
-"""Feature variants that CK cannot build, or gets wrong, for a tile."""
+"""Rules for the feature variants that CK cannot build, or gets wrong."""
 
 from tileconf._base.diagnostics import Kind
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind
 from tileconf._ck.revisions import facts
-from tileconf._ops.fmha_bwd.config import FmhaBiasType, FmhaConfig, FmhaDropout, FmhaMaskKind
+from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
 from tileconf._ops.fmha_bwd.rules.wording import DECODE_PIPELINE
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
@@ -11,7 +12,6 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
 
 
 @RULES.rule(
-    "pad-value",
     Kind.COMPILE,
     example={"features": {"pad": 4}},
     repair={"features": {"pad": 8}},
@@ -31,7 +31,6 @@ def pad_value(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-pad",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "features": {"pad": 1}},
     repair={"features": {"pad": 8}},
@@ -52,7 +51,6 @@ def trload_pad(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "dbias-needs-bias",
     Kind.UNSUPPORTED,
     example={"features": {"dbias": True}},
     repair={"features": {"bias": "elementwise", "dbias": True}},
@@ -70,7 +68,6 @@ def dbias_needs_bias(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "decode-bias",
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "features": {"bias": "elementwise"}},
     repair={"features": {"bias": "alibi"}},
@@ -92,7 +89,6 @@ def decode_bias(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "decode-features",
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "ck": "2025.11", "features": {"mask": "simplified"}},
     repair={"ck": "2026.11"},

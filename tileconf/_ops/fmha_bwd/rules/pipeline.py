@@ -1,11 +1,10 @@
-"""The flags that choose a pipeline, and where each pipeline exists."""
+"""Rules for the flags that choose a pipeline, and for the targets that have each pipeline."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import DataType
 from tileconf._ck.hardware import Isa, isa
-from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.config import FmhaConfig, uses_tdm
 from tileconf._ops.fmha_bwd.resources import is_empty_kernel
-from tileconf._ops.fmha_bwd.support import uses_tdm
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
@@ -16,8 +15,8 @@ TDM_ROW = {"targets": "gfx1250", "ck": "2026.11", "warps2": "2x2x1", "tdm_kr_ktr
 
 
 @RULES.rule(
-    "max-seq-q",
     Kind.COMPILE,
+    code="max-seq-q",
     example={**DECODE_ROW, "max_seq_q": 16},
     repair={"max_seq_q": 32},
     evidence=compiled("2025.11", "a static_assert in tile_fmha_shape.hpp")
@@ -35,7 +34,6 @@ def max_seq_q_value(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "decode-needs-trload",
     Kind.COMPILE,
     example={**DECODE_ROW, "trload": False},
     repair={"trload": True},
@@ -57,7 +55,6 @@ def decode_needs_trload(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-target",
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "targets": "gfx942"},
     repair={"targets": "gfx1250"},
@@ -76,7 +73,6 @@ def tdm_target(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-pipeline",
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "tdm_decode": True},
     repair={"tdm_decode": False},
@@ -99,8 +95,8 @@ def tdm_pipeline(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "qdo-slots",
     Kind.UNSUPPORTED,
+    code="qdo-slots",
     example={**TDM_ROW, "qdo_slots": -1},
     repair={"qdo_slots": 2},
     evidence=read("2026.11", "GetQDOSlots in block_fmha_bwd_pipeline_tdm_policy.hpp"),
@@ -119,7 +115,6 @@ def qdo_slots_value(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-target",
     Kind.WRONG_RESULT,
     example={"trload": True},
     repair={"targets": "gfx950"},
@@ -142,7 +137,6 @@ def trload_target(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-dtype",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "dtype": "fp32", "bm0": 16, "bn0": 64},
     repair={"trload": False},

@@ -1,12 +1,11 @@
-"""What a config may ask for at all: sizes, revision, element type and head dimensions."""
+"""Rules for the range of sizes, the CK revision, the element type and the head dimensions."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
 from tileconf._ck.hardware import has_mfma
 from tileconf._ck.revisions import knows_target
-from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.config import FmhaConfig, lacks_gfx11, lacks_tdm
 from tileconf._ops.fmha_bwd.rules.wording import POLICY
-from tileconf._ops.fmha_bwd.support import lacks_gfx11, lacks_tdm
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
@@ -43,10 +42,8 @@ def are_sizes(first: int, second: int, third: int) -> bool:
 
 
 @RULES.rule(
-    "size-range",
     Kind.COMPILE,
     example={"bk4": 0},
-    repair={"bk4": 32},
     evidence=read("2025.11", f"{POLICY} divides by these sizes"),
 )
 def size_range(c: FmhaConfig) -> Fault | None:
@@ -73,7 +70,6 @@ def size_range(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "ck-revision",
     Kind.UNSUPPORTED,
     example={"targets": "gfx1153", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
@@ -95,7 +91,6 @@ def ck_revision(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "gfx11-revision",
     Kind.WRONG_RESULT,
     example={"targets": "gfx1100", "ck": "2025.11", "bn0": 64},
     repair={"ck": "2026.11"},
@@ -114,10 +109,9 @@ def gfx11_revision(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "dtype",
     Kind.UNSUPPORTED,
+    code="dtype",
     example={"dtype": "fp8"},
-    repair={"dtype": "fp16"},
     evidence=read("2025.11", "FmhaBwdDQDKDVKernel in fmha_bwd_kernel.hpp names only these three types"),
     after=("ck-revision",),
 )
@@ -132,7 +126,6 @@ def element_type(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "dtype-target",
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "dtype": "fp32", "bm0": 16, "bn0": 64},
     repair={"dtype": "fp16"},
@@ -152,7 +145,6 @@ def dtype_target(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "hdim-symmetry",
     Kind.UNSUPPORTED,
     example={"hdim": None, "hdim_q": 128, "hdim_v": 64},
     repair={"hdim_v": 128},

@@ -1,4 +1,4 @@
-"""How tiles travel through LDS. CK sizes each step by integer division, and checks the product."""
+"""Rules for the default pipeline's loads and LDS layouts, which CK sizes by integer division."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
@@ -64,7 +64,6 @@ def keys_fit(c: FmhaConfig, bn0: int) -> bool:
 
 
 @RULES.rule(
-    "operand-layout",
     Kind.COMPILE,
     example={"hdim": 32, "bn0": 192},
     repair={"bn0": 128},
@@ -108,7 +107,6 @@ def bias_fits(c: FmhaConfig, bn0: int) -> bool:
 
 
 @RULES.rule(
-    "bias-layout",
     Kind.COMPILE,
     example={"bn0": 192, "hdim": 128, "targets": "gfx950"},
     repair={"bn0": 128},
@@ -132,7 +130,6 @@ def bias_layout(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "row-stats-share",
     Kind.COMPILE,
     example={"dtype": "fp32", "hdim": 32, "bm0": 48, "bn0": 32, "warps0": "1x2x1"},
     repair={"bm0": 32},
@@ -155,7 +152,6 @@ def row_stats_share(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "row-stats-cover",
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bm0": 48, "bn0": 64},
     repair={"bm0": 32},
@@ -179,7 +175,6 @@ def row_stats_cover(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "score-swizzle",
     Kind.WRONG_RESULT,
     example={"bm0": 16, "bn0": 192},
     repair={"bn0": 128},
@@ -207,7 +202,6 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "iglp-schedule",
     Kind.COMPILE,
     example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
     repair={"features": {"pad": 1}},

@@ -1,4 +1,4 @@
-"""The layouts of gfx1250's tensor DMA pipelines.
+"""Rules for the layouts of gfx1250's tensor DMA pipelines.
 
 They also need bm0 and bn0 to be multiples of the number of warps, which follows from bm0-multiple,
 warps2-split and bn0-multiple.
@@ -6,9 +6,8 @@ warps2-split and bn0-multiple.
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
-from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_bwd.config import FmhaConfig, uses_tdm
 from tileconf._ops.fmha_bwd.rules.pipeline import TDM_ROW
-from tileconf._ops.fmha_bwd.support import uses_tdm
 from tileconf._rules.rule import Fault, RuleSet, read
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
@@ -26,7 +25,6 @@ def pad_interval_fault(c: FmhaConfig, hdim: int) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-hdim",
     Kind.COMPILE,
     example={**TDM_ROW, "hdim": 192},
     repair={"hdim": 128},
@@ -44,7 +42,6 @@ def tdm_hdim(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-dq-pairs",
     Kind.COMPILE,
     example={**TDM_ROW, "warps2": "1x4x1"},
     repair={"warps2": "2x2x1"},

@@ -1,4 +1,4 @@
-"""The block tile must be a whole number of warp tiles in each of the five GEMMs."""
+"""Rules that the block tile is a whole number of warp tiles in each of the five GEMMs."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
@@ -32,7 +32,6 @@ def bk4_advice(c: FmhaConfig) -> str:
 
 
 @RULES.rule(
-    "k-extents",
     Kind.COMPILE,
     example={"bk1": 16},
     repair={"bk1": 32},
@@ -52,7 +51,6 @@ def k_extents(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "k-extents-cover",
     Kind.WRONG_RESULT,
     example={"bk0": 32},
     repair={"bk0": 64},
@@ -91,7 +89,6 @@ def hdim_fault(c: FmhaConfig, hdim: int) -> Fault | None:
 
 
 @RULES.rule(
-    "hdim-multiple",
     Kind.COMPILE,
     example={"hdim": 80},
     repair={"hdim": 96},
@@ -108,10 +105,8 @@ def hdim_multiple(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bm0-multiple",
     Kind.COMPILE,
     example={"bm0": 24},
-    repair={"bm0": 32},
     evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
     after=("warp-grid", "warp-tile-pair"),
 )
@@ -131,10 +126,8 @@ def bm0_multiple(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bn0-multiple",
     Kind.COMPILE,
     example={"bn0": 96},
-    repair={"bn0": 128},
     evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
     after=("warp-grid", "warp-tile-pair", "decode-needs-trload"),
 )
@@ -154,7 +147,6 @@ def bn0_multiple(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warps2-split",
     Kind.COMPILE,
     example={"warps2": "4x1x1"},
     repair={"warps2": "1x4x1"},
@@ -176,10 +168,8 @@ def warps2_split(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bk4-multiple",
     Kind.COMPILE,
     example={"bk4": 8},
-    repair={"bk4": 32},
     evidence=compiled("2025.11", f"MakeSGradRegSliceBlockDescriptor in {POLICY}")
     + read("2026.11", "warp_gemm_dispatcher.hpp, for gfx1250 too"),
     after=("warp-tile-pair",),
@@ -200,10 +190,8 @@ def bk4_multiple(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bk4-above-bn0",
     Kind.WRONG_RESULT,
     example={"bk4": 256},
-    repair={"bk4": 32},
     evidence=run("2025.11", "k4_loops in each dQ/dK/dV pipeline"),
     after=("bk4-multiple", "bn0-multiple"),
 )
@@ -218,10 +206,8 @@ def bk4_above_bn0(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bk4-divides-bn0",
     Kind.COMPILE,
     example={"bk4": 96},
-    repair={"bk4": 32},
     evidence=compiled("2025.11", "k4_loops in each dQ/dK/dV pipeline"),
     after=("bk4-above-bn0",),
 )
@@ -236,7 +222,6 @@ def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile-repeat",
     Kind.WRONG_RESULT,
     example={
         "targets": "gfx950",

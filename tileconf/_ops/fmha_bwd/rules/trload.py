@@ -1,4 +1,4 @@
-"""The layouts and the instruction schedule of the trload pipelines, decode included."""
+"""Rules for the layouts and the instruction schedule of the trload pipelines, decode included."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, lcm
@@ -32,7 +32,6 @@ def line_fault(c: FmhaConfig, hdim: int) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-hdim",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 96},
     repair={"trload": False},
@@ -50,7 +49,6 @@ def trload_hdim(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-bm0",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "bm0": 128},
     repair={"bm0": 32},
@@ -92,7 +90,6 @@ def line_split_fault(c: FmhaConfig, hdim: int) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-layout",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "bm0": 16},
     repair={"bm0": 32},
@@ -140,7 +137,6 @@ def longest_schedule(c: FmhaConfig) -> int:
 
 
 @RULES.rule(
-    "trload-schedule",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 128, "bm0": 64, "bn0": 64, "warps0": "1x1x1", "warp_tile0": "16x16x32"},
     repair={"warps0": "1x4x1"},
@@ -166,7 +162,6 @@ def trload_schedule(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "decode-warps",
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "bn0": 32, "warps0": "1x2x1"},
     repair={"warps0": "1x1x1"},
@@ -188,7 +183,6 @@ def decode_warps(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "decode-bn0",
     Kind.WRONG_RESULT,
     example={**DECODE_ROW, "bm0": 16, "max_seq_q": 16, "bn0": 64},
     repair={"bn0": 32},

@@ -10,8 +10,8 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
 
 
 @RULES.rule(
-    "occupancy",
     Kind.PERFORMANCE,
+    code="occupancy",
     example={"occupancy": -2},
     repair={"occupancy": 1},
     evidence=read("2025.11", "kentry in kernel_launch.hpp passes the value to __launch_bounds__"),
@@ -30,7 +30,6 @@ def occupancy_hint(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "register-spill",
     Kind.PERFORMANCE,
     example={"targets": "gfx1201", "bn0": 256},
     repair={"bn0": 64},

@@ -1,4 +1,4 @@
-"""Warp grids and warp tiles."""
+"""Rules for warp grids and warp tiles."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
@@ -31,7 +31,6 @@ def takes_score_fragments(c: FmhaConfig, wk1: int) -> bool:
 
 
 @RULES.rule(
-    "warp-count",
     Kind.COMPILE,
     example={"warps0": "1x4x1", "warps1": "4x1x1", "warps2": "1x2x1"},
     repair={"warps2": "1x4x1"},
@@ -55,8 +54,8 @@ def warp_count(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "block-size",
     Kind.WRONG_RESULT,
+    code="block-size",
     example={"warps0": "1x32x1"},
     repair={"warps0": "1x4x1"},
     evidence=run("2025.11", "every AMD target caps a workgroup, and its __launch_bounds__, at 1024"),
@@ -77,7 +76,6 @@ def block_threads(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-grid",
     Kind.WRONG_RESULT,
     example={"warps0": "2x2x1"},
     repair={"warps0": "1x4x1"},
@@ -114,8 +112,8 @@ def warp_grid(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile",
     Kind.COMPILE,
+    code="warp-tile",
     example={"warp_tile0": "16x16x8"},
     repair={"warp_tile0": "16x16x16"},
     evidence=compiled("2025.11", "the specialisations in warp_gemm_dispatcher.hpp"),
@@ -141,7 +139,6 @@ def warp_tile_exists(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile-target",
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "bn0": 64, "warp_tile0": "16x16x32"},
     repair={"warp_tile0": "16x16x16"},
@@ -172,7 +169,6 @@ def warp_tile_target(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "trload-warp-tile",
     Kind.COMPILE,
     example={**TRLOAD_ROW, "hdim": 128, "warp_tile0": "32x32x16", "warp_tile1": "32x32x16"},
     repair={"warp_tile0": "16x16x32", "warp_tile1": "16x16x32"},
@@ -199,7 +195,6 @@ def trload_warp_tile(c: FmhaConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile-pair",
     Kind.WRONG_RESULT,
     example={"warp_tile1": "16x16x32"},
     repair={"warp_tile1": "16x16x16"},

@@ -1,4 +1,4 @@
-"""The comp_async pipeline, which copies A and B straight from global memory into LDS."""
+"""Rules for the comp_async pipeline, which copies A and B straight from global memory into LDS."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.copies import (
@@ -11,12 +11,13 @@ from tileconf._ck.copies import (
     operand_b,
 )
 from tileconf._ck.gemm_rules import GENERATORS
-from tileconf._ck.gemm_types import Pad, Pipeline
+from tileconf._ck.gemm_types import Pad
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW
-from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, compiled
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -40,7 +41,6 @@ def copy_problem(c: GemmConfig, operand: Operand, name: str) -> str:
 
 
 @RULES.rule(
-    "async-width",
     Kind.COMPILE,
     example={"pipeline": "comp_async"},
     repair={"pipeline": "compv4"},
@@ -63,7 +63,6 @@ def async_width(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-layout",
     Kind.UNSUPPORTED,
     example={**ASYNC_ROW, "layout": "rrr"},
     repair={"pipeline": "compv4"},
@@ -81,7 +80,6 @@ def async_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-pad",
     Kind.WRONG_RESULT,
     example={**ASYNC_ROW, "pad": False},
     repair={"pad": True},
@@ -99,7 +97,6 @@ def async_pad(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-fp8-depth",
     Kind.WRONG_RESULT,
     example={**ASYNC_FP8_ROW, "warp_tile": "16x16x64"},
     repair={"warp_tile": "16x16x128"},
@@ -117,7 +114,6 @@ def async_fp8_depth(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-fp8-width",
     Kind.COMPILE,
     example={**ASYNC_FP8_ROW, "warp_tile": "32x32x128"},
     repair={"warp_tile": "16x16x128"},

@@ -1,9 +1,9 @@
-"""What every other rule takes for granted."""
+"""Rules for the range of sizes, the CK revision and the block size. They run first."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE
 from tileconf._ck import gemm_rules
-from tileconf._ck.gemm_types import is_tdm_epilogue, needs_tdm
+from tileconf._ck.pipelines import is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import knows_target
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, revision_has
 from tileconf._rules.rule import Fault, RuleSet, read, run
@@ -18,13 +18,10 @@ def size_range(c: GemmConfig) -> Fault | None:
     return gemm_rules.size_range(c)
 
 
-RULES.adopt(
-    gemm_rules.size_range, test=size_range, example={"tile": "128x128x131072"}, repair={"tile": "128x128x64"}
-)
+RULES.adopt(gemm_rules.size_range, test=size_range, example={"tile": "128x128x131072"})
 
 
 @RULES.rule(
-    "ck-revision",
     Kind.UNSUPPORTED,
     example={"targets": "gfx1250", "ck": "2025.11", "warp_tile": "16x16x32"},
     repair={"ck": "2026.11"},

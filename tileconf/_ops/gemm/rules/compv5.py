@@ -1,12 +1,12 @@
-"""The compv5 pipeline, in which two groups of waves take turns to load and to multiply."""
+"""Rules for the compv5 pipeline, in which two groups of waves take turns to load and to multiply."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, volume
 from tileconf._ck.copies import Operand, load_width, operand_a, operand_b
-from tileconf._ck.gemm_types import Pipeline
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig
-from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -25,7 +25,6 @@ def transposes_vectors(c: GemmConfig, operand: Operand) -> bool:
 
 
 @RULES.rule(
-    "compv5-revision",
     Kind.COMPILE,
     example={**COMPV5_ROW, "ck": "2026.11"},
     repair={"ck": "2025.11"},
@@ -44,7 +43,6 @@ def compv5_revision(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "compv5-waves",
     Kind.COMPILE,
     example={**COMPV5_ROW, "warps": "1x1x1"},
     repair={"warps": "1x1x2"},
@@ -71,7 +69,6 @@ def compv5_waves(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "compv5-layout",
     Kind.COMPILE,
     example={**COMPV5_ROW, "layout": "crr"},
     repair={"layout": "rcr"},
@@ -92,8 +89,8 @@ def compv5_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "compv5-suspect",
     Kind.WRONG_RESULT,
+    code="compv5-suspect",
     example={**COMPV5_ROW, "warps": "1x1x4"},
     repair={"warps": "1x1x2"},
     evidence=read("2025.11", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp")

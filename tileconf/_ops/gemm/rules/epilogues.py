@@ -1,11 +1,12 @@
-"""The way of C from the accumulators to global memory."""
+"""Rules for the epilogues, which store C from the accumulators to global memory."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
 from tileconf._ck import gemm_rules
 from tileconf._ck.epilogues import is_odd_repeat, shuffle_group
-from tileconf._ck.gemm_types import Epilogue, c_is_row_major
 from tileconf._ck.hardware import has_mfma
+from tileconf._ck.layouts import c_is_row_major
+from tileconf._ck.pipelines import Epilogue
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import m_repeat
 from tileconf._ops.gemm.config import GemmConfig
@@ -30,7 +31,6 @@ def shuffle_group_problem(c: GemmConfig, outcome: str) -> str:
 
 
 @RULES.rule(
-    "c-layout",
     Kind.COMPILE,
     example={"layout": "rcc"},
     repair={"epilogue": "default"},
@@ -54,7 +54,6 @@ def c_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "padded-byte-store",
     Kind.COMPILE,
     example={"dtype": {"a": "fp8", "b": "fp8", "c": "fp8"}, "epilogue": "default", "pad": True},
     repair={"epilogue": "cshuffle"},
@@ -84,7 +83,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "cshuffle-repeat",
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "tile": "96x64x64", "warp_tile": "16x16x16"},
     repair={"tile": "64x64x64"},
@@ -116,7 +114,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "cshuffle-repeat-suspect",
     Kind.WRONG_RESULT,
     example={"ck": "2026.11", "dtype": "int8", "tile": "192x128x64", "warps": "1x4x1"},
     repair={"tile": "128x128x64"},

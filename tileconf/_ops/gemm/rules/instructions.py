@@ -1,13 +1,13 @@
-"""The types and the warp tile must name a matrix instruction that CK can use on the target."""
+"""Rules that the types and the warp tile name a matrix instruction that CK can use on the target."""
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType
-from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import Isa, isa
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
+from tileconf._ck.warp_gemms import multiplies
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.warp_tiles import (
-    has_instruction,
     has_operand_pair,
     is_dispatched,
     legal_warp_tiles,
@@ -35,10 +35,8 @@ def warp_tile_advice(c: GemmConfig) -> str:
 
 
 @RULES.rule(
-    "operand-types",
     Kind.COMPILE,
     example={"dtype": {"a": "fp16", "b": "bf16", "c": "fp16"}},
-    repair={"dtype": "fp16"},
     evidence=compiled("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp"),
     after=("ck-revision",),
 )
@@ -57,7 +55,6 @@ def operand_types(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "mixed-operands",
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "fp8", "b": "bf8", "c": "fp16"}, "ck": "2025.11"},
     repair={"pipeline": "compv4"},
@@ -81,7 +78,6 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "c-type",
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "int8", "b": "int8", "c": "fp8"}},
     repair={"dtype": "int8"},
@@ -102,7 +98,6 @@ def c_type(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "bf8-c",
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "dtype": {"a": "bf8", "b": "bf8", "c": "bf8"}},
     repair={"dtype": {"a": "bf8", "b": "bf8", "c": "fp8"}},
@@ -122,8 +117,8 @@ def bf8_c(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile",
     Kind.COMPILE,
+    code="warp-tile",
     example={"warp_tile": "16x16x8"},
     repair={"warp_tile": "16x16x16"},
     evidence=compiled("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp")
@@ -145,7 +140,6 @@ def warp_tile_known(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile-target",
     Kind.WRONG_RESULT,
     example={"dtype": "fp8", "warp_tile": "32x32x64"},
     repair={"warp_tile": "32x32x32"},
@@ -159,7 +153,7 @@ def warp_tile_target(c: GemmConfig) -> Fault | None:
 
     CK accepts another GPU's warp tile and leaves its body empty. The kernel builds, runs and writes zeros.
     """
-    if has_instruction(c):
+    if multiplies(c.target, c.dtype.a, c.warp_tile):
         return None
     return Fault(
         warp_tile_fields(c),
@@ -169,7 +163,6 @@ def warp_tile_target(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "int8-target",
     Kind.WRONG_RESULT,
     example={"targets": "gfx90a", "dtype": "int8"},
     repair={"targets": "gfx942"},
@@ -192,7 +185,6 @@ def int8_target(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "transposed-read",
     Kind.COMPILE,
     example={"targets": "gfx950", "layout": "crr", "warp_tile": "64x4x16"},
     repair={"warp_tile": "32x32x16"},

@@ -1,10 +1,11 @@
-"""Which pipeline goes with which target, scheduler, epilogue and waves."""
+"""Rules for the targets, schedulers, epilogues and waves that each pipeline takes."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck import gemm_rules
 from tileconf._ck.gemm_rules import GENERATORS
-from tileconf._ck.gemm_types import Epilogue, Pipeline, block_size, is_tdm_epilogue, needs_tdm
+from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, has_mfma, isa
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._rules.rule import Fault, RuleSet, compiled, read
@@ -18,7 +19,6 @@ TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
 
 
 @RULES.rule(
-    "tdm-target",
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "targets": "gfx950"},
     repair={"targets": "gfx1250"},
@@ -39,7 +39,6 @@ def tdm_target(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-target",
     Kind.COMPILE,
     example={"targets": "gfx1201", "warp_tile": "16x16x16", "tile": "64x64x64", "pipeline": "comp_async"},
     repair={"pipeline": "compv4"},
@@ -68,7 +67,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "pipeline-epilogue",
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "epilogue": "cshuffle"},
     repair={"epilogue": "tdm"},
@@ -102,7 +100,6 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "persistent-ignored",
     Kind.UNSUPPORTED,
     example={"ck": "2025.11", "pipeline": "compv6", "persistent": True},
     repair={"persistent": False},
@@ -121,7 +118,6 @@ def persistent_ignored(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "compv6-waves",
     Kind.COMPILE,
     example={
         "targets": "gfx1201",

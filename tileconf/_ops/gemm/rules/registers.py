@@ -1,4 +1,4 @@
-"""The accumulators and operands must fit a wave's registers."""
+"""Rules that the accumulators and operands fit a wave's registers."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import DataType, volume
@@ -16,7 +16,6 @@ RULES: RuleSet[GemmConfig] = RuleSet()
 
 
 @RULES.rule(
-    "fp32-accumulators",
     Kind.WRONG_RESULT,
     example={**GFX1250_ROW, "dtype": "fp32", "tile": "256x256x16", "warp_tile": "16x16x4"},
     repair={"tile": "256x128x16"},
@@ -50,7 +49,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "register-spill",
     Kind.PERFORMANCE,
     example={"tile": "256x256x64", "warps": "2x1x1"},
     repair={"warps": "2x2x1"},

@@ -1,4 +1,4 @@
-"""The way of A and B from global memory through LDS."""
+"""Rules for the loads of A and B from global memory, and for their layout in LDS."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, is_power_of_two, volume
@@ -13,14 +13,15 @@ from tileconf._ck.copies import (
 )
 from tileconf._ck.epilogues import epilogue_lds_bytes
 from tileconf._ck.gemm_rules import GENERATORS
-from tileconf._ck.gemm_types import PACKED_B_PIPELINES, Pipeline, needs_tdm
 from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.lds import has_transposed_reads, rows_per_lds_line, xor_stays_inside
+from tileconf._ck.pipelines import PACKED_B_PIPELINES, Pipeline, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import m_repeat
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import lds_access_bytes, lds_buffer_bytes, lds_buffers
-from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS, k_per_lane
+from tileconf._ops.gemm.warp_tiles import k_per_lane
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -85,7 +86,6 @@ def b_leaves_lds(c: GemmConfig) -> bool:
 
 
 @RULES.rule(
-    "packed-b-tile",
     Kind.COMPILE,
     example={"pipeline": "preshufflev2", "tile": "64x128x64", "warp_tile": "32x32x8"},
     repair={"pipeline": "compv4"},
@@ -120,7 +120,6 @@ def packed_b_tile(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "packed-b",
     Kind.WRONG_RESULT,
     example={"pipeline": "preshufflev2"},
     repair={"pipeline": "compv4"},
@@ -139,10 +138,8 @@ def packed_b(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "load-distribution",
     Kind.COMPILE,
     example={"tile": "128x128x96"},
-    repair={"tile": "128x128x64"},
     evidence=compiled("2025.11", "core/algorithm/static_encoding_pattern.hpp"),
     after=("packed-b", "compv5-waves", "async-target", "vector-transpose"),
 )
@@ -163,7 +160,6 @@ def load_distribution(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "lds-k-lanes",
     Kind.COMPILE,
     example={
         "ck": "2026.11",
@@ -193,7 +189,6 @@ def lds_k_lanes(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "lds-swizzle",
     Kind.WRONG_RESULT,
     example={"ck": "2025.11", "layout": "crr", "tile": "128x128x48"},
     repair={"tile": "128x128x64"},

@@ -1,9 +1,10 @@
-"""Stream-K, which deals the K tiles of the whole problem out evenly among the workgroups."""
+"""Rules for Stream-K, which deals the K tiles of the whole problem out evenly among the workgroups."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
 from tileconf._ck.copies import vector_c
-from tileconf._ck.gemm_types import Epilogue, Pipeline, c_is_row_major, is_tdm_epilogue, is_tdm_pipeline
+from tileconf._ck.layouts import c_is_row_major
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, is_tdm_pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._ops.gemm.rules.pipelines import TDM_ROW
@@ -22,7 +23,6 @@ _ASSERTED = read("2026.11", "an assertion in ops/gemm/kernel/streamk_gemm/stream
 
 
 @RULES.rule(
-    "stream-k-pipeline",
     Kind.COMPILE,
     example={"stream_k": "linear", "pipeline": "compv6"},
     repair={"pipeline": "compv3"},
@@ -43,7 +43,6 @@ def stream_k_pipeline(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "stream-k-c-layout",
     Kind.COMPILE,
     example={**TDM_ROW, "stream_k": "tree", "layout": "rcc"},
     repair={"layout": "rcr"},
@@ -63,7 +62,6 @@ def stream_k_c_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "stream-k-atomic",
     Kind.COMPILE,
     example={**TDM_ROW, "stream_k": "atomic"},
     repair={"epilogue": "cshuffle"},
@@ -100,7 +98,6 @@ def stream_k_atomic(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "stream-k-epilogue",
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "stream_k": "tree", "epilogue": "tdmstaged"},
     repair={"epilogue": "tdm"},
@@ -124,7 +121,6 @@ def stream_k_epilogue(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "stream-k-waves",
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "stream_k": "tree", "warps": "1x2x2"},
     repair={"warps": "2x2x1"},
@@ -143,7 +139,6 @@ def stream_k_waves(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "stream-k-precision",
     Kind.WRONG_RESULT,
     example={"stream_k": "atomic", "dtype": "bf16"},
     repair={"stream_k": "linear"},

@@ -1,14 +1,14 @@
-"""The pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
+"""Rules for the pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, ceil_div, is_power_of_two, volume
 from tileconf._ck import gemm_rules
 from tileconf._ck.gemm_rules import GENERATORS
-from tileconf._ck.gemm_types import Pipeline, needs_tdm
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
+from tileconf._ck.pipelines import Pipeline, needs_tdm
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
-from tileconf._ops.gemm.warp_tiles import K_CONTIGUOUS_LAYOUTS
 from tileconf._rules.rule import Fault, RuleSet, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -23,7 +23,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "tdm-persistent",
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "persistent": True},
     repair={"persistent": False},
@@ -41,7 +40,6 @@ def tdm_persistent(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-fp32-layout",
     Kind.WRONG_RESULT,
     example={**TDM_ROW, "dtype": "fp32", "layout": "rrr", "tile": "64x64x16", "warp_tile": "16x16x4"},
     repair={"pipeline": "compv3", "epilogue": "cshuffle"},
@@ -83,7 +81,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "tdm-v3-layout",
     Kind.COMPILE,
     example={**V3_ROW, "dtype": "fp8", "layout": "rrr", "warp_tile": "16x16x64"},
     repair={"pipeline": "compv3"},
@@ -101,7 +98,6 @@ def tdm_v3_layout(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-v3-support",
     Kind.UNSUPPORTED,
     example={**V3_ROW, "warps": "4x1x1"},
     repair={"warps": "2x2x1"},
@@ -128,7 +124,6 @@ def tdm_v3_support(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-v3-registers",
     Kind.COMPILE,
     example={**V3_ROW, "tile": "512x256x32", "warps": "4x4x1"},
     repair={"tile": "256x256x32"},
@@ -166,7 +161,6 @@ def tdm_v3_registers(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-pc-ring",
     Kind.COMPILE,
     example={**PC_ROW, "pipeline": "comp_tdm_pc_s6l0"},
     repair={"pipeline": "comp_tdm_pc_s4l0"},
@@ -190,7 +184,6 @@ def tdm_pc_ring(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-pc-hang",
     Kind.WRONG_RESULT,
     example={**PC_ROW, "warps": "4x4x1"},
     repair={"warps": "4x2x1"},
@@ -208,7 +201,6 @@ def tdm_pc_hang(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tdm-pc-accumulators",
     Kind.UNSUPPORTED,
     example={**PC_ROW, "tile": "256x256x64"},
     repair={"warps": "4x2x1"},

@@ -1,10 +1,10 @@
-"""The waves must cover the block tile, and the block tile must fit LDS."""
+"""Rules that the waves cover the block tile, and that the block tile fits LDS."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.copies import can_load, operand_a, operand_b
 from tileconf._ck.epilogues import epilogue_lds_bytes
-from tileconf._ck.gemm_types import Epilogue, Pipeline, is_tdm_epilogue
 from tileconf._ck.hardware import HARDWARE, Isa, isa
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import has_remainder, remainder_text, tile_step
 from tileconf._ops.gemm.config import GemmConfig
@@ -37,7 +37,6 @@ def lds_breakdown(c: GemmConfig) -> str:
 
 
 @RULES.rule(
-    "lds-capacity",
     Kind.COMPILE,
     example={"tile": "192x128x128", "warps": "1x4x1"},
     repair={"tile": "128x128x128"},
@@ -64,10 +63,8 @@ def lds_capacity(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tile-divisibility",
     Kind.COMPILE,
     example={"tile": "96x128x64"},
-    repair={"tile": "128x128x64"},
     evidence=compiled("2025.11", "block_universal_gemm_as_bs_cr.hpp and cshuffle_epilogue.hpp"),
     after=("block-size", "transposed-read"),
 )
@@ -83,7 +80,6 @@ def tile_divisibility(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tile-remainder",
     Kind.WRONG_RESULT,
     example={"tile": "96x128x64", "pipeline": "compv4", "epilogue": "default"},
     repair={"tile": "128x128x64"},
@@ -103,10 +99,8 @@ def tile_remainder(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "k-waves",
     Kind.WRONG_RESULT,
     example={"warps": "2x1x2"},
-    repair={"warps": "2x2x1"},
     evidence=run("2025.11", "block_universal_gemm_as_bs_cr.hpp; wrong if the next workgroup runs first")
     + reported("the generators refuse it for preshuffled GEMM, for this cause"),
     after=("tile-remainder", "stream-k-waves"),

@@ -1,4 +1,4 @@
-"""Vector widths that are fixed below the native ones."""
+"""Rules for vector widths that are fixed below the native ones."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
@@ -13,8 +13,9 @@ from tileconf._ck.copies import (
     vector_b,
     vector_c,
 )
-from tileconf._ck.gemm_types import NATIVE, Epilogue, needs_tdm
+from tileconf._ck.gemm_types import NATIVE
 from tileconf._ck.lds import has_transposed_reads
+from tileconf._ck.pipelines import Epilogue, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import has_fixed_widths
@@ -33,7 +34,6 @@ def width_problem(name: str, width: int) -> str:
 
 
 @RULES.rule(
-    "vector-width",
     Kind.COMPILE,
     example={"vector": [6, 4, 0]},
     repair={"vector": [4, 4, 0]},
@@ -57,7 +57,6 @@ def vector_width(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "vector-transpose",
     Kind.COMPILE,
     example={"ck": "2025.11", "layout": "rrr", "vector": [4, 4, 0]},
     repair={"vector": [4, 0, 0]},
@@ -81,7 +80,6 @@ def vector_transpose(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "vector-pipeline",
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "pipeline": "comp_tdm_v3", "vector": [0, 0, 4]},
     repair={"vector": "native"},
@@ -102,7 +100,6 @@ def vector_pipeline(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "vector-epilogue",
     Kind.UNSUPPORTED,
     example={"layout": "rcc", "epilogue": "default", "vector": [4, 4, 2]},
     repair={"vector": [4, 4, 0]},

@@ -1,7 +1,6 @@
 """The grouped GEMM rules, in the order in which they run."""
 
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig
-from tileconf._ops.grouped_gemm.rules import copies, scope, tiling
 from tileconf._rules.rule import RuleSet
 
-RULES: RuleSet[GemmGroupedConfig] = RuleSet(scope.RULES, tiling.RULES, copies.RULES)
+RULES: RuleSet[GemmGroupedConfig] = RuleSet.gather(__name__, "scope tiling copies")

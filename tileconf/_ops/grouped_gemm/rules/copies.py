@@ -1,19 +1,12 @@
-"""How A and B get into LDS, and C out of it. Only given clusters and widths are tested: derived ones fit."""
+"""Rules for the copies of A, B and C through LDS. Derived clusters and widths fit, and are not tested."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
-from tileconf._ck.gemm_types import c_is_row_major
+from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, GemmGroupedCluster
 from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.layouts import c_is_row_major
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
-from tileconf._ops.grouped_gemm.config import (
-    DERIVED_CLUSTER,
-    DERIVED_MN,
-    ON_RDNA4,
-    GemmGroupedCluster,
-    GemmGroupedConfig,
-    block_size,
-    is_wmma,
-)
+from tileconf._ops.grouped_gemm.config import ON_RDNA4, GemmGroupedConfig, block_size, is_wmma
 from tileconf._ops.grouped_gemm.derive import (
     WMMA_SIZE,
     Operand,
@@ -39,7 +32,6 @@ _READING_GROUPS = 4  # along K; CK's swizzle counts 64 lanes
 
 
 @RULES.rule(
-    "vector-width",
     Kind.UNSUPPORTED,
     example={"vector": [3, 0, 0]},
     repair={"vector": [4, 0, 0]},
@@ -74,8 +66,8 @@ def _cluster_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
 
 
 @RULES.rule(
-    "load-cluster",
     Kind.COMPILE,
+    code="load-cluster",
     example={"cluster_a": "16x16x1"},
     repair={"cluster_a": "8x32x1"},
     evidence=compiled("2025.11", "the assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp"),
@@ -103,8 +95,8 @@ def _width_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
 
 
 @RULES.rule(
-    "load-width",
     Kind.COMPILE,
+    code="load-width",
     example={"vector": [8, 8, 0], "k1": 4},
     repair={"vector": [4, 4, 0]},
     evidence=compiled("2025.11", "RunRead in thread/threadwise_tensor_slice_transfer_v3r1.hpp"),
@@ -138,7 +130,6 @@ def _wave_copy_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | Non
 
 
 @RULES.rule(
-    "wave-copy",
     Kind.WRONG_RESULT,
     example={**ON_RDNA4, "tile": "32x128x48", "pad": False},
     repair={"tile": "32x128x64"},
@@ -177,7 +168,6 @@ def _swizzle_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
 
 
 @RULES.rule(
-    "lds-swizzle",
     Kind.WRONG_RESULT,
     example={**ON_RDNA4, "tile": "128x128x48", "lds_pad": False},
     repair={"lds_pad": True},
@@ -196,8 +186,8 @@ def lds_swizzle(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "shuffle",
     Kind.COMPILE,
+    code="shuffle",
     example={"shuffle": "4x1"},
     repair={"shuffle": "2x1"},
     evidence=compiled("2025.11", "the assertions of both CShuffle epilogues"),
@@ -215,8 +205,8 @@ def shuffle_divides(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "store-cluster",
     Kind.COMPILE,
+    code="store-cluster",
     example={"cluster_c": "16x16", "vector": [0, 0, 8]},
     repair={"cluster_c": "32x8"},
     evidence=compiled("2025.11", "block/thread_group_tensor_slice_transfer_v7.hpp and _v7r3.hpp"),
@@ -241,7 +231,6 @@ def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "store-direction",
     Kind.WRONG_RESULT,
     example={"layout": "rcc", "vector": [0, 0, 8]},
     repair={"vector": None},
@@ -261,10 +250,8 @@ def store_direction(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "lds-capacity",
     Kind.COMPILE,
     example={"tile": "128x128x128"},
-    repair={"tile": "128x128x64"},
     evidence=read("2025.11", "GetSharedMemoryNumberOfByte of both gridwise GEMMs"),
     after=(*TILING_RULES, "shuffle"),
 )

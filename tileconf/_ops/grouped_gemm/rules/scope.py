@@ -1,17 +1,15 @@
-"""Which device op has which targets, types and settings."""
+"""Rules for the targets, types and settings that each device op takes."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
-from tileconf._ck.gemm_types import Scheduler
+from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, GemmGroupedCluster
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
+from tileconf._ck.pipelines import Scheduler
 from tileconf._ck.revisions import knows_target
 from tileconf._ck.tiling import is_shape
 from tileconf._ops.grouped_gemm.config import (
-    DERIVED_CLUSTER,
-    DERIVED_MN,
     ON_RDNA4,
-    GemmGroupedCluster,
     GemmGroupedConfig,
     GemmGroupedPipeline,
     is_wmma,
@@ -29,10 +27,8 @@ def _is_cluster(cluster: GemmGroupedCluster) -> bool:
 
 
 @RULES.rule(
-    "size-range",
     Kind.COMPILE,
     example={"tile": "128x128x131072"},
-    repair={"tile": "128x128x64"},
     evidence=read("2025.11", "tensor_operation/gpu/grid/ divides by these sizes"),
 )
 def size_range(c: GemmGroupedConfig) -> Fault | None:
@@ -57,7 +53,6 @@ def size_range(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "grouped-target",
     Kind.UNSUPPORTED,
     example={"device_op": "wmma"},
     repair={"device_op": "xdl"},
@@ -77,7 +72,6 @@ def grouped_target(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "ck-revision",
     Kind.UNSUPPORTED,
     example={**ON_RDNA4, "ck": "2025.11"},
     repair={"device_op": "xdl"},
@@ -105,7 +99,6 @@ def _converts_b(c: GemmGroupedConfig) -> bool:
 
 
 @RULES.rule(
-    "operand-types",
     Kind.UNSUPPORTED,
     example={"dtype": {"a": "bf16", "b": "fp8"}},
     repair={"dtype": {"a": "fp16", "b": "fp8"}},
@@ -129,7 +122,6 @@ def operand_types(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "matrix-type",
     Kind.UNSUPPORTED,
     example={"targets": "gfx90a", "dtype": "fp8"},
     repair={"targets": "gfx942"},
@@ -151,7 +143,6 @@ def matrix_type(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "xdl-only",
     Kind.UNSUPPORTED,
     example={**ON_RDNA4, "prefetch": 1},
     repair={"prefetch": None},
@@ -177,8 +168,8 @@ def xdl_only(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "pipeline",
     Kind.COMPILE,
+    code="pipeline",
     example={**ON_RDNA4, "pipeline": "v3", "scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
     evidence=compiled("2025.11", "gridwise_gemm_pipeline_selector.hpp")
@@ -202,7 +193,6 @@ def pipeline_exists(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "prefetch-ignored",
     Kind.UNSUPPORTED,
     example={"pipeline": "v2", "prefetch": 2},
     repair={"prefetch": None},

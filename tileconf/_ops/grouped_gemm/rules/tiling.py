@@ -1,4 +1,4 @@
-"""How the waves and their matrix instructions cover the tile."""
+"""Rules that the waves and their matrix instructions cover the block tile."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, is_power_of_two
@@ -28,7 +28,6 @@ TILING_RULES = ("block-size", "k1", "wmma-k1", "tile-divisibility", "tile-remain
 
 
 @RULES.rule(
-    "empty-kernel",
     Kind.WRONG_RESULT,
     example={"targets": "gfx1201", "device_op": "xdl"},
     repair={"warp_tile": "16x16x16"},
@@ -56,8 +55,8 @@ def is_warp_tile(c: GemmGroupedConfig) -> bool:
 
 
 @RULES.rule(
-    "warp-tile",
     Kind.UNSUPPORTED,
+    code="warp-tile",
     example={"targets": "gfx1201"},
     repair={"warp_tile": "16x16x16"},
     evidence=compiled("2025.11", "WmmaSelector and MfmaSelector in warp/, for 32x32 on RDNA"),
@@ -77,10 +76,8 @@ def warp_tile_exists(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "k-waves",
     Kind.UNSUPPORTED,
     example={"warps": "2x1x2"},
-    repair={"warps": "2x2x1"},
     evidence=read("2025.11", "the template parameters of both device ops"),
 )
 def k_waves(c: GemmGroupedConfig) -> Fault | None:
@@ -92,10 +89,9 @@ def k_waves(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "block-size",
     Kind.WRONG_RESULT,
+    code="block-size",
     example={"warps": "4x2x1"},
-    repair={"warps": "2x2x1"},
     evidence=run("2025.11", "both kernels have __launch_bounds__(CK_MAX_THREAD_PER_BLOCK)"),
     after=("k-waves",),
 )
@@ -108,8 +104,8 @@ def block_size_limit(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "k1",
     Kind.UNSUPPORTED,
+    code="k1",
     example={"k1": 6},
     repair={"k1": 8},
     evidence=read("2025.11", "utility/dtype_vector.hpp, and KPack in the gridwise GEMMs"),
@@ -127,7 +123,6 @@ def k1_length(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "wmma-k1",
     Kind.COMPILE,
     example={**ON_RDNA4, "k1": 16},
     repair={"k1": 8},
@@ -155,7 +150,6 @@ def _misfit(c: GemmGroupedConfig) -> str:
 
 
 @RULES.rule(
-    "tile-divisibility",
     Kind.COMPILE,
     example={"tile": "128x128x24"},
     repair={"tile": "128x128x32"},
@@ -175,10 +169,8 @@ def tile_divisibility(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tile-remainder",
     Kind.WRONG_RESULT,
     example={"tile": "96x128x64"},
-    repair={"tile": "128x128x64"},
     evidence=compiled("2025.11", "GetNXdlPerWave2 in device_base.hpp, for XDL")
     + run("2025.11")
     + read("2025.11", "KRepeat in the WMMA pipelines"),
@@ -197,7 +189,6 @@ def tile_remainder(c: GemmGroupedConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "register-spill",
     Kind.PERFORMANCE,
     example={"tile": "256x256x32"},
     repair={"tile": "256x128x32"},

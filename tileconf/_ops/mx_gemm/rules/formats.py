@@ -1,11 +1,11 @@
-"""The types, the scales and the warp tile must name a scaled instruction that CK can use on the target."""
+"""Rules that the types, scales and warp tile name a scaled instruction that CK can use on the target."""
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType, GemmMxScale
 from tileconf._ck import gemm_rules
-from tileconf._ck.gemm_types import Pipeline
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import knows_target
 from tileconf._ops.mx_gemm.config import (
     GFX1250_ROW,
@@ -29,14 +29,12 @@ def narrow_scale_text(c: GemmMxConfig, operand: str, dtype: str, scale: str) -> 
     return f"the {dtype} {operand} cannot have {scale} scales, which are only for fp4; {advice}"
 
 
-RULES.adopt(gemm_rules.size_range, example={"tile": "64x64x131072"}, repair={"tile": "64x64x256"})
+RULES.adopt(gemm_rules.size_range, example={"tile": "64x64x131072"})
 
 
 @RULES.rule(
-    "scaled-target",
     Kind.WRONG_RESULT,
     example={"targets": "gfx942"},
-    repair={"targets": "gfx950"},
     evidence=compiled("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp") + run("2025.11"),
 )
 def scaled_target(c: GemmMxConfig) -> Fault | None:
@@ -50,7 +48,6 @@ def scaled_target(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "ck-revision",
     Kind.UNSUPPORTED,
     example={"ck": "2025.11", "pipeline": "comp_async"},
     repair={"ck": "2026.11"},
@@ -70,7 +67,6 @@ def ck_revision(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "scaled-pipeline",
     Kind.UNSUPPORTED,
     example={"pipeline": "compv4"},
     repair={"pipeline": "compv3"},
@@ -93,7 +89,6 @@ def scaled_pipeline(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "operand-types",
     Kind.COMPILE,
     example={"dtype": "fp16"},
     repair={"dtype": "fp8"},
@@ -112,10 +107,8 @@ def operand_types(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "c-type",
     Kind.UNSUPPORTED,
     example={"dtype": {"a": "fp4", "b": "fp4", "c": "fp4"}},
-    repair={"dtype": "fp4"},
     evidence=read("2026.11", "the epilogues of both scaled kernels only convert the fp32 sums"),
     after=("operand-types",),
 )
@@ -130,7 +123,6 @@ def c_type(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "mixed-operands",
     Kind.COMPILE,
     example={"dtype": {"a": "fp8", "b": "fp4"}, "pipeline": "compv3"},
     repair={"pipeline": "comp_async"},
@@ -151,7 +143,6 @@ def mixed_operands(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "async-six-bit",
     Kind.UNSUPPORTED,
     example={"dtype": "fp6", "pipeline": "comp_async"},
     repair={"pipeline": "compv3"},
@@ -170,7 +161,6 @@ def async_six_bit(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "scale-block",
     Kind.COMPILE,
     example={**GFX1250_ROW, "scale_block": 64},
     repair={"scale_block": 32},
@@ -189,7 +179,6 @@ def scale_block(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "mfma-scales",
     Kind.UNSUPPORTED,
     example={"scale_block": 16},
     repair=GFX1250_ROW,
@@ -209,7 +198,6 @@ def mfma_scales(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "scale-formats",
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "dtype": "fp8", "scale_type": "e4m3"},
     repair={"scale_type": "e8m0"},
@@ -231,8 +219,8 @@ def scale_formats(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "warp-tile",
     Kind.COMPILE,
+    code="warp-tile",
     example={**GFX1250_ROW, "warp_tile": "32x16x128"},
     repair={"warp_tile": "32x32x128"},
     evidence=compiled("2025.11", "MfmaSelector in xdlops_gemm.hpp, for compv3")
@@ -256,7 +244,6 @@ def warp_tile_known(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "fixed-scale-format",
     Kind.UNSUPPORTED,
     example={**GFX1250_ROW, "warp_tile": "16x16x128", "scale_type": "e4m3"},
     repair={"warp_tile": "32x32x128"},

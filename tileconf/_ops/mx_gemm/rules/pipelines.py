@@ -1,10 +1,11 @@
-"""Which epilogue, layout, padding and waves each scaled pipeline takes."""
+"""Rules for the epilogue, layout, padding and waves that each scaled pipeline takes."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck import gemm_rules
-from tileconf._ck.gemm_types import Layout, a_is_row_major, b_is_row_major, block_size
+from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
+from tileconf._ck.layouts import Layout, a_is_row_major, b_is_row_major
 from tileconf._ck.revisions import facts
 from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic, usual_epilogue
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
@@ -19,7 +20,6 @@ def builds_with_padded_k(c: GemmMxConfig) -> bool:
 
 
 @RULES.rule(
-    "pipeline-epilogue",
     Kind.UNSUPPORTED,
     example={"epilogue": "default"},
     repair={"epilogue": "cshuffle"},
@@ -61,7 +61,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "pad-k",
     Kind.COMPILE,
     example={"pad": True},
     repair={"pad": [True, True, False]},
@@ -81,7 +80,6 @@ def pad_k(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "pad-k-order",
     Kind.WRONG_RESULT,
     example={"dtype": "fp8", "pad": True},
     repair={"pad": [True, True, False]},
@@ -99,10 +97,8 @@ def pad_k_order(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "direct-copy-layout",
     Kind.UNSUPPORTED,
     example={"layout": "rrr"},
-    repair={"layout": "rcr"},
     evidence=compiled("2025.11", "thread_group_tensor_slice_transfer_direct_load.hpp asserts it")
     + reported("Tile Engine builds comp_async only for rcr"),
     after=("scaled-pipeline",),
@@ -118,7 +114,6 @@ def direct_copy_layout(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "six-bit-layout",
     Kind.COMPILE,
     example={**GFX1250_ROW, "dtype": "fp6", "layout": "rrr"},
     repair={"layout": "rcr"},
@@ -156,10 +151,8 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "k-waves",
     Kind.UNSUPPORTED,
     example={"warps": "2x1x2"},
-    repair={"warps": "2x2x1"},
     evidence=compiled("2025.11", "GetNXdlPerWave in device_base.hpp")
     + read("2026.11", "the scale distributions place only the waves along M and N"),
     after=("block-size",),
@@ -184,7 +177,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "compv3-waves",
     Kind.WRONG_RESULT,
     example={"tile": "128x64x256", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},

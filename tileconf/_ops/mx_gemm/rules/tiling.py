@@ -1,12 +1,13 @@
-"""The waves must cover the block tile and share its copies, and the tile must fit LDS and the registers."""
+"""Rules that the waves cover the block tile and share its copies, and that it fits LDS and registers."""
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two, volume
 from tileconf._ck import gemm_rules
 from tileconf._ck.copies import Operand, can_copy, can_load
-from tileconf._ck.gemm_types import Pipeline, block_size
+from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import HARDWARE
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.tiling import has_remainder, m_repeat, n_repeat, remainder_text, spill_fault
 from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic
 from tileconf._ops.mx_gemm.resources import (
@@ -53,10 +54,8 @@ def lds_breakdown(c: GemmMxConfig) -> str:
 
 
 @RULES.rule(
-    "tile-divisibility",
     Kind.COMPILE,
     example={"tile": "80x64x256"},
-    repair={"tile": "64x64x256"},
     evidence=compiled("2025.11", "compv3's block GEMM") + read("2026.11", "that of MxGemmKernel"),
     after=("warp-tile", "k-waves"),
 )
@@ -71,10 +70,8 @@ def tile_divisibility(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "scale-packing",
     Kind.COMPILE,
     example={"tile": "96x64x256"},
-    repair={"tile": "64x64x256"},
     evidence=compiled("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp"),
     after=("tile-divisibility",),
 )
@@ -94,10 +91,8 @@ def scale_packing(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "tile-depth",
     Kind.WRONG_RESULT,
     example={"tile": "64x64x384"},
-    repair={"tile": "64x64x256"},
     evidence=compiled("2025.11", "blockwise_gemm_pipeline_xdlops_v3_mx.hpp rounds the pairs down")
     + run("2025.11", "gridwise_gemm_xdl_cshuffle_v3_mx.hpp XORs LDS slots; 32x32x384 is nearly all wrong"),
     after=("scale-packing",),
@@ -115,7 +110,6 @@ def tile_depth(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "copy-remainder",
     Kind.WRONG_RESULT,
     example={"tile": "96x32x256", "warps": "3x1x1"},
     repair={"warps": "1x1x1"},
@@ -140,7 +134,6 @@ def copy_remainder(c: GemmMxConfig) -> Fault | None:
 
 
 @RULES.rule(
-    "load-distribution",
     Kind.COMPILE,
     example={**ASYNC_ROW, "tile": "64x64x384"},
     repair={"tile": "64x64x256"},
@@ -203,7 +196,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "lds-capacity",
     Kind.COMPILE,
     example={"tile": "256x128x512"},
     repair={"tile": "256x128x256"},
@@ -232,7 +224,6 @@ RULES.adopt(
 
 
 @RULES.rule(
-    "register-spill",
     Kind.PERFORMANCE,
     example={"tile": "256x128x256", "warps": "1x1x1"},
     repair={"warps": "2x2x1"},
