@@ -228,9 +228,9 @@ def test_limits(tmp_path, monkeypatch):
     (fault,) = sweep_of(tmp_path, f"tile: {{m: {every}, n: {every}, k: {every}}}").diagnostics
     assert (fault.code, fault.line) == ("limit", 6)
     assert f"has {2**48} points, and the limit is 1000000000" in fault.message
-    monkeypatch.setattr("tileconf._compiler.sweep.check.MAX_SURVIVORS", 4)
+    monkeypatch.setattr("tileconf._compiler.check.sweeps.MAX_SURVIVORS", 4)
     assert "has 5 legal kernels" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message
-    monkeypatch.setattr("tileconf._compiler.sweep.check.WORK_PER_FILE", 1000)
+    monkeypatch.setattr("tileconf._compiler.check.sweeps.WORK_PER_FILE", 1000)
     assert "too many distinct sizes" in check_text(tmp_path, HEAD + TILES).diagnostics[0].message
 
 

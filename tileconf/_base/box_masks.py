@@ -43,7 +43,7 @@ class BoxMasks:
 
 def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], int], Callable[[Sizes], int]]:
     lows, highs, steps = zip(*extents, strict=True)
-    by_step = _masks_by(steps)
+    by_step = masks_by(steps)
     starting_by, ending_from = _at_most(lows), _at_most([-high for high in highs])
 
     @lru_cache(MOST_EXACT // 4)
@@ -63,7 +63,7 @@ def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], in
     return holding, meeting
 
 
-def _masks_by(values: Sequence[int]) -> dict[int, int]:
+def masks_by(values: Sequence[int]) -> dict[int, int]:
     """For each value, the mask of the places that have it."""
     masks = dict.fromkeys(values, 0)
     if len(masks) == 1:
@@ -79,7 +79,7 @@ def _at_most(bounds: Sequence[int]) -> Callable[[int], int]:
     starts = distinct[:: 1 + len(distinct) // (MOST_EXACT + 1)]
     if len(starts) < len(distinct):
         bounds = [starts[bisect_right(starts, bound) - 1] for bound in bounds]
-    masks = list(accumulate(map(_masks_by(bounds).__getitem__, starts), or_, initial=0))
+    masks = list(accumulate(map(masks_by(bounds).__getitem__, starts), or_, initial=0))
     return lambda limit: masks[bisect_right(starts, limit)]
 
 

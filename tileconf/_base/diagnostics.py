@@ -1,4 +1,4 @@
-"""What is wrong, and where."""
+"""A diagnostic, which is one located error or warning, and helpers for wording its message."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple

@@ -80,16 +80,16 @@ def find_losers(boxes: Sequence[Box]) -> dict[int, list[int]]:
             if winning_point(box, listed.before(place)) is None:
                 block.winners ^= 1 << place - block.start
                 winners = [(each, mask & each.winners) for each, mask in listed.before(place)]
-                first = next(holding(box, winners), None)
-                losers[place] = list(meeting(box, winners)) if first is None else [first]
+                losers[place] = _blamed(box, winners)
     return losers
 
 
-def holding(box: Box, rivals: Rivals) -> Iterator[int]:
-    """The places of those that hold all of the box, in order."""
-    if cell := _cell(box):
-        for block, mask in rivals:
-            yield from (block.start + at for at in bits(reduce(and_, block.holding_along(cell), mask)))
+def _blamed(box: Box, winners: Rivals) -> list[int]:
+    cell = _cell(box)
+    for block, mask in winners:
+        if cell and (holders := reduce(and_, block.holding_along(cell), mask)):
+            return [block.start + next(bits(holders))]
+    return list(meeting(box, winners))
 
 
 def meeting(box: Box, rivals: Rivals) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""What one file may hold and stand for. Each limit is enforced before the work that it bounds is done."""
+"""The limits on the size of a table file. Each is enforced before the work that it bounds is done."""
 
 MAX_FILE_BYTES = 48 * 2**20
 MAX_DEPTH = 32

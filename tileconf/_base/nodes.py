@@ -1,4 +1,4 @@
-"""The values of a document, each of which knows where it was written."""
+"""The syntax tree of a YAML document: each value with the line and column where it was written."""
 
 from collections.abc import Sequence
 from itertools import chain

@@ -1,4 +1,4 @@
-"""Where the files that ship with tileconf are."""
+"""Finds the files that ship with tileconf, in a checkout and in an installed wheel."""
 
 from pathlib import Path
 

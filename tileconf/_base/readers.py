@@ -1,9 +1,9 @@
-"""Field types: each turns what people type into one value, and describes itself in JSON Schema."""
+"""Parsers for field values. Each turns what people type into one value, and has a JSON Schema."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 from pydantic_core.core_schema import CoreSchema, no_info_plain_validator_function
@@ -185,16 +185,15 @@ def one_or_more(item: Reader[T]) -> Reader[tuple[T, ...]]:
 def mapping(fields: Mapping[str, Reader[Any]], required: Sequence[str] = ()) -> Reader[dict[str, Any]]:
     reads = {key: reader.read for key, reader in fields.items()}
 
-    def refuser(key: str) -> Callable[[Any], Any]:
-        def refuse(_: object) -> None:
-            raise unknown_key(key, fields)
-
-        return refuse
+    def refuse(key: str, _: object) -> None:
+        raise unknown_key(key, fields)
 
     def read(value: object) -> dict[str, Any]:
         if not isinstance(value, dict):
             raise unexpected(value, f"a mapping with {listing(fields, 'and/or' if not required else 'and')}")
-        values = read_all([(key, reads.get(key) or refuser(key), item) for key, item in value.items()])
+        values = read_all(
+            [(key, reads.get(key) or partial(refuse, key), item) for key, item in value.items()]
+        )
         if required and (missing := [key for key in required if key not in value]):
             raise Invalid(f"missing {listing(missing, 'and')}", "missing-field")
         return dict(zip(value, values))  # noqa: B905

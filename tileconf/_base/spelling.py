@@ -1,4 +1,4 @@
-"""Values as a person would write them in a table."""
+"""Writes values as one line of YAML, the way that a person would type them in a table."""
 
 from collections.abc import Mapping
 from typing import Any

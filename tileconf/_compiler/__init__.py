@@ -1,1 +1,1 @@
-"""From YAML to C++: load, check, sweep and emit."""
+"""The compiler from tables to C++. Its stages import only earlier ones: load, sweep, check, emit."""

@@ -1,1 +1,1 @@
-"""What a rule is, how rules run in Python, and how they become C++."""
+"""What a rule is, the Python subset that rules are written in, and its back ends: C++ and sweeps."""

@@ -1,7 +1,9 @@
-"""How Python values and names are spelt in C++."""
+"""Spells Python values as C++ literals."""
 
 import json
+from collections.abc import Callable
 from enum import Enum
+from operator import attrgetter
 from typing import Any
 
 KEYWORDS = frozenset(
@@ -26,16 +28,16 @@ def string(text: str) -> str:
     return json.dumps(text).replace("??", "?\\?")
 
 
-def literal(value: Any, scope: str = "") -> str:
+def literal(value: Any, scope: str = "", name_of: Callable[[type], str] = attrgetter("__name__")) -> str:
     """`scope` qualifies type names, for use outside namespace tileconf."""
-    if isinstance(value, bool):
-        return "true" if value else "false"
     if isinstance(value, Enum):
-        return f"{scope}{type(value).__name__}::{value.name}"
+        return f"{scope}{name_of(type(value))}::{value.name}"
     if isinstance(value, int):
-        return str(value)
+        return str(value).lower()
     if is_record(value):
-        return f"{scope}{type(value).__name__}{{{', '.join(literal(item, scope) for item in value)}}}"
+        return (
+            f"{scope}{name_of(type(value))}{{{', '.join(literal(item, scope, name_of) for item in value)}}}"
+        )
     raise TypeError(f"a {type(value).__name__} has no C++ spelling")
 
 

@@ -8,7 +8,8 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, compress, repeat
+from functools import cache
+from itertools import chain, repeat
 from math import prod
 from typing import Any
 
@@ -102,11 +103,38 @@ class Diagrams:
     def copying(self, diagram: Diagram, sources: dict[int, list[int]]) -> Diagram:
         """The diagram in which, at each level of `sources`, child i is the old child sources[level][i]."""
 
-        def copy(fork: Fork, children: tuple[Diagram, ...]) -> Diagram:
+        @cache
+        def copy(fork: Fork) -> Diagram:
+            children = [copy(child) if type(child) is Fork else child for child in fork.children]
             order = sources.get(fork.level)
-            return self.fork(fork.level, tuple(map(children.__getitem__, order)) if order else children)
+            return self.fork(fork.level, tuple(map(children.__getitem__, order) if order else children))
 
-        return rebuilt(diagram, copy)
+        return copy(diagram) if type(diagram) is Fork else diagram
+
+    def folder(self, level: int, fold: Callable[[Diagram], Any]) -> Callable[[Diagram], Diagram]:
+        """A function that keeps a diagram's axes above `level`, and folds each part below into one value."""
+
+        @cache
+        def folded(diagram: Diagram) -> Diagram:
+            if level_of(diagram) >= level:
+                return fold(diagram)
+            return self.fork(diagram.level, tuple(map(folded, diagram.children)))
+
+        return folded
+
+    def packer(self, first: int) -> Callable[[Diagram], Diagram]:
+        """A function that turns the axes from `first` down, in a diagram of truth values, into bit masks."""
+        widths = [prod(self.sizes[level:]) for level in range(len(self.sizes) + 1)]
+
+        @cache
+        def mask(diagram: Diagram, level: int = first) -> int:
+            if type(diagram) is not Fork:
+                return (1 << widths[level]) - 1 if diagram else 0
+            children, step = self.children(diagram, level), widths[level + 1]
+            self.budget.spend(len(children) * (1 + widths[level] // 4096))
+            return sum(mask(child, level + 1) << at * step for at, child in enumerate(children) if child)
+
+        return self.folder(first, mask)
 
     def tally(self, diagram: Diagram, end: int) -> Counter[Any]:
         """How many points of the axes above level `end` lead to each value, or to each fork further down."""
@@ -142,60 +170,15 @@ class Diagrams:
         return values
 
 
-class Packer:
-    """Turns a diagram of truth values into one whose axes from `first` down are the bits of an integer."""
-
-    def __init__(self, diagrams: Diagrams, first: int) -> None:
-        self._diagrams = diagrams
-        self._first = first
-        sizes = diagrams.sizes
-        self._widths = [prod(sizes[level:]) for level in range(len(sizes) + 1)]
-        self._packed: dict[Diagram, Diagram] = {}
-        self._bits: dict[tuple[Diagram, int], int] = {}
-
-    def pack(self, diagram: Diagram) -> Diagram:
-        packed = self._packed.get(diagram)
-        if packed is None:
-            if level_of(diagram) < self._first:
-                packed = self._diagrams.fork(diagram.level, tuple(map(self.pack, diagram.children)))
-            else:
-                packed = self._mask(diagram, self._first)
-            self._packed[diagram] = packed
-        return packed
-
-    def _mask(self, diagram: Diagram, level: int) -> int:
-        mask = self._bits.get((diagram, level))
-        if mask is None:
-            if type(diagram) is not Fork:
-                return (1 << self._widths[level]) - 1 if diagram else 0
-            children = self._diagrams.children(diagram, level)
-            step = self._widths[level + 1]
-            self._diagrams.budget.spend(len(children) * (1 + self._widths[level] // 4096))
-            mask = 0
-            for child, shift in compress(
-                zip(children, range(0, self._widths[level], step), strict=True), children
-            ):
-                mask |= self._mask(child, level + 1) << shift
-            self._bits[diagram, level] = mask
-        return mask
-
-
 def level_of(diagram: Diagram) -> int:
     return diagram.level if type(diagram) is Fork else _BELOW_ALL
 
 
-def rebuilt(diagram: Diagram, make: Callable[[Fork, tuple[Any, ...]], Any]) -> Any:
-    """`make` is called once for each fork, with what it made of the fork's children."""
-    made: dict[Fork, Any] = {}
-
-    def visit(each: Diagram) -> Any:
-        if type(each) is not Fork:
-            return each
-        if each not in made:
-            made[each] = make(each, each.children if each.is_last else tuple(map(visit, each.children)))
-        return made[each]
-
-    return visit(diagram)
+def by_field(make: Callable[[Sequence[Any]], Any], values: Sequence[Any]) -> Any:
+    """`make(values)`; or if the values are records, a record with that for each innermost field's column."""
+    if issubclass(kind := type(values[0]), tuple):
+        return tuple.__new__(kind, [by_field(make, column) for column in zip(*values, strict=True)])
+    return make(values)
 
 
 class _Results(dict[tuple[Diagram, Diagram], Diagram]):

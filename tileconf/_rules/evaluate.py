@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial, reduce
 from typing import Any
 
-from tileconf._rules.diagram import Diagram, Diagrams, Fork, Operation
+from tileconf._rules.diagram import Diagram, Diagrams, Fork, Operation, by_field
 from tileconf._rules.rule import Fault
 from tileconf._rules.subset import Node, parse
 
@@ -171,10 +171,7 @@ class Evaluator:
         return holds if kind in ("==", "in") else self._negation(holds)
 
     def _select(self, condition: Diagram, then: Any, otherwise: Any) -> Any:
-        if isinstance(then, tuple):
-            parts = [self._select(condition, *pair) for pair in zip(then, otherwise, strict=True)]
-            return tuple.__new__(type(then), parts)
-        return self._choose(condition, then, otherwise)
+        return by_field(lambda pair: self._choose(condition, *pair), (then, otherwise))
 
     def _equal(self, left: Any, right: Any) -> Diagram:
         if isinstance(left, tuple):
@@ -185,8 +182,7 @@ class Evaluator:
         """A key that the table lacks gets any entry, as a condition keeps its points from here."""
         if type(key) is not Fork:
             return table[key]
-        sample = next(iter(table.values()))
-        if isinstance(sample, tuple):
-            columns = ({name: row[index] for name, row in table.items()} for index in range(len(sample)))
-            return tuple.__new__(type(sample), [self._entry(column, key) for column in columns])
-        return self._apply(table.get, key, sample)
+        return by_field(
+            lambda column: self._apply(dict(zip(table, column, strict=True)).get, key, column[0]),
+            list(table.values()),
+        )

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable, Iterable
-from enum import Enum
 from typing import Any, get_type_hints
 
 from tileconf._rules import cpp
@@ -41,11 +40,7 @@ class Translator:
         return self._define(type_, type_.__name__, lambda name: f"enum class {name} {{ {members} }};")
 
     def literal(self, value: Any) -> str:
-        if cpp.is_record(value):
-            return f"{self.type_name(type(value))}{{{', '.join(map(self.literal, value))}}}"
-        return (
-            f"{self.type_name(type(value))}::{value.name}" if isinstance(value, Enum) else cpp.literal(value)
-        )
+        return cpp.literal(value, name_of=self.type_name)
 
     def table(self, name: str, table: dict[Any, Any]) -> str:
         def define(name: str) -> str:

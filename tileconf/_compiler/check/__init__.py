@@ -1,1 +1,1 @@
-"""From rows to judged kernels and diagnostics."""
+"""Semantic checks: applies the rules to each row's kernels, checks dispatch, and searches for fixes."""

@@ -1,4 +1,4 @@
-"""Faults between rows: duplicates, shadowed rows, holes, and a key split over two files."""
+"""Checks dispatch: finds duplicate rows, rows that earlier rows shadow, and problems that no row takes."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache, reduce
@@ -16,6 +16,8 @@ from tileconf._ops.op import Op
 
 _MOST_NAMED = 4
 _UNBOUNDED = Bounds()
+_SHADOWED = "never chosen: every problem that it can run goes to {}; move it up, or add `when`"
+_UNREACHABLE = "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
 
 
 class _Clash(NamedTuple):
@@ -78,16 +80,10 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
                 "table a pool with `usage: candidates`"
             )
         keys = list(dict.fromkeys(op.describe_key(kernel._config) for kernel, _ in cases))
-        yield Diagnostic(
-            code,
-            Kind.TABLE,
-            f"{message} (for {_some(keys, len(keys))})",
-            first.file,
-            first._row.locate(["when"]) if code == "unreachable-row" else first._row.span,
-            row=first.row,
-            targets=dict.fromkeys(kernel.target for kernel, _ in cases),
-            warning=code == "hole",
-        )
+        message = f"{message} (for {_some(keys, len(keys))})"
+        span = first._row.locate(["when"]) if code == "unreachable-row" else None
+        targets = dict.fromkeys(kernel.target for kernel, _ in cases)
+        yield first._row.diagnostic(code, Kind.TABLE, message, span, targets=targets, warning=code == "hole")
 
 
 def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
@@ -116,27 +112,20 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
     losers = find_losers(boxes)
     falling_back = {id(entry._row) for entry in entries if entry._is_fallback}
     for loser, rivals in losers.items():
-        row = entries[contenders[loser]]._row
+        row = entries[index := contenders[loser]]._row
         if id(row) in falling_back:
             continue  # Its fallbacks win, or they would not have been made.
-        places = (_place(entries[contenders[rival]]._row, row) for rival in rivals)
-        yield _never_wins(contenders[loser], _some(places, len(rivals)) if rivals else "")
+        if rivals:
+            places = _some((_place(entries[contenders[rival]]._row, row) for rival in rivals), len(rivals))
+            yield _Clash("shadowed-row", index, _SHADOWED.format(places))
+        else:
+            yield _Clash("unreachable-row", index, _UNREACHABLE)
     winners = [box for place, box in enumerate(boxes) if place not in losers]
     # A row that was refused, or could not be read, may be the one that fills a hole.
     if winners and is_whole and not home.file.diagnostics and all(entry.legal for entry in entries):
         problem = uncovered_point(op.must_cover(entries[0]._config), *winners)
         if problem is not None:
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
-
-
-def _never_wins(index: int, rivals: str) -> _Clash:
-    if not rivals:
-        message = (
-            "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
-        )
-        return _Clash("unreachable-row", index, message)
-    message = f"never chosen: every problem that it can run goes to {rivals}; move it up, or add `when`"
-    return _Clash("shadowed-row", index, message)
 
 
 def _place(row: Row, seen_from: Row) -> str:

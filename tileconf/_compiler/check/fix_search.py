@@ -5,6 +5,7 @@ that a fault blames. Out of trials, it starts from a plain tuning and walks back
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
@@ -26,14 +27,14 @@ class _Failure(NamedTuple):
     config: Any
 
 
+@dataclass
 class _Branch:
     """The untried values of one field, on top of some changes."""
 
-    def __init__(self, parent: "_Node", field: str, options: Iterable[Option]) -> None:
-        self.parent = parent
-        self.field = field
-        self.options = iter(options)
-        self.hopeless = False
+    parent: "_Node"
+    field: str
+    options: Iterator[Option]
+    hopeless: bool = False
 
 
 class _Node(NamedTuple):
@@ -93,7 +94,7 @@ class FixSearch:
             for field in blamed:
                 if field in self.tuning and field not in node.expanded:
                     node.expanded.add(field)
-                    advance(_Branch(node, field, self.tuner.options(field, node.config, self.original)))
+                    advance(_Branch(node, field, iter(self.tuner.options(field, node.config, self.original))))
 
         expand(_Node({}, 0, self.original, set()), self.blamed)
         while heap and len(seen) < _TRIALS:

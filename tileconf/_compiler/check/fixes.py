@@ -1,4 +1,4 @@
-"""Gives each refused row of a table a fix that also agrees with the table's other rows."""
+"""Chooses a fix for each refused row that neither repeats nor shadows another row, nor is shadowed."""
 
 from collections.abc import Hashable, Iterator
 from itertools import accumulate, islice
@@ -98,12 +98,8 @@ def _offers(row: list[Kernel]) -> Iterator[Changes]:
 
 
 def _spelling(kernel: Kernel, changes: Changes) -> dict[str, object]:
-    tuner = kernel._op.tuner
-    return {
-        name: tuner.spelling(name, changes[name])
-        for name in kernel._op.fields.model_fields
-        if name in changes
-    }
+    names = filter(changes.__contains__, kernel._op.fields.model_fields)
+    return {name: kernel._op.tuner.spelling(name, changes[name]) for name in names}
 
 
 def _retuned(kernels: list[Kernel], changes: Changes) -> list[Kernel]:

@@ -1,5 +1,6 @@
 """Runs an op's rules on configs, for the CK revisions that apply."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tileconf._ck.hardware import HARDWARE
@@ -41,5 +42,5 @@ def findings(op: Op[Any], revisions: list[Any], waived: frozenset[str]) -> list[
     ]
 
 
-def is_legal(found: list[Finding], waived: frozenset[str]) -> bool:
+def is_legal(found: Iterable[Finding], waived: frozenset[str]) -> bool:
     return all(finding.rule.warning or finding.rule.code in waived for finding in found)

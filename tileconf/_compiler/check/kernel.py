@@ -1,5 +1,6 @@
-"""One row on one target, with one dtype, layout and variant."""
+"""The kernel that a row gives for one target, dtype, layout and variant, with what the rules found."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ from tileconf._ops.op import Op
 class Kernel:
     """A judged kernel. The attributes without an underscore are those of `check --format json`."""
 
+    _findings: Sequence[Finding] = ()
     _is_fallback = False  # made by the row's request, and tried after every written row
 
     def __init__(
@@ -23,7 +25,6 @@ class Kernel:
         self._config = config
         self._ck = ck
         self._waived = waived
-        self._findings: list[Finding] = []
         self.legal = True
 
     @property
@@ -91,10 +92,6 @@ class Kernel:
 
 class Survivor(Kernel):
     """A legal point of a sweep. Its warnings and waived faults are looked for only when asked for."""
-
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        del self._findings
 
     @cached_property
     def _findings(self) -> list[Finding]:  # type: ignore[override]

@@ -1,4 +1,4 @@
-"""Judges a row's kernels, and words what they break as one diagnostic per mistake."""
+"""Applies the rules to a row's kernels, and reports each mistake once, however many kernels it breaks."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, repeat
@@ -83,13 +83,11 @@ def rule_diagnostics(
         for breach in others:
             targets = listing(dict.fromkeys(case.kernel.target for case in breach), "and")
             parts.append(f"On {targets} it breaks {breach[0].finding.rule.code}: {_message(breach, kernels)}")
-        yield Diagnostic(
+        yield row.diagnostic(
             rule.code,
             rule.kind,
             ". ".join(parts),
-            row.file.path,
             span,
-            row=row.number,
             targets=dict.fromkeys(case.kernel.target for breach in breaches for case in breach),
             warning=rule.warning,
             find_fix=None if rule.warning else find_fix,
@@ -149,16 +147,13 @@ def waiver_diagnostics(op: Op[Any], kernels_by_row: list[tuple[Row, list[Kernel]
             users.setdefault((span.line, span.column, code), []).append((row, used))
     for (_, _, code), uses in users.items():
         row = uses[0][0]
-        where = (row.file.path, row.locate(["allow"], code))
+        span = row.locate(["allow"], code)
         if code not in op.rules.rules:
-            guess = nearest(code, op.rules.rules, cutoff=0.75)
-            hint = (
-                f"did you mean '{guess}'?"
-                if guess
-                else "only an op's rules can be waived, not faults of the table"
-            )
+            hint = "only an op's rules can be waived, not faults of the table"
+            if guess := nearest(code, op.rules.rules, cutoff=0.75):
+                hint = f"did you mean '{guess}'?"
             message = f"{op.name} has no rule {quoted(code)}; {hint}"
-            yield Diagnostic("unknown-rule", Kind.INPUT, message, *where, row=row.number)
+            yield row.diagnostic("unknown-rule", Kind.INPUT, message, span)
         elif not row.file.diagnostics and not any(used for _, used in uses):
             message = f"{code} is waived here but not broken; remove the waiver"
-            yield Diagnostic("unused-waiver", Kind.TABLE, message, *where, row=row.number, warning=True)
+            yield row.diagnostic("unused-waiver", Kind.TABLE, message, span, warning=True)

@@ -1,4 +1,4 @@
-"""A file's sweeps, pruned, and what there is to say of them."""
+"""Checks a file's sweeps: prunes them within the limits, and reports warnings and empty sweeps."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -66,7 +66,7 @@ class FileSweeps:
                     f"the sweep has {most_points(self.op, row.values)} points, and too many distinct sizes "
                     "to judge within the limit on a file's work; give its ranges a larger `step`, or split it"
                 )
-                yield Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+                yield row.diagnostic("limit", Kind.INPUT, message)
                 return
             if sweep is not None:
                 survivors += sweep.survivors
@@ -112,7 +112,7 @@ def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagno
     message = (
         f"the sweep has {own} {what}{others}, and the limit is {limit}; narrow it, or split it into files"
     )
-    return Diagnostic("limit", Kind.INPUT, message, row.file.path, row.span, row=row.number)
+    return row.diagnostic("limit", Kind.INPUT, message)
 
 
 def _warnings(sweep: Sweep) -> Iterator[Diagnostic]:
@@ -124,28 +124,16 @@ def _warnings(sweep: Sweep) -> Iterator[Diagnostic]:
             not warned or overlap(reach(next(sweep.kernels_in(points))), warned)
         ):
             example, fields = sweep.example(code, points)
-            yield Diagnostic(
-                code,
-                sweep.op.rules.rules[code].kind,
-                f"in {sweep.count(points)} of {counted(sweep.survivors, 'kernel')}, such as {example}",
-                row.file.path,
-                row.locate(fields),
-                row=row.number,
-                targets=sweep.targets_in(points),
-                warning=True,
-            )
+            message = f"in {sweep.count(points)} of {counted(sweep.survivors, 'kernel')}, such as {example}"
+            kind, targets = sweep.op.rules.rules[code].kind, sweep.targets_in(points)
+            yield row.diagnostic(code, kind, message, row.locate(fields), targets=targets, warning=True)
 
 
 def _no_survivor(sweep: Sweep) -> Diagnostic:
-    row = sweep.row
     code, most = next(iter(sweep.dropped.items()))
     example, fields = sweep.example(code, sweep.refused[code])
-    return Diagnostic(
-        "empty-sweep",
-        Kind.TABLE,
-        f"no point of the sweep is legal; {code} removed the most, {most} of {sweep.size}, such as {example}",
-        row.file.path,
-        row.locate(fields),
-        row=row.number,
-        targets=sweep.targets_in(sweep.refused[code]),
+    message = (
+        f"no point of the sweep is legal; {code} removed the most, {most} of {sweep.size}, such as {example}"
     )
+    span, targets = sweep.row.locate(fields), sweep.targets_in(sweep.refused[code])
+    return sweep.row.diagnostic("empty-sweep", Kind.TABLE, message, span, targets=targets)

@@ -1,4 +1,4 @@
-"""The whole check: files to judged tables and diagnostics."""
+"""The driver of `check`: groups files into tables, runs every check on each, and makes the report."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -43,11 +43,8 @@ class Table:
 
     @property
     def kernel_count(self) -> int:
-        return (
-            self.unlisted[0].survivors
-            if _is_one_plain_sweep(self.listed, self.unlisted)
-            else len(self.kernels)
-        )
+        is_one = _is_one_plain_sweep(self.listed, self.unlisted)
+        return self.unlisted[0].survivors if is_one else len(self.kernels)
 
     @property
     def usage(self) -> str:
@@ -159,7 +156,7 @@ def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:
     for row, total in zip(file.rows, accumulate(sizes), strict=True):
         if total > limit:
             message = f"the file stands for more than the limit of {limit} kernels; split it"
-            return Diagnostic("limit", Kind.INPUT, message, file.path, row.span, row=row.number)
+            return row.diagnostic("limit", Kind.INPUT, message)
     return None
 
 
@@ -179,11 +176,10 @@ def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Ta
             tables.append(own)
         elif disagreement := _disagreement(table, own):
             key, expected = disagreement
-            conflict(
-                file,
-                key,
-                f"{table.files[0].path} gives table {table.name} `{key}: {expected}`; agree, or rename one",
+            message = (
+                f"{table.files[0].path} gives table {table.name} `{key}: {expected}`; agree, or rename one"
             )
+            conflict(file, key, message)
             tables.append(own)
         else:
             table.files.append(file)
@@ -195,9 +191,9 @@ def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Ta
             )
             conflict(table.files[0], "namespace", message)
     for table in by_name.values():
-        for outer in by_namespace.values():
-            member = table.namespace.removeprefix(f"{outer.namespace}::").partition("::")[0]
-            if table.namespace.startswith(f"{outer.namespace}::") and is_table_member(member):
+        parts = table.namespace.split("::")
+        for depth, member in enumerate(parts):
+            if (outer := by_namespace.get("::".join(parts[:depth]))) and is_table_member(member):
                 conflict(
                     table.files[0], "namespace", f"{outer.namespace}::{member} is part of table {outer.name}"
                 )

@@ -1,1 +1,1 @@
-"""From files to validated rows."""
+"""The front end: finds table files, parses their YAML and validates the fields of each row."""

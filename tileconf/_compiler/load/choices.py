@@ -1,4 +1,4 @@
-"""A sweep's fields. Each takes whatever a row takes, or a list, a range, or one of those for each part."""
+"""Parses a sweep's fields. Each takes what a row takes, a list, a range, or one of those for each part."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial

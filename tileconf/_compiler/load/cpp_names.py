@@ -1,4 +1,4 @@
-"""A table's name and namespace, which become C++ identifiers."""
+"""Checks that a table's name and namespace can be C++ identifiers in the generated headers."""
 
 import re
 

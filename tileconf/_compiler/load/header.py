@@ -1,4 +1,4 @@
-"""The top-level keys of a table file."""
+"""The pydantic model of the top-level keys of a table file."""
 
 from typing import Annotated, Any
 
@@ -24,11 +24,7 @@ def _read_version(value: object) -> int:
     return version
 
 
-def _unchecked(schema: readers.Schema) -> Reader[Any]:
-    """For the keys whose content depends on the op."""
-    return Reader(lambda value: value, lambda: schema)
-
-
+_UNCHECKED: Reader[Any] = Reader(lambda value: value, dict)  # for the keys whose content depends on the op
 _VERSION = Reader(_read_version, lambda: {"const": FORMAT_VERSION})
 _OP = readers.choice("op", {name: name for name in OP_NAMES})
 _USAGE = readers.choice("usage", {usage: usage for usage in ("dispatch", "candidates")})
@@ -45,8 +41,8 @@ class Header(Model):
     ] = ""
     ck: Annotated[CkRevision | None, CK.about("The CK revision to judge for. Default: both.")] = None
     targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
-    defaults: Annotated[Any, _unchecked({}).about("Row fields for every row. A row's own value wins.")] = None
-    rows: Annotated[Any, _unchecked({}).about("The rows, in the order in which they are tried.")] = None
+    defaults: Annotated[Any, _UNCHECKED.about("Row fields for every row. A row's own value wins.")] = None
+    rows: Annotated[Any, _UNCHECKED.about("The rows, in the order in which they are tried.")] = None
     sweeps: Annotated[
-        Any, _unchecked({}).about("Like rows, but each field is a set of values. Illegal points are dropped.")
+        Any, _UNCHECKED.about("Like rows, but each field is a set of values. Illegal points are dropped.")
     ] = None

@@ -1,4 +1,4 @@
-"""One file to rows, with every input fault located."""
+"""Reads one table file into rows, with defaults merged in, and reports each input error at its place."""
 
 from collections.abc import Hashable, Sequence
 from functools import reduce
@@ -58,6 +58,11 @@ class Row(NamedTuple):
                     if spelling in layer.node.plain:
                         return layer.node.locate((spelling, *path), key=bool(path))
         return self.span
+
+    def diagnostic(
+        self, code: str, kind: Kind, message: str, span: Span | None = None, **details: Any
+    ) -> Diagnostic:
+        return Diagnostic(code, kind, message, self.file.path, span or self.span, row=self.number, **details)
 
 
 class TableFile:
@@ -204,17 +209,11 @@ class TableFile:
                 if set(meant) <= set(names):
                     names = [short, *(name for name in names if name not in meant)]
             fields = listing((f"`{name}`" for name in names), "and")
+            message = f"the {noun} is missing {fields}"
             if len(places) == rows > 1:
-                number, node = places[0]
-                self._report(
-                    "missing-field",
-                    f"every {noun} is missing {fields}; `defaults` can set it",
-                    node.span,
-                    number,
-                )
-            else:
-                for number, node in places:
-                    self._report("missing-field", f"the {noun} is missing {fields}", node.span, number)
+                message, places = f"every {noun} is missing {fields}; `defaults` can set it", places[:1]
+            for number, node in places:
+                self._report("missing-field", message, node.span, number)
 
     def _layer(self, op: Op[Any], model: type[Fields], node: Node, number: int | None) -> Layer:
         if not isinstance(node.plain, dict):
@@ -224,10 +223,8 @@ class TableFile:
             return Layer(node, {}, frozenset("*"))
         values, broken = self._read_fields(model, node, number, self._known if model is op.fields else {})
         if op.shorthands:
-            values, broken = (
-                op.expand_shorthands(values),
-                frozenset(op.expand_shorthands(dict.fromkeys(broken))),
-            )
+            values = op.expand_shorthands(values)
+            broken = frozenset(op.expand_shorthands(dict.fromkeys(broken)))
         return Layer(node, values, broken)
 
     def _read_fields(

@@ -1,1 +1,1 @@
-"""Sweeps: the rules applied to whole sets of points at once."""
+"""Prunes sweeps: applies the rules to all points of a product of field values at once."""

@@ -1,4 +1,4 @@
-"""The survivors' names, without making a kernel for each."""
+"""Lists the names of a sweep's legal kernels, without making an object for each."""
 
 from collections.abc import Collection, Iterator
 from functools import cache

@@ -3,7 +3,7 @@
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import reduce
+from functools import cache, reduce
 from itertools import compress, product
 from math import prod
 from typing import Any
@@ -14,7 +14,7 @@ from tileconf._compiler.load.table_file import Row
 from tileconf._compiler.sweep.space import Space
 from tileconf._compiler.sweep.verdicts import REVISION, Points, Verdicts, revision_count
 from tileconf._ops.op import Op
-from tileconf._rules.diagram import Budget, Diagram, Fork, Packer, rebuilt
+from tileconf._rules.diagram import Budget, Diagram, Fork, by_field
 from tileconf._rules.rule import Rule
 
 _FIRST_ALLOWANCE = 4_000_000
@@ -85,11 +85,11 @@ class PrunedSweep:
 
     def targets_in(self, points: Points) -> list[GpuTarget]:
         diagrams, target = self.diagrams, self.space.variable("targets")
-        packer = Packer(diagrams, self.space.first_bit)
+        pack = diagrams.packer(self.space.first_bit)
         return [
             each
             for each in (target.children if type(target) is Fork else [target])
-            if diagrams.apply(operator.and_, points, packer.pack(diagrams.apply(operator.eq, target, each)))
+            if diagrams.apply(operator.and_, points, pack(diagrams.apply(operator.eq, target, each)))
         ]
 
     @property
@@ -103,18 +103,16 @@ class PrunedSweep:
         cells: Diagram = ()
         for name in names:
             cells = diagrams.apply(_appended, cells, self.space.variable(name))
-        # Below the upper axes a diagram of cells is kept whole, as a value.
-        upper = rebuilt(cells, lambda fork, children: _upper(self, fork, children))
-        tables: dict[Diagram, list[Any]] = {}
+        # The lower axes are kept whole, as one value, since a set of points has them packed into bits.
+        upper = diagrams.folder(first_bit, lambda lower: (lower,))(cells)
+        table = cache(lambda lower: diagrams.table(lower, first_bit))
         counts: dict[tuple[Any, ...], Counter[str | None]] = defaultdict(Counter)
         sets: dict[str | None, Points] = {None: self.alive, **self.refused}  # type: ignore[dict-item]
         for code, points in sets.items():
-            for (mask, lower), paths in diagrams.tally(
-                diagrams.apply(_pair, points, upper), first_bit
+            for (lower, mask), paths in diagrams.tally(
+                diagrams.apply(_appended, upper, points), first_bit
             ).items():
-                if lower not in tables:
-                    tables[lower] = diagrams.table(lower[0] if type(lower) is _Lower else lower, first_bit)
-                for cell, number in Counter(compress(tables[lower], selectors(mask))).items():
+                for cell, number in Counter(compress(table(lower), selectors(mask))).items():
                     counts[cell][code] += number * paths // diagrams.sizes[REVISION]
         return dict(counts)
 
@@ -138,22 +136,8 @@ def _affordable_first(verdicts: Verdicts, rules: list[Rule]) -> Iterator[tuple[R
         rules, allowance = list(waiting.values()), 3 * allowance
 
 
-class _Lower(tuple[Fork]):
-    pass
-
-
-def _upper(sweep: PrunedSweep, fork: Fork, children: tuple[Any, ...]) -> Any:
-    return (
-        _Lower([fork]) if fork.level >= sweep.space.first_bit else sweep.diagrams.fork(fork.level, children)
-    )
-
-
 def _appended(cell: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
     return (*cell, value)
-
-
-def _pair(left: Any, right: Any) -> tuple[Any, Any]:
-    return left, right
 
 
 def selectors(mask: int) -> bytes:
@@ -177,12 +161,7 @@ class _Narrower:
                 self.left[level] = len(live)
                 spare = min(live)
                 sources[level] = [at if at in live else spare for at in range(self.diagrams.sizes[level])]
-        return self._copied(config, sources) if sources else config
-
-    def _copied(self, value: Any, sources: dict[int, list[int]]) -> Any:
-        if isinstance(value, tuple):
-            return tuple.__new__(type(value), [self._copied(part, sources) for part in value])
-        return self.diagrams.copying(value, sources)
+        return by_field(lambda each: self.diagrams.copying(each[0], sources), [config]) if sources else config
 
     def _live_indexes(self, alive: Points) -> dict[int, set[int]]:
         sizes = self.diagrams.sizes

@@ -1,4 +1,4 @@
-"""Judges many written configs at once, as the sweep of all the values that their fields take."""
+"""Picks out the configs of a long table that break no rule, by evaluating the rules on all at once."""
 
 import operator
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.sweep.space import MOST_BITS, MOST_JOINED, depth_of
 from tileconf._compiler.sweep.verdicts import Points, Verdicts, revision_count
 from tileconf._ops.op import Op
-from tileconf._rules.diagram import Budget, Diagrams, Fork, OverBudgetError
+from tileconf._rules.diagram import Budget, Diagrams, Fork, OverBudgetError, by_field
 
 _WORK_PER_CONFIG = 2000  # about what it takes to judge one alone
 
@@ -30,16 +30,11 @@ def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) ->
     first_bit = next(level for level in range(1, len(sizes) + 1) if prod(sizes[level:]) <= MOST_BITS // 8)
     diagrams = Diagrams(sizes, Budget(_WORK_PER_CONFIG * len(configs)))
 
-    def variable(level: int, values: Sequence[Any]) -> Any:
-        if isinstance(values[0], tuple):
-            return tuple.__new__(
-                type(values[0]), [variable(level, part) for part in zip(*values, strict=True)]
-            )
-        return diagrams.fork(level, tuple(values))
-
     def field(column: Column) -> Any:
+        if column in levels:
+            return by_field(lambda values: diagrams.fork(levels[column], tuple(values)), axes[column])
         if column in axes:
-            return variable(levels[column], list(dict.fromkeys(column))) if column in levels else column[0]
+            return column[0]
         return tuple.__new__(type(column[0]), map(field, zip(*column, strict=True)))
 
     faulty: Points = 0

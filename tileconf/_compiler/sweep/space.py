@@ -1,7 +1,8 @@
-"""A sweep as a product of axes, and its configs as diagrams over them."""
+"""Lays a sweep out as a product of axes, and gives its configs as decision diagrams over them."""
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple, NoReturn
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 from tileconf._base.readers import ALTERNATIVES
 from tileconf._compiler.load.choices import ROWS_ONLY, Choices
 from tileconf._ops.op import Op, Values
-from tileconf._rules.diagram import Budget, Diagram, Diagrams
+from tileconf._rules.diagram import Budget, Diagram, Diagrams, by_field
 
 MOST_JOINED = 48  # A field with few values is one axis, so that those which a rule refuses can be set aside.
 MOST_BITS = 1 << 16
@@ -132,7 +133,9 @@ class Space:
         The op derives configs with any Python, so it is called: once for each point of the axes that it
         looks at, with stand-ins for the rest.
         """
-        unknown = {level: _stand_in(level, axis.values) for level, axis in self.axes.items()}
+        unknown = {
+            level: by_field(partial(_stand_in, level), axis.values) for level, axis in self.axes.items()
+        }
         levels: list[int] = []
         while True:
             try:
@@ -151,7 +154,7 @@ class Space:
         exists = [index < len(group) for group in groups for index in range(self.variants)]
         sample = next(group[0] for group in groups if group)
         configs = [each for group in groups for each in (*group, *[sample] * (self.variants - len(group)))]
-        return self._merged(levels, configs), self.diagrams.from_table(levels, exists)
+        return by_field(partial(self._merged, levels), configs), self.diagrams.from_table(levels, exists)
 
     def _at_each_point(
         self, levels: list[int], others: dict[int, Any], function: Callable[[Values], Any]
@@ -164,10 +167,6 @@ class Space:
         ]
 
     def _merged(self, levels: list[int], values: Sequence[Any]) -> Any:
-        first = values[0]
-        if issubclass(type(first), tuple):
-            columns = zip(*values, strict=True)
-            return tuple.__new__(type(first), [self._merged(levels, column) for column in columns])
         diagrams = self.diagrams
         known = [None if type(value) is Unknown else value for value in values]
         result = diagrams.from_table(levels, known)
@@ -189,7 +188,4 @@ def _axes(choices: dict[str, Choices]) -> list[Axis]:
 
 
 def _stand_in(level: int, values: Sequence[Any]) -> Any:
-    first = values[0]
-    if isinstance(first, tuple):
-        return tuple.__new__(type(first), [_stand_in(level, column) for column in zip(*values, strict=True)])
-    return first if all(value == first for value in values) else Unknown(level, values)
+    return values[0] if len(set(values)) == 1 else Unknown(level, values)

@@ -1,4 +1,4 @@
-"""Where a config of diagrams breaks each rule, in any CK revision that it is held to."""
+"""Finds the points of a sweep that break a rule, in any CK revision that the sweep is checked for."""
 
 import operator
 from functools import reduce
@@ -6,7 +6,7 @@ from typing import Any
 
 from tileconf._ck.revisions import DEFAULT_REVISIONS, CkRevision
 from tileconf._ops.op import Op
-from tileconf._rules.diagram import Diagram, Diagrams, Packer
+from tileconf._rules.diagram import Diagram, Diagrams
 from tileconf._rules.evaluate import Evaluator
 from tileconf._rules.rule import Rule
 
@@ -24,7 +24,7 @@ class Verdicts:
         self, op: Op[Any], ck: CkRevision | None, diagrams: Diagrams, first_bit: int, config: Any
     ) -> None:
         self.diagrams = diagrams
-        self.pack = Packer(diagrams, first_bit).pack
+        self.pack = diagrams.packer(first_bit)
         self.config = config._replace(ck=ck or diagrams.fork(REVISION, DEFAULT_REVISIONS))
         self._evaluator = Evaluator(diagrams)
         self._held = bool(ck) or self._evaluator.call(op.revision_has, self.config)

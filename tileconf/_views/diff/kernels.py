@@ -1,4 +1,4 @@
-"""The kernels that a change adds, removes and changes."""
+"""Finds the kernels that a change adds and removes, and pairs those that are edits of each other."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""The problems that one version of a table sends to another kernel than the other does."""
+"""Finds the problems that a change to a table sends to another kernel, or to none."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import reduce

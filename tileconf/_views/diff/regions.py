@@ -1,11 +1,11 @@
-"""Where two lists of boxes, in each of which the first match wins, choose differently. Exact."""
+"""Finds exactly where two first-match lists of boxes choose differently."""
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from math import gcd, prod
 from typing import NamedTuple
 
-from tileconf._base.box_masks import BoxMasks, bits
+from tileconf._base.box_masks import BoxMasks, bits, masks_by
 from tileconf._base.boxes import Box, Cell, Extent, Sizes, inside, outside
 
 _MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
@@ -76,10 +76,7 @@ def _earlier(before: int, after: int, first_new: int) -> int:
 
 def _tiers(choices: list[Choice]) -> list[int]:
     """Rows for single sizes come last, or each general row would cut the splinters that they leave."""
-    tiers: dict[int, int] = {}
-    for place, choice in enumerate(choices):
-        exact = sum(extent.low == extent.high for extent in choice.box)
-        tiers[exact] = tiers.get(exact, 0) | 1 << place
+    tiers = masks_by([sum(extent.low == extent.high for extent in choice.box) for choice in choices])
     return [tiers[exact] for exact in sorted(tiers)]
 
 
