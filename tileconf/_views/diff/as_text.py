@@ -23,6 +23,7 @@ class Paragraph(NamedTuple):
     kind: str
     places: list[str]  # the row before and after, or the one that there is
     lines: list[str]  # The first says which targets and keys are meant.
+    asides: list[str]  # those of the lines that a short account can do without
 
 
 def text_lines(tables: Sequence[TableChange]) -> Iterator[str]:
@@ -30,7 +31,7 @@ def text_lines(tables: Sequence[TableChange]) -> Iterator[str]:
         yield f"table {table.name}{'' if table.kind == 'changed' else f' ({table.kind})'}"
         for name, (old, new) in table.settings.items():
             yield f"  {name}: {old} -> {new}"
-        for kind, places, lines in (*kernel_paragraphs(table.kernels), *move_paragraphs(table.moves)):
+        for kind, places, lines, _ in (*kernel_paragraphs(table.kernels), *move_paragraphs(table.moves)):
             yield f"  {kind:<9}{' -> '.join(places)}"
             yield from (f"{'':<11}{line}" for line in lines)
         yield ""
@@ -62,7 +63,7 @@ def kernel_paragraphs(changes: Sequence[KernelChange]) -> Iterator[Paragraph]:
         if len(named) > _MOST_NAMES:
             named[_MOST_NAMES:] = [f"and {len(named) - _MOST_NAMES} more, which --format json lists"]
         lines = [f"{counted(len(group), 'kernel')} for {scope}", edited, *named]
-        yield Paragraph(kind, list(places), list(filter(None, lines)))
+        yield Paragraph(kind, list(places), list(filter(None, lines)), named[1:])
 
 
 def _named_lds(change: KernelChange) -> str:
@@ -82,6 +83,7 @@ def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
         if edits := _edits(KernelChange(move.old, move.new)):
             lines.append(", ".join(edits[:_MOST_EDITS] + ["..."] * (len(edits) > _MOST_EDITS)))
         lines += (f"the fallback {side.name}" for side in (move.old, move.new) if side and side._is_fallback)
+        asides = lines[1:]
         for region in move.regions:
             if region.case == move.regions[0].case:
                 lines += _region_lines(region, move.axes)
@@ -89,7 +91,8 @@ def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
                 lines.append(
                     f"and some with {_joined(_fixed(region))}, such as {_example(region, move.axes)}"
                 )
-        yield Paragraph(kind, [_place(move.old), _place(move.new)], lines)
+                asides.append(lines[-1])
+        yield Paragraph(kind, [_place(move.old), _place(move.new)], lines, asides)
 
 
 def _edits(change: KernelChange) -> list[str]:
