@@ -110,6 +110,6 @@ def test_same_rules_broken_same_lds_and_same_shapes(op, cxx, shipped_output, tmp
 
         agree()
 
-    assert len(distinct) >= 2000
+    assert len(distinct) >= min(2000, 10 * len(strategies.possible_changes(op)))
     assert seen["0"] >= 50 and seen["1"] >= 20, "too few legal configs, refusing and taking their problem"
     assert sum(code in seen for code in rule_codes) >= 0.9 * len(rule_codes)

@@ -4,15 +4,15 @@ import pytest
 
 from tileconf._ops.registry import OP_NAMES, find_op
 
-from support.helpers import ROOT, write_table
+from support.helpers import write_table
 from support.import_bench import legal_names, run_import
+from support.samples import samples_of
 
 
 @pytest.mark.parametrize("op", OP_NAMES)
 def test_the_shipped_kernels_round_trip(op, tmp_path):
-    shipped = {
-        each: legal_names(ROOT / "configs", op, targets=[each]) for each in ("gfx950", "gfx1100", "gfx1250")
-    }
+    tables = samples_of(op).shipped_tables
+    shipped = {each: legal_names(tables, op, targets=[each]) for each in ("gfx950", "gfx1100", "gfx1250")}
     assert any(shipped.values())
     for target in filter(shipped.get, shipped):
         outcome = run_import(tmp_path, "\n".join(sorted(shipped[target])), "--targets", target, "--strict")

@@ -94,7 +94,8 @@ def filtered(op, listed, ck, waived):
 def assert_equals_filtering(folder, op, draw, example):
     written, listed = draw_sweep(op, draw, example)
     ck = draw.choice([example.ck, example.ck, None, *CkRevision])
-    waived = frozenset(draw.sample(list(op.rules.rules)[1:], draw.choice([0, 0, 8])))
+    waivable = list(op.rules.rules)[1:]
+    waived = frozenset(draw.sample(waivable, min(len(waivable), draw.choice([0, 0, 8]))))
     written["allow"] = dict.fromkeys(waived, "a test")
     table = {"tileconf": 1, "op": op.name, **({"ck": ck} if ck else {}), "sweeps": [written]}
     report = check_text(folder, json.dumps(table))
@@ -112,10 +113,10 @@ def assert_equals_filtering(folder, op, draw, example):
         dict.fromkeys(kernel.name for kernel in sweep.kernels)
     )
     assert report._tables[0].kernel_count == len({op.canonical(config) for config, _ in legal})
-    first_axis = operator.attrgetter(sweep.tile_axes[0])
+    first_axis = operator.attrgetter(op.space.tile_axes[0])
     assert Counter((c.target, first_axis(c), refusing) for c, refusing, _ in expected) == {
         (*cell, code): count
-        for cell, counts in sweep.counts_by("targets", sweep.tile_axes[0]).items()
+        for cell, counts in sweep.counts_by("targets", op.space.tile_axes[0]).items()
         for code, count in counts.items()
     }
 

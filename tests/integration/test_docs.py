@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import tileconf
+from tileconf._ops.registry import OP_NAMES
 
 from support.helpers import ROOT, compile_cxx, load_tool, run_cli
 
@@ -16,6 +17,7 @@ PAGES = [
     ROOT / "README.md",
     *sorted((ROOT / "docs").rglob("*.md")),
 ]
+OP_PAGES = [f"docs/ops/{name}.md" for name in OP_NAMES]
 GEMM_PAGES = ["docs/guides/stream-k.md", "docs/guides/vector-widths.md"]
 
 
@@ -31,7 +33,7 @@ def blocks(language, *pages):
     return found
 
 
-@pytest.mark.parametrize("text", blocks("yaml", "docs/reference/tables.md", *GEMM_PAGES), ids=len)
+@pytest.mark.parametrize("text", blocks("yaml", "docs/reference/tables.md", *OP_PAGES, *GEMM_PAGES), ids=len)
 def test_tables(text, tmp_path):
     (tmp_path / "t.yaml").write_text(text)
     assert tileconf.build(tmp_path / "t.yaml", tmp_path / "gen").report.diagnostics == ()

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from importlib import import_module
 from typing import ClassVar
 
+from support.helpers import ROOT
+
 # Near the edges of small tiles.
 SMALL_SIZES = (1, 2, 8, 12, 16, 24, 63, 64, 65, 96, 128, 129, 192, 256, 384, 512)
 # From none to more than a kernel can address. The usual ones stand twice.
@@ -57,6 +59,8 @@ EXTENTS = (
 
 class Samples(ABC):
     """`draw` is always a seeded random.Random."""
+
+    shipped_tables = ROOT / "configs"
 
     # Fixes. Each of these targets has a legal kernel for each of these keys, but most rows are illegal.
     fix_choices: ClassVar[dict]

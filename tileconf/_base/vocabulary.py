@@ -48,7 +48,7 @@ class Mnk(NamedTuple):
 LARGEST_SIZE = 65536  # Far past any legal tile, and small enough that the rules stay within 64 bits.
 LARGEST_EXTENT = 2**31 - 1  # of a problem: CK indexes with 32 bits.
 
-# Without the types that are narrower than a byte, which only mx_gemm takes.
+# Without the types that are narrower than a byte, which need block scales.
 ELEMENT_BYTES = {
     DataType.FP32: 4,
     DataType.FP16: 2,

@@ -23,6 +23,8 @@ class Space(Generic[Config]):
     # The field by which the report groups dispatch keys, after the dtype, and what the page calls it.
     key_field: ClassVar[str] = "layout"
     key_title: ClassVar[str] = "layout"
+    # The fields along the two sides of the report's map of a sweep.
+    tile_axes: ClassVar[tuple[str, str]] = ("tile.m", "tile.n")
 
     # Sizes that end the dispatch key. The first key that is large enough decides, and no later one is tried.
     rounded_up: ClassVar[tuple[str, ...]] = ()

@@ -92,10 +92,6 @@ class PrunedSweep:
             if diagrams.apply(operator.and_, points, pack(diagrams.apply(operator.eq, target, each)))
         ]
 
-    @property
-    def tile_axes(self) -> tuple[str, str]:
-        return ("tile.m", "tile.n") if "tile" in self.row.values else ("bm0", "bn0")
-
     def counts_by(self, *names: str) -> dict[tuple[Any, ...], Counter[str | None]]:
         """For each combination of these fields' values, the points by the rule that drops them, or None."""
         diagrams, first_bit = self.diagrams, self.space.first_bit

@@ -10,6 +10,7 @@ from tileconf._ops.space import Case, Space
 class FmhaBwdSpace(Space[FmhaConfig]):
     key_field = "hdim_q"
     key_title = "head dim"
+    tile_axes = ("bm0", "bn0")
     rounded_up = ("hdim_q", "hdim_v")
 
     def axes(self, config: FmhaConfig) -> dict[str, Extent]:

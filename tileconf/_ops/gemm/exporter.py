@@ -12,7 +12,7 @@ from tileconf._base.vocabulary import usual_c_type
 from tileconf._ck.gemm_types import NATIVE
 from tileconf._ops.exporter import Export, Exporter, Key, Request
 from tileconf._ops.gemm.config import GemmConfig, Ring, is_stream_k
-from tileconf._ops.tile_engine_sweeps import TILE_KEYS
+from tileconf._ops.gemm.sweep_files import TILE_KEYS
 
 _SIGNATURE = "Written by tileconf export."
 _FILTER_NOTE = (

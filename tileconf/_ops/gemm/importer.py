@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tileconf._base.spelling import Spelled
-from tileconf._ops import tile_engine_sweeps
+from tileconf._ops.gemm import sweep_files
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.op import OP
 from tileconf._ops.importer import Importer
@@ -15,7 +15,7 @@ _PADDED = {"pad": True, "stream_k": "none", "vector": "native"}
 class GemmImporter(Importer):
     unwritten = UNWRITTEN
     ranks_timings = True
-    read_sweep = tile_engine_sweeps.read_sweep
+    read_sweep = sweep_files.read_sweep
 
     def general_rows(self, best_first: Sequence[Spelled], best: GemmConfig) -> Iterator[Spelled]:
         """The timed kernels, padded; then ever plainer ones."""

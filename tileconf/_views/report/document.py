@@ -7,10 +7,11 @@ from hashlib import sha256
 from string import Template
 from typing import Any, NamedTuple
 
-from tileconf._base.diagnostics import counted
+from tileconf._base.diagnostics import counted, listing
 from tileconf._base.package import PACKAGE
 from tileconf._ck.hardware import FAMILIES, GpuTarget
 from tileconf._compiler.check.tables import Report
+from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._version import __version__
 from tileconf._views.report import kernels
 from tileconf._views.report.coverage import coverage
@@ -45,6 +46,7 @@ def document(report: Report, results: Sequence[Results], *, source: str, summary
         "notes": notes,
         "targets": list(GpuTarget),
         "families": FAMILIES,
+        "keyTitle": listing(dict.fromkeys(find_op(name).space.key_title for name in OP_NAMES)).capitalize(),
         "toolchains": sorted({f"CK {each.ck.revision}, {each.compiler.version}" for each in results}),
         "faults": [
             {

@@ -29,7 +29,7 @@ def kernel_list(report: Report, verified: Mapping[str, Entry]) -> list[list[Any]
 
 def _entries(table: Table, listed: set[Kernel], verified: Mapping[str, Entry]) -> Iterator[list[Any]]:
     key_field = table.op.space.key_field
-    tile = attrgetter(*table.sweeps[0].tile_axes) if table.sweeps else None
+    tile = attrgetter(*table.op.space.tile_axes) if table.sweeps else None
     # Running every rule on every survivor would take longer than all the rest.
     flawed = {
         kernel._config

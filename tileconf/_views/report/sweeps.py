@@ -11,20 +11,21 @@ _MOST_CELLS = 200_000  # tiles, times the targets and keys
 
 def sweep_map(table: str, sweep: PrunedSweep) -> dict[str, Any]:
     """Each slice is one target and key. Its cells are M, N, the survivors, then a count for each rule."""
-    keys = ("targets", "dtype", sweep.op.space.key_field)
-    sizes = [sorted(value for (value,) in sweep.counts_by(axis)) for axis in sweep.tile_axes]
+    space = sweep.op.space
+    keys = ("targets", "dtype", space.key_field)
+    sizes = [sorted(value for (value,) in sweep.counts_by(axis)) for axis in space.tile_axes]
     tiles = prod(map(len, sizes))
     is_sliced = tiles * len(sweep.counts_by(*keys)) <= _MOST_CELLS
     codes = list(sweep.refused)  # in the order in which the rules run
     slices: dict[tuple[str, ...], list[list[int]]] = {}
     if tiles <= MOST_TILES:
-        for (m, n, *key), counts in sweep.counts_by(*sweep.tile_axes, *(keys if is_sliced else ())).items():
+        for (m, n, *key), counts in sweep.counts_by(*space.tile_axes, *(keys if is_sliced else ())).items():
             cell = [m, n, *(counts[code] for code in (None, *codes))]
             slices.setdefault(tuple(map(str, key)), []).append(cell)
     return {
         "table": table,
         "place": f"{sweep.row.file.path}:{sweep.row.span.line}",
-        "axes": sweep.tile_axes,
+        "axes": space.tile_axes,
         "sizes": sizes if slices else None,
         "survivors": sweep.survivors,
         "rules": [

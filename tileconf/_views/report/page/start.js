@@ -13,7 +13,7 @@ function menus() {
     ["table", "Table", distinct(data.tables.map((table) => table.name))],
     ["target", "Target", data.targets.filter((target) => targets.includes(target))],
     ["dtype", "Dtype", distinct(keys.map((key) => key.dtype)).sort(natural)],
-    ["shape", "Layout or head dim", distinct(keys.map((key) => key.shape)).sort(natural)],
+    ["shape", data.keyTitle, distinct(keys.map((key) => key.shape)).sort(natural)],
     ["verdict", "Verdict", Object.keys(VERDICTS)],
     ...(data.toolchains.length ? [["verify", "Verify", results]] : []),
   ];
