@@ -21,3 +21,8 @@ def test_a_fix_holds_on_the_targets_that_the_call_left_out(tmp_path):
     row = {**GEMM_ROW, "warp_tile": "32x32x32", "targets": ["gfx942", "gfx1201"]}
     report = tileconf.check(write_table(tmp_path / "t.yaml", "gemm", [row]), targets="gfx942")
     assert fixes(report) == {0: {"warp_tile": [16, 16, 16]}}
+
+
+def test_a_row_that_is_legal_on_one_of_its_targets_does_not_stand_in_its_own_way(tmp_path):
+    row = {**GEMM_ROW, "tile": "256x64x128", "targets": ["gfx942", "gfx950"]}
+    assert fixes(check_rows(tmp_path, "gemm", [row])) == {0: {"tile": [256, 64, 64]}}

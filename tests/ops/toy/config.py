@@ -62,7 +62,7 @@ RULES: RuleSet[ToyConfig] = RuleSet()
 MADE_UP = read("2025.11", "nothing, as CK has no such kernel")
 
 
-@RULES.rule("size-range", Kind.COMPILE, example={"height": 0}, repair={"height": 4}, evidence=MADE_UP)
+@RULES.rule(Kind.COMPILE, example={"height": 0}, repair={"height": 4}, evidence=MADE_UP)
 def size_range(c: ToyConfig) -> Fault | None:
     """Sizes must be from 1 to 65536.
 
@@ -73,7 +73,7 @@ def size_range(c: ToyConfig) -> Fault | None:
     return Fault("height width waves", "a size is out of range")
 
 
-@RULES.rule("whole-lines", Kind.WRONG_RESULT, example={"waves": 3}, repair={"waves": 2}, evidence=MADE_UP)
+@RULES.rule(Kind.WRONG_RESULT, example={"waves": 3}, repair={"waves": 2}, evidence=MADE_UP)
 def whole_lines(c: ToyConfig) -> Fault | None:
     """The waves must divide the tile's height.
 
@@ -84,7 +84,7 @@ def whole_lines(c: ToyConfig) -> Fault | None:
     return Fault("height waves", f"{c.waves} waves cannot share {c.height} lines")
 
 
-@RULES.rule("lds-capacity", Kind.COMPILE, example={"width": 16384}, repair={"width": 64}, evidence=MADE_UP)
+@RULES.rule(Kind.COMPILE, example={"width": 16384}, repair={"width": 64}, evidence=MADE_UP)
 def lds_capacity(c: ToyConfig) -> Fault | None:
     """The tile must fit in LDS.
 

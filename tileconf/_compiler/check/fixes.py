@@ -21,6 +21,7 @@ class _Lineup:
         legal = [entry for entry in entries if entry.legal]
         counts = accumulate((entry.legal for entry in entries), initial=0)
         self.places = {id(entry._row): count for entry, count in zip(entries, counts, strict=False)}
+        self.rows = [entry._row for entry in legal]
         self.written = set(map(dispatch.identity, legal))
         self.boxes = [] if is_pool else list(map(dispatch.reach, legal))
         self.listed = BoxList(self.boxes)
@@ -40,7 +41,9 @@ class _Lineup:
         box, place = dispatch.reach(entry), self.places[id(entry._row)]
         if not winning_point(box, self.listed.before(place)):
             return False
-        robbed = [later for at in meeting(box, self.won_points) if (later := self.won[at][0]) >= place]
+        met = (self.won[at][0] for at in meeting(box, self.won_points))
+        # A row that is refused on other targets may be legal in this key, and its fix takes its place.
+        robbed = [later for later in met if later >= place and self.rows[later] is not entry._row]
         fix = BoxList([box] if robbed else []).whole()
         return all(winning_point(self.boxes[later], self.listed.before(later) + fix) for later in robbed)
 
