@@ -162,6 +162,16 @@ def check_commands(arguments: Namespace, draw: random.Random) -> Iterator[tuple[
                 f"{op}_shuffled_{number}", op, draw.sample(rows, len(rows) - 2), usage="dispatch"
             )
             yield f"check {op} dispatch {number}", ["check", old]
+            # Their fixes must agree with other rows, also on the targets where they are legal.
+            wider = [row | {"targets": [row["targets"], draw.choice(TARGETS)]} for row in rows]
+            mixed = [
+                draw.choice([row, wide, mutated(row, rows, draw)])
+                for row, wide in zip(rows, wider, strict=True)
+            ]
+            yield (
+                f"check {op} dispatch {number} refused",
+                ["check", write_table(f"{op}_mixed_{number}", op, mixed, "dispatch")],
+            )
             yield f"diff {op} {number}", ["diff", old, new, "--format", "json"]
             yield f"diff {op} {number} as text", ["diff", old, new]
 
