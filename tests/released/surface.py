@@ -3,21 +3,15 @@
 tools/evidence/record_release.py stores these observations for a release, and the tests repeat them.
 """
 
-import gc
 import inspect
 import json
-import os
 import re
-import runpy
 import shlex
-import sys
-from contextlib import redirect_stderr, redirect_stdout
-from io import StringIO
 from pathlib import Path
-from typing import NamedTuple
-from unittest.mock import patch
 
 import tileconf
+
+from support.commands import run_here
 
 STORED = Path(__file__).parents[1] / "data" / "format-1"
 OPS = ("gemm", "fmha_bwd", "grouped_gemm", "mx_gemm")
@@ -42,46 +36,21 @@ if [ "$1" = -o ]; then cp {assembly} "$2"; else echo clang version 1; fi
 """
 
 
-class Call(NamedTuple):
-    exit_code: int
-    stdout: str
-    stderr: str
-
-
-def call(*arguments):
-    """Runs `python -m tileconf` in this process, which saves starting one."""
-    threshold = gc.get_threshold()
-    with (
-        redirect_stdout(StringIO()) as stdout,
-        redirect_stderr(StringIO()) as stderr,
-        patch.object(sys, "argv", ["tileconf", *map(str, arguments)]),
-        patch.dict(os.environ, COLUMNS="1000"),
-    ):
-        try:
-            runpy.run_module("tileconf", run_name="__main__")
-        except SystemExit as exit:
-            return Call(exit.code, stdout.getvalue(), stderr.getvalue())
-        finally:
-            gc.set_threshold(*threshold)
-            gc.unfreeze()
-    raise AssertionError("the command ended without an exit code")
-
-
 def call_json(*arguments):
-    finished = call(*arguments, "--format", "json")
+    finished = run_here(*arguments, "--format", "json")
     assert finished.stdout, finished.stderr
     return json.loads(finished.stdout)
 
 
 def commands(_folder):
     """Each command's flags, as `--strict`, `--ck VALUE` or, for each choice, `--format json`."""
-    names = re.findall(r"^    ([a-z][\w-]*)(?:  .*)?$", call("--help").stdout, re.M)
+    names = re.findall(r"^    ([a-z][\w-]*)(?:  .*)?$", run_here("--help").stdout, re.M)
     return {"tileconf": _flags(), **{name: _flags(name) for name in names}}
 
 
 def _flags(*command):
     flags = []
-    for line in _OPTION.findall(call(*command, "--help").stdout):
+    for line in _OPTION.findall(run_here(*command, "--help").stdout):
         spellings = [spelling.split() for spelling in line.split(", ")]
         value = "".join(spellings[-1][1:])
         values = value.strip("{}").split(",") if value.startswith("{") else ["VALUE" if value else ""]
@@ -91,7 +60,7 @@ def _flags(*command):
 
 def codes(_folder):
     """Each op's rule codes, and under `tables` those that `explain` lists for every op."""
-    lines = {op: call("explain", "--op", op).stdout.splitlines() for op in OPS}
+    lines = {op: run_here("explain", "--op", op).stdout.splitlines() for op in OPS}
     of_tables = [line for line in lines["gemm"] if line.split()[1] in ("table", "input")]
     lines = {op: [line for line in lines[op] if line not in of_tables] for op in OPS} | {"tables": of_tables}
     return {owner: [line.split()[0] for line in each] for owner, each in lines.items()}
@@ -104,7 +73,7 @@ def stored_tables(_folder):
         entry = f"{kernel.table} row {kernel.row} {kernel.dtype} {kernel.id} {kernel.name}"
         found.setdefault(Path(kernel.file).name, []).append(entry)
     winners = {table: _lookup(table)["tables"][0]["kernel"]["id"] for table in LOOKUPS}
-    return found | {"list": call("list", STORED).stdout.split(), "lookup": winners}
+    return found | {"list": run_here("list", STORED).stdout.split(), "lookup": winners}
 
 
 def _lookup(table):

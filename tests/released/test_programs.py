@@ -7,13 +7,14 @@ import sys
 
 import pytest
 
-from released.surface import STORED, call
+from released.surface import STORED
+from support.commands import run_here
 
 
 @pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not installed")
 def test_a_released_project_builds_and_passes_its_tests(tmp_path):
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    package = f"-Dtileconf_DIR={call('cmake-dir').stdout.strip()}"
+    package = f"-Dtileconf_DIR={run_here('cmake-dir').stdout.strip()}"
     flags = "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror -fno-exceptions"
     for command in (
         ["cmake", "-S", STORED / "programs", "-B", ".", package, flags],

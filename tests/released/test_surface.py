@@ -12,7 +12,8 @@ import yaml
 import tileconf
 
 from released import surface
-from released.surface import STORED, call, lost
+from released.surface import STORED, lost
+from support.commands import run_here
 
 RELEASED = json.loads((STORED / "released.json").read_text())
 HEADER = "tileconf: 1\nop: gemm\ntargets: gfx942\n"
@@ -74,7 +75,7 @@ def test_stored_tables_open_with_no_fault_and_the_same_kernels_in_the_same_order
 
 
 def test_the_schema_admits_stored_tables():
-    validator = jsonschema.Draft202012Validator(json.loads(call("schema").stdout))
+    validator = jsonschema.Draft202012Validator(json.loads(run_here("schema").stdout))
     for path in STORED.glob("*.yaml"):
         assert list(validator.iter_errors(yaml.safe_load(path.read_text()))) == [], path
 
@@ -99,7 +100,7 @@ def test_released_calls_keep_their_exit_codes(tmp_path, monkeypatch):
     dense, ragged = STORED / "gemm.yaml", STORED / "gemm_features.yaml"
     (tmp_path / "hole.yaml").write_text(*FAULTY["hole"])
     (tmp_path / "bad.txt").write_text(*FAULTY["bad-value"])
-    (tmp_path / "names.txt").write_text(call("list", ragged, "--targets", "gfx1201").stdout)
+    (tmp_path / "names.txt").write_text(run_here("list", ragged, "--targets", "gfx1201").stdout)
     calls = [
         (0, "check", "hole.yaml", "--format", "github", "--ck", "2025.11", "--only-tables", "--whole-tables"),
         (1, "check", "hole.yaml", "--strict"),
@@ -122,7 +123,7 @@ def test_released_calls_keep_their_exit_codes(tmp_path, monkeypatch):
         (0, "cmake-dir"),
         (0, "--version"),
     ]
-    assert [(call(*arguments).exit_code, *arguments) for _, *arguments in calls] == calls
+    assert [(run_here(*arguments).exit_code, *arguments) for _, *arguments in calls] == calls
 
 
 def test_a_program_written_against_the_python_api(tmp_path):

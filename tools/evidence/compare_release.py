@@ -99,7 +99,8 @@ def cached_release(arguments: Namespace) -> Path:
 
 def answer(arguments: Namespace) -> dict[str, Any]:
     """Runs the commands of a folder. In an empty one, it first writes them and their inputs."""
-    from released.surface import PUBLIC_FILES, call
+    from released.surface import PUBLIC_FILES
+    from support.commands import run_here
 
     os.chdir(arguments.answer_in)
     listed = Path("commands.json")
@@ -111,13 +112,13 @@ def answer(arguments: Namespace) -> dict[str, Any]:
             continue
         if command[0] == "build":
             with tempfile.TemporaryDirectory() as out:
-                exit_code = call(*command, "-o", out).exit_code
+                exit_code = run_here(*command, "-o", out).exit_code
                 manifest = json.loads(Path(out, "manifest.json").read_text()) if exit_code == 0 else {}
                 paths = (path.relative_to(out).as_posix() for path in Path(out).rglob("*.*"))
                 files = sorted(filter(PUBLIC_FILES.match, paths))
             answers[name] = [exit_code, files, manifest.get("tables"), manifest.get("kernels")]
         else:
-            exit_code, stdout, stderr = call(*command)
+            exit_code, stdout, stderr = run_here(*command)
             printed = json.loads(stdout) if stdout and "json" in command else stdout.splitlines()
             answers[name] = [exit_code, printed, stderr.splitlines()]
     return answers
@@ -184,10 +185,11 @@ def write_table(name: str, op: str, rows: list[Row], usage: str = "candidates") 
 
 def rule_examples(op: str) -> Iterator[Row]:
     """Each rule's failing example, as `explain` prints it."""
-    from released.surface import call, codes
+    from released.surface import codes
+    from support.commands import run_here
 
     for code in codes(None)[op]:
-        table = yaml.safe_load(re.split("```(?:yaml)?", call("explain", code, "--op", op).stdout)[1])
+        table = yaml.safe_load(re.split("```(?:yaml)?", run_here("explain", code, "--op", op).stdout)[1])
         yield table["rows"][0]
 
 
