@@ -1,3 +1,5 @@
+"""`tileconf build`: checks the tables, then writes the headers and kernel sources."""
+
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,3 +1,5 @@
+"""`tileconf check`: prints every fault in the tables."""
+
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -1,10 +1,8 @@
-from argparse import ArgumentParser, Namespace
+"""`tileconf cmake-dir`: prints the folder of the CMake package."""
+
+from argparse import Namespace
 
 from tileconf._base.package import PACKAGE
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    """The command takes none."""
 
 
 def run(arguments: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""What the commands that read tables share."""
+"""Declares the flags that several commands share, and loads and checks the tables that they name."""
 
 import gc
 import sys

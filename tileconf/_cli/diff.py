@@ -1,3 +1,5 @@
+"""`tileconf diff`: says which kernels and which problems a change to the tables affects."""
+
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -1,3 +1,5 @@
+"""`tileconf explain`: prints a rule's page, or why a sweep dropped a point."""
+
 import os
 import re
 import sys

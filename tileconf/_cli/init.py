@@ -1,3 +1,5 @@
+"""`tileconf init`: writes starter tables and their schema."""
+
 import os
 import shlex
 from argparse import ArgumentParser, Namespace

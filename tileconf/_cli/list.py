@@ -1,3 +1,5 @@
+"""`tileconf list`: prints the names of the legal kernels."""
+
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator

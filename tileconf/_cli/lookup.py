@@ -1,3 +1,5 @@
+"""`tileconf lookup`: says which row takes a problem, and why each earlier row does not."""
+
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -6,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tileconf._api import check
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.readers import Invalid, unknown
+from tileconf._base.readers import unknown
 from tileconf._ck.hardware import GpuTarget
 from tileconf._cli import common, formats
 from tileconf._compiler.check.kernel import Kernel
@@ -21,8 +23,8 @@ _KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
 def _problem_flags() -> dict[str, str]:
     """Each one's help, as the first op that has it words it."""
     flags: dict[str, str] = {}
-    for op_name in OP_NAMES:
-        for name, option in find_op(op_name).lookup.options.items():
+    for op in map(find_op, OP_NAMES):
+        for name, option in op.lookup.options.items():
             flags.setdefault(name, option.help)
     return flags
 
@@ -55,10 +57,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _one_target(named: Sequence[str] | None, kernels: Sequence[Kernel]) -> GpuTarget:
-    try:
-        targets = TARGETS.read(",".join(named)) if named else {kernel._config.target for kernel in kernels}
-    except Invalid as error:
-        raise UsageError(str(error)) from None
+    targets = TARGETS.read(",".join(named)) if named else {kernel._config.target for kernel in kernels}
     if len(targets) != 1:
         raise UsageError(f"--target must name one GPU, such as {min(targets, default=GpuTarget.gfx942)}")
     return GpuTarget(*targets)

@@ -12,7 +12,7 @@ from typing import NoReturn
 from tileconf._base.diagnostics import UsageError
 from tileconf._version import __version__
 
-# Each is a module here with add_arguments(parser) and run(arguments), imported only when asked for.
+# Each is a module here with run(arguments) and any add_arguments(parser), imported only when asked for.
 COMMANDS = {
     "check": "report every fault in the tables",
     "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
@@ -51,7 +51,8 @@ def main(argv: Sequence[str]) -> int:
         )
         if argv and argv[0] == name:
             module = import_module(f"tileconf._cli.{_MODULES.get(name, name)}")
-            module.add_arguments(command)
+            if hasattr(module, "add_arguments"):
+                module.add_arguments(command)
             arguments = command.parse_intermixed_args(argv[1:])
             exit_code: int = module.run(arguments)
             return exit_code

@@ -1,3 +1,5 @@
+"""`tileconf report`: writes one HTML page about the tables."""
+
 import os
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,10 +1,8 @@
-from argparse import ArgumentParser, Namespace
+"""`tileconf schema`: prints the JSON Schema of a table."""
+
+from argparse import Namespace
 
 from tileconf._compiler.load.schema import table_schema
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
 
 
 def run(arguments: Namespace) -> int:

@@ -1,3 +1,5 @@
+"""`tileconf verify`: compiles or runs the kernels, and compares the result with the prediction."""
+
 import json
 import math
 import os

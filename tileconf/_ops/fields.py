@@ -1,4 +1,4 @@
-"""The row fields that every op shares."""
+"""Reads the row fields that every op has: targets, dtypes, the bounds of `when`, and waivers."""
 
 import re
 from collections.abc import Collection, Mapping

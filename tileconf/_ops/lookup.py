@@ -22,8 +22,7 @@ class Option(NamedTuple):
 
 
 class Lookup(ABC, Generic[Config]):
-    options: ClassVar[Mapping[str, Option]]  # by name: split_k is --split-k
-    shorthands: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # a flag that sets several others
+    options: ClassVar[Mapping[str, Option]]  # split_k is --split-k; `Op.shorthands` hold here too
 
     @abstractmethod
     def key(self, asked: Values, keys: Sequence[Hashable]) -> Hashable:

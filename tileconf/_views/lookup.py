@@ -1,6 +1,6 @@
-"""Which row of a table takes one problem, and why each earlier row lost."""
+"""Finds the row of a table that takes a problem, and why each earlier row does not."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -35,28 +35,25 @@ def flag(name: str) -> str:
 
 def read_problem(op: Op[Any], texts: Mapping[str, str]) -> Values:
     """From the text of each flag that was given. Raises NoProblemError."""
-    lookup = op.lookup
-    missing = listing(map(flag, names), "and") if (names := _missing(lookup, texts)) else ""
-    if foreign := [flag(name) for name in texts if name not in lookup.options]:
+    missing = listing(map(flag, names), "and") if (names := _missing(op, texts)) else ""
+    if foreign := [flag(name) for name in texts if name not in op.lookup.options]:
         instead = f"; it needs {missing}" if missing else ""
         raise NoProblemError(f"{op.name} takes no {listing(foreign)}{instead}", foreign=len(foreign))
-    asked: dict[str, Any] = {}
-    for name in sorted(texts, key=lambda name: name not in lookup.shorthands):
+    asked = {}
+    for name in sorted(texts, key=lambda name: name not in op.shorthands):
         try:
-            asked |= dict.fromkeys(
-                lookup.shorthands.get(name, [name]), lookup.options[name].reader.read(texts[name])
-            )
+            asked[name] = op.lookup.options[name].reader.read(texts[name])
         except Invalid as error:
             raise NoProblemError(f"{flag(name)}: {error}", unreadable=1) from None
     if missing:
         raise NoProblemError(f"{op.name} also needs {missing}")
-    return asked
+    return op.expand_shorthands(asked)
 
 
-def _missing(lookup: Lookup[Any], flags: Iterable[str]) -> list[str]:
-    given = {meant for name in flags for meant in lookup.shorthands.get(name, [name])}
-    missing = [name for name, option in lookup.options.items() if option.required and name not in given]
-    for short, meant in lookup.shorthands.items():
+def _missing(op: Op[Any], texts: Mapping[str, str]) -> list[str]:
+    given = op.expand_shorthands(texts)
+    missing = [name for name, option in op.lookup.options.items() if option.required and name not in given]
+    for short, meant in op.shorthands.items():
         if set(meant) <= set(missing):
             missing = [short, *(name for name in missing if name not in meant)]
     return missing

@@ -29,7 +29,6 @@ class FmhaBwdLookup(Lookup[FmhaConfig]):
         "grid": Option(EXTENT, "batch times heads (default: 1)"),
         "mask": Option(_MASK, "none, causal or generic (default: none)"),
     }
-    shorthands: ClassVar = {"hdim": ("hdim_q", "hdim_v")}
 
     def key(self, asked: Values, keys: Sequence[Any]) -> Hashable:
         """That of the smallest head dimensions that hold the problem's."""

@@ -1,1 +1,1 @@
-"""What a change to the tables means."""
+"""Compares two versions of the tables: their kernels, and the row that each problem goes to."""

@@ -1,4 +1,4 @@
-"""A comparison as JSON."""
+"""Writes a comparison as JSON."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -89,7 +89,7 @@ def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
                 lines += _region_lines(region, move.axes)
             else:
                 lines.append(
-                    f"and some with {_joined(_fixed(region))}, such as {_example(region, move.axes)}"
+                    f"and some with {' and '.join(_fixed(region))}, such as {_example(region, move.axes)}"
                 )
                 asides.append(lines[-1])
         yield Paragraph(kind, [_place(move.old), _place(move.new)], lines, asides)
@@ -114,17 +114,13 @@ def _example(region: Problems, axes: Axes) -> str:
 
 def _region_lines(region: Problems, axes: Axes) -> Iterator[str]:
     conditions = [*_conditions(region.bounds, axes, axes), *_fixed(region)]
-    yield f"where {_joined(conditions)}" if conditions else "everywhere"
+    yield f"where {' and '.join(conditions)}" if conditions else "everywhere"
     around = {**axes, **region.bounds}
     for each in region.exceptions[:_MOST_EXCEPTIONS]:
-        yield f"  but not where {_joined(_conditions(each, around, axes))}"
+        yield f"  but not where {' and '.join(_conditions(each, around, axes))}"
     if (more := len(region.exceptions) - _MOST_EXCEPTIONS) > 0:
         yield f"  nor in {counted(more, 'smaller region')} of earlier rows"
     yield f"such as {_example(region, axes)}"
-
-
-def _joined(conditions: Iterable[str]) -> str:
-    return " and ".join(conditions)
 
 
 def _conditions(bounds: Axes, around: Axes, axes: Axes) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The whole comparison: two checked sets of tables to what differs."""
+"""Pairs the tables before and after a change, and compares each pair."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

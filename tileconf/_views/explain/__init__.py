@@ -1,1 +1,1 @@
-"""The text of `tileconf explain` and of the rule reference."""
+"""Writes the text of `tileconf explain` and of the rule reference."""

@@ -1,4 +1,4 @@
-"""What became of some points of a sweep, and why."""
+"""Says which rule dropped each of some points of a sweep, or that it is legal."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

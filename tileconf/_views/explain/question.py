@@ -1,4 +1,4 @@
-"""Which points of a sweep a user asks about, by a kernel's name or by FIELD=VALUE pairs."""
+"""Narrows a sweep to the points that a user asks about, by a kernel's name or by FIELD=VALUE pairs."""
 
 from collections.abc import Iterable
 from itertools import islice, product

@@ -1,6 +1,7 @@
-"""For each of a table's keys, whether its rows take every problem."""
+"""Works out, for each dispatch key of a table, whether its rows take every problem."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
+from operator import ge
 from typing import Any
 
 from tileconf._base.first_match import uncovered_point
@@ -17,11 +18,12 @@ def coverage(table: Table, *, is_faultless: bool) -> dict[str, Any]:
     keys = list(entries_by_key(table.kernels).values())
     configs = {op.key(entries[0]._config): entries[0]._config for entries in keys}
     columns = {key: number for number, key in enumerate(sorted(configs))}
-    holes = _Holes(table.usage == "dispatch" and not is_faultless)
+    holes: dict[Hashable, str | None] = {}
     cells: dict[str, list[dict[str, Any] | None]] = {}
     for entries in keys:
         legal = [entry for entry in entries if entry.legal]
-        cell = {"legal": len(legal), "refused": len(entries) - len(legal), "hole": holes.find(legal)}
+        hole = _hole(legal, holes) if legal and table.usage == "dispatch" and not is_faultless else None
+        cell = {"legal": len(legal), "refused": len(entries) - len(legal), "hole": hole}
         line = cells.setdefault(entries[0].target, [None] * len(columns))
         line[columns[op.key(entries[0]._config)]] = cell
     if space.rounded_up and table.usage == "dispatch":
@@ -43,32 +45,24 @@ def coverage(table: Table, *, is_faultless: bool) -> dict[str, Any]:
     }
 
 
-class _Holes:
-    def __init__(self, wanted: bool) -> None:
-        self._wanted = wanted
-        self._known: dict[Hashable, str | None] = {}
-
-    def find(self, legal: list[Kernel]) -> str | None:
-        if not self._wanted or not legal:
-            return None
-        op, config = legal[0]._op, legal[0]._config
-        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in legal))
-        if alike not in self._known:
-            problem = uncovered_point(op.must_cover(config), *map(reach, legal))
-            self._known[alike] = None if problem is None else f"no row takes {op.describe_hole(problem)}"
-        return self._known[alike]
+def _hole(legal: list[Kernel], known: dict[Hashable, str | None]) -> str | None:
+    """`known` spares the search on targets with equal hardware."""
+    op, config = legal[0]._op, legal[0]._config
+    alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in legal))
+    if alike not in known:
+        problem = uncovered_point(op.must_cover(config), *map(reach, legal))
+        known[alike] = None if problem is None else f"no row takes {op.describe_hole(problem)}"
+    return known[alike]
 
 
 def _round_up(line: list[dict[str, Any] | None], keys: list[tuple[Any, ...]], sizes: int) -> None:
     """A key with no row is no hole if `select` takes its problems to a larger one."""
     written = [number for number, cell in enumerate(line) if cell]
-
-    def larger(key: tuple[Any, ...]) -> Iterator[int]:
-        for number in written:
-            other = keys[number]
-            if other[:-sizes] == key[:-sizes] and all(map(int.__ge__, other[-sizes:], key[-sizes:])):
-                yield number
-
     for number, key in enumerate(keys):
-        if not line[number] and (other := next(larger(key), None)) is not None:
+        larger = (
+            other
+            for other in written
+            if keys[other][:-sizes] == key[:-sizes] and all(map(ge, keys[other][-sizes:], key[-sizes:]))
+        )
+        if not line[number] and (other := next(larger, None)) is not None:
             line[number] = {"goesTo": other}

@@ -1,4 +1,4 @@
-"""A checked set of tables as one HTML file, which may load nothing and run only its own script."""
+"""Assembles the report as one HTML file, which may load nothing and run only its own script."""
 
 import json
 from base64 import b64encode

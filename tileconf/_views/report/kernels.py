@@ -1,4 +1,4 @@
-"""The list of kernels, each with its verdict, its LDS and what `verify` found."""
+"""Lists the kernels for the report, each with its verdict, its LDS and what `verify` found."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
@@ -62,12 +62,8 @@ def _findings(kernel: Kernel) -> list[tuple[str, str, str]]:
 
 
 def _verdict(kernel: Kernel, findings: list[tuple[str, str, str]]) -> str:
-    weights = [weight for weight, _, _ in findings]
-    return (
-        next((each for each in ("waived", "warning") if each in weights), "legal")
-        if kernel.legal
-        else "refused"
-    )
+    weights = ["legal" if kernel.legal else "refused", *(weight for weight, _, _ in findings)]
+    return min(weights, key=("refused", "waived", "warning", "legal").index)
 
 
 def _condition(name: str, bounds: Bounds) -> str:

@@ -1,4 +1,4 @@
-"""A sweep's points, counted for each tile M and tile N."""
+"""Counts a sweep's legal and dropped points for each tile M and tile N."""
 
 from math import prod
 from typing import Any

@@ -1,8 +1,7 @@
 """Reads what `verify --format json` printed. Keys and statuses of later releases are let through."""
 
 import json
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
@@ -87,14 +86,10 @@ def read_results(path: str) -> Results:
     except ValidationError as error:
         first = error.errors()[0]
         cause = "Input should be an object" if first["type"] == "model_type" else first["msg"]
-        raise BadResultsError(f"{path}: {''.join(_steps(first['loc'])).lstrip('.')}{cause}; {hint}") from None
+        steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
+        raise BadResultsError(": ".join(filter(None, [path, steps[1:], f"{cause}; {hint}"]))) from None
     except (ValueError, RecursionError) as error:
         raise BadResultsError(f"{path}: not JSON ({error}); {hint}") from None
-
-
-def _steps(location: tuple[Any, ...]) -> Iterator[str]:
-    yield from (f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
-    yield ": " if location else ""
 
 
 def by_id(results: Iterable[Results]) -> dict[str, Entry]:
