@@ -7,14 +7,14 @@ import pytest
 import tileconf
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._ops.registry import OP_NAMES, find_op
-from tileconf._views.lookup import answer, read_problem
+from tileconf._views.lookup import _why_not, answer, read_problem
 
 from support.helpers import DATA, run_cxx, write_table
 from support.samples import SIZES, samples_of
 
 HIP_STAND_IN = DATA / "format-1" / "programs"
 
-STUB = 'hipError_t t::kernels::launch_ID(const Args&, hipStream_t) { started = "ID"; return {}; }'
+STUB = 'hipError_t t::kernels::launch_ID(const Args& args, hipStream_t) { return start("ID", args); }'
 PROGRAM = """
 #include <iostream>
 #include <string>
@@ -31,6 +31,15 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int)
 }
 long long next() { long long value; std::cin >> value; return value; }
 template <class T> T one_of(std::initializer_list<T> members) { return members.begin()[next()]; }
+
+hipError_t start(std::string id, const auto& args)
+{
+    started = id;
+    if constexpr (requires { args.split_k; }) {
+        if (args.split_k > 1) started += "/" + std::to_string(args.split_k);
+    }
+    return hipSuccess;
+}
 
 using Args = ARGS;
 STUBS
@@ -93,8 +102,19 @@ def test_lookup_equals_select_and_launch(op, tmp_path):
     winners = set()
     for (target, flags, _), line in zip(questions, printed, strict=True):
         asked = read_problem(op, {name: str(value) for name, value in flags.items()})
-        winner = answer(table, target, asked).winner
-        assert line == (f"{listed[target].index(winner)} {winner.id}" if winner else "-1 none"), flags
+        found = answer(table, target, asked)
+        winner = None if found.lack else found.winner
+        parts = found.settings.get("split_k", 1)
+        started = winner.id + f"/{parts}" * (parts > 1) if winner else "none"
+        key = op.lookup.key(asked, sorted({op.key(entry._config) for entry in listed[target]}))
+        by_shape = (
+            place
+            for place, entry in enumerate(listed[target])
+            if op.key(entry._config) == key and not _why_not(op.lookup, entry, asked)
+        )
+        selected = next(by_shape, -1)
+        assert line == f"{selected} {started}", flags
+        assert not found.lack or found.winner is listed[target][selected]
         winners.add(winner)
     assert None in winners and len(winners) >= 20
     fallbacks = {kernel for kernel in table.kernels if kernel._is_fallback}

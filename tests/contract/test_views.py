@@ -33,6 +33,12 @@ def select(samples, keys, values):
     return None
 
 
+def outcome(entry, values):
+    """A split that the caller asks for takes the place of the row's."""
+    config = entry._op.lookup_entry(entry._config)
+    return entry._op.compiled(config) if values.get("split_k", 1) > 1 else config
+
+
 def meets(bounds, values):
     return all(box_holds([each.values()], [values[name]]) for name, each in bounds.items())
 
@@ -56,12 +62,14 @@ def test_moves_equal_selecting_by_brute_force(op, tmp_path):
         ]
         assert all(kernel.legal for report in reports for kernel in report.kernels)
         moves = json.loads(as_json(compare(*reports)))["moves"]
+        for move in moves:
+            move["regions"] = [region for region in move["regions"] if not region["by_variants"]]
         sides = [entries_by_key(report.kernels) for report in reports]
         examples = [region["example"] for move in moves for region in move["regions"]]
         drawn = [samples.draw_values(draw) for _ in range(100)]
         for values in examples + drawn:
             winners = [select(samples, keys, values) for keys in sides]
-            before, after = (entry and entry._op.lookup_entry(entry._config) for entry in winners)
+            before, after = (entry and outcome(entry, values) for entry in winners)
             claimed = [
                 [side and (side["row"], side["id"]) for side in (move["old"], move["new"])]
                 for move in moves

@@ -20,6 +20,11 @@ class GemmProblem(NamedTuple):
     cu_count: int = 0
 
 
+def parts_of_k(of_row: int, of_problem: int) -> int:
+    """A row's split applies while the caller leaves its own at 1."""
+    return of_row if of_problem == 1 else of_problem
+
+
 def contiguous_step(tile: int, padded: bool, width: int) -> int:
     """Only the contiguous dimension is constrained: past the other one, buffer accesses are dropped."""
     return width if padded else lcm(tile, width)

@@ -26,14 +26,17 @@ def run(arguments: Namespace) -> int:
 
 def _names(report: Report) -> Iterator[list[str]]:
     """The lines of each kernel or sweep."""
-    # A name may tell of `when`. Rows that differ only in that share a kernel, and the first names it.
-    has_when = any("when" in row.values for file in report._files for row in file.rows + file.sweeps)
+    # A name may tell of `when`. Rows that differ only in that, or in how they are launched, share a kernel,
+    # and the first names it.
+    unshared = {"when"}.union(*(table.op.launch_fields for table in report._tables))
+    rows = (row for file in report._files for row in file.rows + file.sweeps)
+    may_share = any(not unshared.isdisjoint(row.values) for row in rows)
     firsts: dict[str, object] = {}
     for table in report._tables:
-        for kernel in table.kernels if has_when else table.listed:
-            if kernel.legal and (not has_when or firsts.setdefault(kernel.id, kernel) is kernel):
+        for kernel in table.kernels if may_share else table.listed:
+            if kernel.legal and (not may_share or firsts.setdefault(kernel.id, kernel) is kernel):
                 yield [f"{kernel.name}\n"]
-        if table.unlisted and not has_when:
+        if table.unlisted and not may_share:
             from tileconf._compiler.sweep.names import survivor_names
 
             yield from map(survivor_names, table.unlisted)

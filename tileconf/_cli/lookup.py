@@ -8,24 +8,25 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tileconf._api import check
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.readers import unknown
+from tileconf._base.readers import BOOLEAN, unknown
 from tileconf._ck.hardware import GpuTarget
 from tileconf._cli import common, formats
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
 from tileconf._ops.fields import TARGETS
+from tileconf._ops.lookup import Option
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._views.lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
 
 _KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
 
 
-def _problem_flags() -> dict[str, str]:
-    """Each one's help, as the first op that has it words it."""
-    flags: dict[str, str] = {}
+def _problem_flags() -> dict[str, Option]:
+    """Each as the first op that has it words it."""
+    flags: dict[str, Option] = {}
     for op in map(find_op, OP_NAMES):
         for name, option in op.lookup.options.items():
-            flags.setdefault(name, option.help)
+            flags.setdefault(name, option)
     return flags
 
 
@@ -37,8 +38,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=("text", "json"), default="text")
     problem = parser.add_argument_group("the problem")
-    for name, text in _problem_flags().items():
-        problem.add_argument(flag(name), help=text)
+    for name, option in _problem_flags().items():
+        if option.reader is BOOLEAN:
+            problem.add_argument(flag(name), nargs="?", const="true", metavar="BOOL", help=option.help)
+        else:
+            problem.add_argument(flag(name), help=option.help)
 
 
 def run(arguments: Namespace) -> int:
@@ -97,14 +101,23 @@ def _as_text(found: Answer, target: GpuTarget) -> Iterator[str]:
         yield f"{table.name} on {target}: {other_keys or 'it has no row for that GPU'}"
         return
     key = table.op.describe_key((winner or found.losers[0][0])._config)
-    yield f"{table.name} on {target}, {key}: {winner.name if winner else 'no row takes this problem'}"
+    yield f"{table.name} on {target}, {key}: {_verdict(found)}"
     places = Counter(map(_place, filter(None, [winner, *(kernel for kernel, _ in found.losers)])))
     for kernel, reason in found.losers:
         # A line stands for many fallbacks, or for a whole sweep.
         is_one_of_many = kernel._is_fallback or places[_place(kernel)] > 1
         yield f"  {_place(kernel)}: lost: {reason}" + f" [{kernel.name}]" * is_one_of_many
-    if winner:
-        yield f"  {_place(winner)}: wins, as {winner.id}"
+    if winner and found.lack:
+        yield f"  {_place(winner)}: `select` gives this row, but {found.lack}"
+    elif winner:
+        settings = "".join(f", with {name} {value}" for name, value in found.settings.items() if value != 1)
+        yield f"  {_place(winner)}: wins, as {winner.id}{settings}"
+
+
+def _verdict(found: Answer) -> str:
+    if found.lack:
+        return "no kernel serves this problem, so `launch` fails"
+    return found.winner.name if found.winner else "no row takes this problem"
 
 
 def _place(kernel: Kernel) -> str:
@@ -119,6 +132,8 @@ def _as_json(found: Answer) -> dict[str, object]:
     return {
         "table": found.table.name,
         "op": found.table.op.name,
-        "kernel": described(found.winner) if found.winner else None,
+        "kernel": {**described(found.winner), **found.settings} if found.winner else None,
+        "launches": bool(found.winner) and not found.lack,
+        "lacks": found.lack,
         "lost": [described(kernel) | {"reason": reason} for kernel, reason in found.losers],
     }

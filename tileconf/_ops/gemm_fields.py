@@ -82,6 +82,9 @@ SchedulerField = Annotated[
 ]
 PadField = Annotated[Pad | None, _PAD.about("Run sizes that are no tile multiple: one boolean, or M, N, K.")]
 BlocksPerCuField = Annotated[int, SIZE.about("The occupancy hint. Default: 1.")]
+SplitKField = Annotated[
+    int, SIZE.about("The parts that `launch` splits K into, unless its caller asks for a split. Default: 1.")
+]
 WhenField = Annotated[
     When, readers.mapping(CONDITIONS).about("Inclusive bounds on the problems that this row takes.")
 ]

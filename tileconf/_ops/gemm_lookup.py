@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from tileconf._base.readers import Reader
 from tileconf._base.vocabulary import DataType
-from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_problems import GemmProblem, parts_of_k
 from tileconf._ops.fields import DTYPE
 from tileconf._ops.gemm_fields import CONDITIONS, LAYOUT, types_of
 from tileconf._ops.lookup import EXTENT, Lookup, Option
@@ -26,7 +26,7 @@ class GemmLookup(Lookup[Config]):
         "n": Option(EXTENT, "the columns of C", required=True),
         "k": Option(EXTENT, "the length of each sum", required=True),
         **{f"stride_{name}": Option(EXTENT, "in elements (default: packed)") for name in "abc"},
-        "split_k": Option(EXTENT, "the parts to split K into (default: 1)"),
+        "split_k": Option(EXTENT, "the parts to split K into (default: 1, which leaves it to the row)"),
         "cu_count": Option(EXTENT, "the device's compute units (default: unknown)"),
     }
 
@@ -41,6 +41,9 @@ class GemmLookup(Lookup[Config]):
 
     def conditions(self, asked: Values) -> Mapping[str, int]:
         return {name: asked.get(name, 0) for name in CONDITIONS}
+
+    def settings(self, config: Config, asked: Values) -> Mapping[str, int]:
+        return {"split_k": parts_of_k(getattr(config, "split_k", 1), asked.get("split_k", 1))}
 
     def obstacle(self, config: Config, asked: Values) -> Fault | None:
         return self._obstacle(config, self.problem(asked))

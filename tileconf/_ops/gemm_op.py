@@ -34,6 +34,14 @@ class GemmOp(Op[GemmT]):
     def describe_key(self, config: GemmT) -> str:
         return " ".join(map(str, self.key(config)))
 
+    def sizes_decide(self, config: GemmT) -> bool:
+        """Whether the kernel runs every ordinary problem in its `reach`, so that `select` may skip `can_run`.
+
+        gemm_common/select.hpp says which problems are ordinary: unsplit by the caller, with matrices well
+        below 2 GiB, and strides that are multiples of 16.
+        """
+        return False
+
     def describe_m(self, problem: Mapping[str, int]) -> str:
         return f"m={problem['m']}"
 

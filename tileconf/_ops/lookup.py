@@ -28,6 +28,10 @@ class Lookup(ABC, Generic[Config]):
     def key(self, asked: Values, keys: Sequence[Hashable]) -> Hashable:
         """The key whose rows `select` tries. `keys` are those that the table has on the target, sorted."""
 
+    def later_keys(self, asked: Values, keys: Sequence[Hashable]) -> Sequence[Hashable]:
+        """Those that `launch` goes on to, if no row of that key has a variant for the problem."""
+        return ()
+
     @abstractmethod
     def conditions(self, asked: Values) -> Mapping[str, int]:
         """The problem's value for each key of `when`."""
@@ -35,6 +39,14 @@ class Lookup(ABC, Generic[Config]):
     @abstractmethod
     def obstacle(self, config: Config, asked: Values) -> Fault | None:
         """Why the kernel cannot run the problem."""
+
+    def lack(self, config: Config, asked: Values) -> str | None:
+        """What the problem asks for that this variant does not have."""
+        return None
+
+    def settings(self, config: Config, asked: Values) -> Mapping[str, int]:
+        """What `launch` passes to the kernel, of the things that a row may decide."""
+        return {}
 
     def describe_condition(self, name: str, value: int, low: int, high: int) -> str:
         """Why `when` turns the problem away."""

@@ -55,6 +55,10 @@ class Op(ABC, Generic[Config]):
     derived: ClassVar[tuple[str, ...]] = ()  # fields that a row can work out, each from those after it
     conditions: ClassVar[tuple[str, ...]]  # the keys of `when`, in the order of the C++ struct
     axes: ClassVar[tuple[str, ...]]  # what each extent of `reach` measures
+    # Fields of a config that only say how `launch` starts the kernel. Rows that differ in no other share one.
+    launch_fields: ClassVar[tuple[str, ...]] = ()
+    # A row stands for several kernels of one key, which differ in `config.features`. See `Space.launches`.
+    has_variants: ClassVar[bool] = False
     example_row: ClassVar[Mapping[str, object]]
     has_block_scales: ClassVar[bool] = False  # only then can it multiply types narrower than a byte
     rules: RuleSet[Config]
@@ -137,6 +141,12 @@ class Op(ABC, Generic[Config]):
     def canonical(self, config: Config) -> Config:
         """One spelling for all the configs that are the same kernel."""
         return config
+
+    def compiled(self, config: Any) -> Any:
+        """The kernel itself: the config with the default in each of `launch_fields`."""
+        defaults = config._field_defaults
+        given = [name for name in self.launch_fields if getattr(config, name) != defaults[name]]
+        return config._replace(**{name: defaults[name] for name in given}) if given else config
 
     def fallbacks(self, config: Config, values: Values) -> Iterator[tuple[int, Config]]:
         """Kernels that the row offers for problems that no row takes, each with a rank: lowest is best."""

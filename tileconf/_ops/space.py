@@ -1,15 +1,16 @@
 """`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, Generic
 
 from tileconf._base.boxes import Bounds, Extent, Sizes
 from tileconf._ops.op import Op
 from tileconf._rules.rule import Config
 
-Problem = Mapping[str, int | list[int]]
-Case = Mapping[str, int]  # fields of a problem that are no axis, and do not have their default
+Problem = Mapping[str, int | str | list[int]]
+Case = Mapping[str, int | str]  # fields of a problem that are no axis, and do not have their default
+LaunchKind = tuple[tuple[str, bool | str], ...]  # the features that a launch asks for, as flags of `lookup`
 
 
 class Space(Generic[Config]):
@@ -26,7 +27,8 @@ class Space(Generic[Config]):
     # The fields along the two sides of the report's map of a sweep.
     tile_axes: ClassVar[tuple[str, str]] = ("tile.m", "tile.n")
 
-    # Sizes that end the dispatch key. The first key that is large enough decides, and no later one is tried.
+    # Sizes that end the dispatch key. For `select` the first key that is large enough decides. `launch` goes
+    # on to larger ones, until a row has a variant for it.
     rounded_up: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, op: Op[Config]) -> None:
@@ -40,6 +42,13 @@ class Space(Generic[Config]):
     def runs(self, config: Config, case: Case) -> dict[str, Extent] | None:
         """What the kernel can run, along each axis."""
         return dict(zip(self.op.conditions, self.op.reach(config, {}), strict=False))
+
+    def launches(self, config: Config) -> Iterator[tuple[LaunchKind, dict[str, Extent]]]:
+        """For an op with variants, each kind of launch that this one serves, and its limits along some axes.
+
+        They may depend only on the variant's key and features.
+        """
+        return iter(())
 
     def example(self, config: Config, cell: Mapping[str, Sizes]) -> Problem | None:
         """A small problem of a part of `runs`, but with the sizes for which the key was written if it can.

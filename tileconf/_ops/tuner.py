@@ -30,6 +30,10 @@ class Tuner(ABC, Generic[Config]):
     def plain_tunings(self, values: Values, config: Config) -> Iterator[dict[str, Any]]:
         """Changes that are likely to make any row legal, however far they go."""
 
+    def trimmings(self, values: Values) -> Iterator[dict[str, Any]]:
+        """Changes that leave out only what the row has no use for. They are tried first."""
+        return iter(())
+
     def spelling(self, field: str, value: Any) -> object:
         """The value in JSON, as a table would take it."""
         return list(value) if isinstance(value, tuple) else str(value) if isinstance(value, str) else value

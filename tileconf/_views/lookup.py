@@ -10,6 +10,7 @@ from tileconf._ck.hardware import GpuTarget
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
+from tileconf._compiler.check.variants import Variants
 from tileconf._ops.lookup import Lookup
 from tileconf._ops.op import Op, Values
 
@@ -19,6 +20,9 @@ class Answer(NamedTuple):
     winner: Kernel | None
     losers: list[tuple[Kernel, str]]  # each with its reason, in the order tried
     keys: list[str]  # those that the table has on the target
+    settings: Mapping[str, int] = {}  # what `launch` passes to the winner, such as its split of K
+    # Why `launch` fails, if no row has a variant that serves. The winner is then the row of `select`.
+    lack: str | None = None
 
 
 class NoProblemError(UsageError):
@@ -70,13 +74,30 @@ def answer(table: Table, target: GpuTarget, asked: Values) -> Answer:
     on_target = entries_by_key(kernel for kernel in table.kernels if kernel._config.target == target)
     by_key: dict[Any, list[Kernel]] = {op.key(entries[0]._config): entries for entries in on_target.values()}
     keys = [op.describe_key(by_key[key][0]._config) for key in sorted(by_key)]
+    variants = Variants(op, table.kernels)
+    first_key = lookup.key(asked, sorted(by_key))
     losers: list[tuple[Kernel, str]] = []
-    for entry in by_key.get(lookup.key(asked, sorted(by_key)), ()):
-        reason = _why_not(lookup, entry, asked)
-        if reason is None:
-            return Answer(table, entry, losers, keys)
-        losers.append((entry, reason))
-    return Answer(table, None, losers, keys)
+    by_shape = None
+    for key in (first_key, *lookup.later_keys(asked, sorted(by_key))):
+        for entry in by_key.get(key, ()):
+            if (reason := _why_not(lookup, entry, asked)) is None:
+                lacks = {kernel: lookup.lack(kernel._config, asked) for kernel in variants.of(entry)}
+                if winner := next((kernel for kernel, lack in lacks.items() if lack is None), None):
+                    return Answer(table, winner, losers, keys, lookup.settings(winner._config, asked))
+                reason = _describe_lacks(list(lacks.values()))
+                if by_shape is None and key == first_key:
+                    by_shape = entry, reason
+            losers.append((entry, reason))
+    if by_shape is None:
+        return Answer(table, None, losers, keys)
+    losers.remove(by_shape)
+    return Answer(table, by_shape[0], losers, keys, lack=by_shape[1])
+
+
+def _describe_lacks(lacks: list[str | None]) -> str:
+    """Each variant names the first thing that it lacks."""
+    distinct = list(filter(None, dict.fromkeys(lacks)))
+    return f"it has no variant for {listing(distinct, 'and')}{' at once' * (len(distinct) > 1)}"
 
 
 def _why_not(lookup: Lookup[Any], entry: Kernel, asked: Values) -> str | None:

@@ -7,21 +7,6 @@
 
 namespace tileconf::detail::bridge {
 
-constexpr bool is_a_row_major(Layout layout)
-{
-    return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::rcc || layout == Layout::rrc;
-}
-
-constexpr bool is_b_row_major(Layout layout)
-{
-    return layout == Layout::rrr || layout == Layout::crr || layout == Layout::rrc || layout == Layout::crc;
-}
-
-constexpr bool is_c_row_major(Layout layout)
-{
-    return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::crr || layout == Layout::ccr;
-}
-
 #ifdef TILECONF_NO_SPLIT_K
 constexpr bool split_k_wanted = false;
 #else

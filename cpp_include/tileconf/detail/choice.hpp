@@ -36,18 +36,15 @@ inline hipError_t find_device(Device& device)
     return error;
 }
 
-// One instantiated kernel. Those of a row stand together, the leanest variant first.
-template <class Config, class Args>
+// One instantiated kernel. Those of a row stand together, in the order of its variants.
+template <class Args>
 struct Launchable {
     std::size_t row;
     hipError_t (*start)(const Args&, hipStream_t);
-    const Config* variant = nullptr; // if it is not the row's own config
 };
 
 // Specialised in each op's args.hpp, with these static functions:
-//   Args on_device(Args, Device)                        fills in what the caller left to the device
-//   const Config* select(Rows, const Args&, GpuTarget)  as the table's `select`
-//   bool serves(const Config&, const Args&)             whether this variant of the selected row will do
+//   Pick<Config> pick(Rows, Args&, Device)    also fills in what the caller left to the device or to the row
 //   size_t workspace_bytes(const Config&, const Args&)
 template <class Args>
 struct Launcher;
@@ -56,34 +53,29 @@ template <class Config, class Args>
 struct Choice {
     Args args;
     hipError_t error = hipErrorNotSupported;
-    const Config* config = nullptr;
+    Config config{};
     hipError_t (*function)(const Args&, hipStream_t) = nullptr;
 
-    std::size_t workspace_bytes() const { return config ? Launcher<Args>::workspace_bytes(*config, args) : 0; }
-    hipError_t start(hipStream_t stream) const { return config ? function(args, stream) : error; }
+    std::size_t workspace_bytes() const { return function ? Launcher<Args>::workspace_bytes(config, args) : 0; }
+    hipError_t start(hipStream_t stream) const { return function ? function(args, stream) : error; }
 };
 
-template <class TableRows, class Config, class Args>
+template <class Config, class When, class Args>
 Choice<Config, Args>
-choose(TableRows (*rows_on)(GpuTarget), std::span<const Launchable<Config, Args>> (*kernels_on)(GpuTarget), Args args)
+choose(Rows<Config, When> (*rows_on)(GpuTarget), std::span<const Launchable<Args>> (*kernels_on)(GpuTarget), Args args)
 {
     Device device;
     if (const hipError_t error = find_device(device); error != hipSuccess) return {args, error};
     if (!is_known(device.target)) return {args};
-    args = Launcher<Args>::on_device(args, device);
-    const TableRows rows = rows_on(device.target);
-    const Config* selected = Launcher<Args>::select(rows, args, device.target);
-    if (selected == nullptr) return {args};
+    const Rows<Config, When> rows = rows_on(device.target);
+    const Pick<Config> pick = Launcher<Args>::pick(rows, args, device);
+    if (pick.row == nullptr) return {args};
 
-    const auto row = static_cast<std::size_t>(selected - rows.all().data());
+    const auto row = static_cast<std::size_t>(pick.row - rows.configs);
     const auto kernels = kernels_on(device.target);
     const auto is_earlier = [&](const auto& kernel) { return kernel.row < row; };
-    auto kernel = std::partition_point(kernels.begin(), kernels.end(), is_earlier);
-    for (; kernel != kernels.end() && kernel->row == row; ++kernel) {
-        const Config* config = kernel->variant ? kernel->variant : selected;
-        if (Launcher<Args>::serves(*config, args)) return {args, hipSuccess, config, kernel->start};
-    }
-    return {args};
+    const auto* of_row = std::partition_point(kernels.data(), kernels.data() + kernels.size(), is_earlier);
+    return {args, hipSuccess, pick.kernel, of_row[pick.variant].start};
 }
 
 } // namespace tileconf::detail

@@ -9,16 +9,35 @@
 
 namespace tileconf::detail {
 
+struct RowIndex;
+
+// A row, and which of its variants.
+template <class Config>
+struct Pick {
+    const Config* row = nullptr;
+    std::size_t variant = 0;
+    Config kernel{};
+};
+
+// In the `when` of an op whose rows have variants: the features of each, the leanest first.
+template <class Features>
+struct Variants {
+    const Features* features = nullptr; // null if there is only the plainest
+    std::size_t count = 1;
+
+    constexpr Variants() = default;
+    template <std::size_t size>
+    constexpr Variants(const Features (&each)[size]) : features(each), count(size) {}
+};
+
 template <class Config, class When>
 struct Rows {
     const Config* configs = nullptr;
     const When* conditions = nullptr;
     std::size_t count = 0;
     const std::size_t* key_sizes = nullptr;
-    // Only in long tables: what each row needs m, n and k to be multiples of. Asking `runs` of thousands of
-    // rows would pass the compilers' limits on constant evaluation.
-    const Mnk* steps = nullptr;
-    const int* step_of_row = nullptr;
+    const RowIndex* index = nullptr; // only in long tables
+    std::size_t offset = 0;          // of these rows among all of the target's
 
     constexpr std::span<const Config> all() const { return {configs, count}; }
 
@@ -31,44 +50,55 @@ struct Rows {
         while (first < count && !has_key(configs[first])) {
             first += *first_size++;
         }
-        std::size_t last = first;
-        for (const std::size_t* size = first_size; last < count && has_key(configs[last]); ++size) {
-            last += *size;
-        }
-        if (first == last) {
+        if (first == count) {
             return {};
         }
-        return {configs + first, conditions + first, last - first, first_size, steps, steps ? step_of_row + first : nullptr};
+        std::size_t last = first + *first_size;
+        for (const std::size_t* size = first_size + 1; last < count && has_key(configs[last]); ++size) {
+            last += *size;
+        }
+        return {configs + first, conditions + first, last - first, first_size, index, offset + first};
+    }
+
+    // g++ folds a call to warn that `select(...) != nullptr` is always true; it cannot fold this.
+    constexpr const Config* at(std::size_t row) const
+    {
+        return __builtin_is_constant_evaluated() ? &configs[row] : configs + row;
+    }
+
+    template <class Problem>
+    constexpr bool takes(std::size_t row, const Problem& problem) const
+    {
+        return conditions[row].admits(problem) && runs(configs[row], problem);
     }
 
     template <class Problem>
     constexpr const Config* first_for(const Problem& problem) const
     {
-        int unfit = -1; // the last steps that did not divide the problem
         for (std::size_t row = 0; row < count; ++row) {
-            if ((steps && step_of_row[row] == unfit) || !conditions[row].admits(problem)) {
-                continue;
-            }
-            if (steps && !divides(steps[step_of_row[row]], problem)) {
-                unfit = step_of_row[row];
-            } else if (runs(configs[row], problem)) {
-                // g++ folds a call to warn that `select(...) != nullptr` is always true; it cannot fold this.
-                return __builtin_is_constant_evaluated() ? &configs[row] : configs + row;
-            }
+            if (takes(row, problem)) return at(row);
         }
         return nullptr;
     }
 
-    template <class Problem>
-    static constexpr bool divides([[maybe_unused]] const Mnk& step, [[maybe_unused]] const Problem& problem)
+    // In every key that `has_key` accepts, the first row that takes the problem and has a variant that `serves`.
+    template <class Predicate, class Problem, class Serves>
+    constexpr Pick<Config> first_variant(Predicate has_key, const Problem& problem, Serves serves) const
     {
-        if constexpr (requires { problem.m % step.m; }) {
-            return problem.m % step.m == 0 && problem.n % step.n == 0 && problem.k % step.k == 0;
-        } else if constexpr (requires { problem.n % step.n; }) {
-            return problem.n % step.n == 0 && problem.k % step.k == 0;
-        } else {
-            return true;
+        const std::size_t* size = key_sizes;
+        for (std::size_t first = 0; first < count; first += *size++) {
+            if (!has_key(configs[first])) continue;
+            for (std::size_t row = first; row < first + *size; ++row) {
+                if (!takes(row, problem)) continue;
+                const auto& variants = conditions[row].variants;
+                Config kernel = configs[row];
+                for (std::size_t variant = 0; variant < variants.count; ++variant) {
+                    if (variants.features) kernel.features = variants.features[variant];
+                    if (serves(kernel)) return {at(row), variant, kernel};
+                }
+            }
         }
+        return {};
     }
 };
 

@@ -96,6 +96,13 @@ struct FmhaBwdArgs {
         return {.hdim_q = hdim_q, .hdim_v = hdim_v, .seqlen_q = seqlen_q, .seqlen_k = seqlen_k,
                 .grid = batch * heads_q, .mask = mask, .mode = mode};
     }
+
+    constexpr FmhaBwdNeeds needs() const
+    {
+        const FmhaDropout unstored = dropout.probability == 0 ? FmhaDropout::NONE : FmhaDropout::ON;
+        return {.left_window = window_left >= 0, .bias = bias_type, .dbias = dbias.data != nullptr,
+                .dropout = randval.data ? FmhaDropout::STORE_RANDVAL : unstored, .deterministic = deterministic};
+    }
 };
 
 namespace detail {
@@ -117,25 +124,9 @@ constexpr std::int64_t dq_shares(const FmhaBwdDQDKDVTileConfig& config, const Fm
     return config.features.deterministic ? (args.seqlen_k + config.bn0 - 1) / config.bn0 : 1;
 }
 
-constexpr bool pad_admits(int pad, int tile_hdim, std::int64_t hdim)
-{
-    return pad == 0 ? hdim == tile_hdim : hdim <= tile_hdim && hdim % pad == 0;
-}
-
-// A kernel with a mask, dropout or determinism also serves a launch that asks for none.
 constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
 {
-    const FmhaBwdFeatures& features = config.features;
-    const bool mask_fits =
-        args.mask == FmhaMaskType::NO_MASK ||
-        (features.mask == FmhaMaskKind::CAUSAL ? args.window_left < 0 : features.mask != FmhaMaskKind::NONE);
-    return args.dtype == config.dtype && args.mode == features.mode && mask_fits && args.bias_type == features.bias &&
-           (args.dbias.data != nullptr) == features.dbias &&
-           (args.dropout.probability == 0 || features.dropout != FmhaDropout::NONE) &&
-           (args.randval.data != nullptr) == (features.dropout == FmhaDropout::STORE_RANDVAL) &&
-           (!args.deterministic || features.deterministic) &&
-           pad_admits(features.pad_hdim_q, config.hdim_q, args.hdim_q) &&
-           pad_admits(features.pad_hdim_v, config.hdim_v, args.hdim_v);
+    return args.dtype == config.dtype && has_features_for(config, args.problem(), args.needs());
 }
 
 } // namespace detail
@@ -158,14 +149,11 @@ template <>
 struct detail::Launcher<FmhaBwdArgs> {
     using Config = FmhaBwdDQDKDVTileConfig;
 
-    static FmhaBwdArgs on_device(const FmhaBwdArgs& args, Device) { return args; }
-
-    static const Config* select(FmhaBwdRows rows, const FmhaBwdArgs& args, GpuTarget)
+    static Pick<Config> pick(FmhaBwdRows rows, const FmhaBwdArgs& args, Device)
     {
-        return select_fmha_bwd(rows, args.problem(), args.dtype);
+        return pick_fmha_bwd(rows, args.problem(), args.needs(), args.dtype);
     }
 
-    static bool serves(const Config& config, const FmhaBwdArgs& args) { return has_features_for(config, args); }
     static std::size_t workspace_bytes(const Config& config, const FmhaBwdArgs& args) { return workspaceBytes(config, args); }
 };
 

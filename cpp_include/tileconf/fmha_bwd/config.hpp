@@ -17,7 +17,7 @@ enum class FmhaMaskKind : std::uint8_t { NONE, SIMPLIFIED, CAUSAL, GENERIC };
 
 enum class FmhaDropout : std::uint8_t { NONE, ON, STORE_RANDVAL };
 
-// One variant of a tile. Lookups return the plainest.
+// One variant of a tile. `select` and `getTileConfig` give the plainest.
 struct FmhaBwdFeatures {
     FmhaMode mode = FmhaMode::BATCH;
     FmhaMaskKind mask = FmhaMaskKind::NONE;
@@ -69,6 +69,15 @@ struct FmhaBwdProblem {
     std::int64_t grid = 1; // batch times heads
     FmhaMaskType mask = FmhaMaskType::NO_MASK;
     FmhaMode mode = FmhaMode::BATCH;
+};
+
+// What a launch asks of a kernel's features, besides the problem's mode, mask and head dimensions.
+struct FmhaBwdNeeds {
+    bool left_window = false; // The mask also hides keys before the diagonal.
+    FmhaBiasType bias = FmhaBiasType::NONE;
+    bool dbias = false;
+    FmhaDropout dropout = FmhaDropout::NONE;
+    bool deterministic = false;
 };
 
 } // namespace tileconf

@@ -2,6 +2,8 @@
 #ifndef TILECONF_FMHA_BWD_TABLE_HPP
 #define TILECONF_FMHA_BWD_TABLE_HPP
 
+#include <optional>
+
 #include <tileconf/detail/rows.hpp>
 #include <tileconf/rules/fmha_bwd.hpp>
 
@@ -13,6 +15,7 @@ struct FmhaBwdWhen {
     Bounds seqlen_k{};
     Bounds grid{};
     Bounds mask{}; // 1 is masked
+    Variants<FmhaBwdFeatures> variants{};
 
     constexpr bool admits(const FmhaBwdProblem& p) const
     {
@@ -35,12 +38,31 @@ constexpr FmhaBwdRows fmha_bwd_key(FmhaBwdRows rows, Int hdim_q, Int hdim_v, Dat
     });
 }
 
-// The smallest head dimension that holds the problem's decides; a larger one is not tried.
+constexpr auto keys_holding(const FmhaBwdProblem& problem, DataType dtype)
+{
+    return [&problem, dtype](const FmhaBwdDQDKDVTileConfig& row) {
+        return row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v;
+    };
+}
+
+constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdProblem& problem, FmhaBwdNeeds needs)
+{
+    const bool masked = problem.mask != FmhaMaskType::NO_MASK;
+    return fmha_bwd_rules::serves(config, needs, problem.mode, masked, problem.hdim_q, problem.hdim_v);
+}
+
+// If no row of the smallest head dimension that holds the problem's has a variant for it, larger ones are tried.
+constexpr Pick<FmhaBwdDQDKDVTileConfig>
+pick_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, FmhaBwdNeeds needs, DataType dtype)
+{
+    const auto serves = [&](const FmhaBwdDQDKDVTileConfig& kernel) { return has_features_for(kernel, problem, needs); };
+    return rows.first_variant(keys_holding(problem, dtype), problem, serves);
+}
+
+// By shape alone. The smallest head dimension that holds the problem's decides; a larger one is not tried.
 constexpr const FmhaBwdDQDKDVTileConfig* select_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, DataType dtype)
 {
-    const FmhaBwdRows holding = rows.of_key([&](const FmhaBwdDQDKDVTileConfig& row) {
-        return row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v;
-    });
+    const FmhaBwdRows holding = rows.of_key(keys_holding(problem, dtype));
     if (holding.count == 0) {
         return nullptr;
     }

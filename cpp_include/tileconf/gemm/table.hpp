@@ -43,7 +43,7 @@ constexpr GemmPreparation GemmConfig::preparation(const GemmProblem& problem) co
     return {
         .workspace_bytes = static_cast<std::size_t>(detail::gemm_rules::workspace_bytes(plain, problem)),
         .zeroed_workspace_bytes = static_cast<std::size_t>(detail::gemm_rules::flag_bytes(plain, problem)),
-        .zero_c = stream_k == GemmStreamK::atomic || problem.split_k > 1,
+        .zero_c = stream_k == GemmStreamK::atomic || problem.split_k > 1 || split_k > 1,
     };
 }
 

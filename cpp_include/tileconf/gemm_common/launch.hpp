@@ -10,19 +10,19 @@ namespace tileconf::detail {
 template <class Args>
     requires std::is_same_v<decltype(Args::dtype), GemmTypes>
 struct Launcher<Args> {
-    static Args on_device(Args args, Device device)
+    template <class Config, class When>
+    static Pick<Config> pick(Rows<Config, When> rows, Args& args, Device device)
     {
         if (args.cu_count == 0) args.cu_count = device.cu_count;
-        return args;
+        const auto key = gemm_key(rows, args.dtype, args.layout, device.target, RestOfKey<Config>::of(args));
+        const Config* row = select_gemm(key, args.problem(), args.layout);
+        if (row == nullptr) return {};
+        if constexpr (requires { row->split_k; }) {
+            if (args.split_k == 1) args.split_k = row->split_k;
+        }
+        return {row, 0, *row};
     }
 
-    template <class Config, class When>
-    static const Config* select(Rows<Config, When> rows, const Args& args, GpuTarget target)
-    {
-        return gemm_key(rows, args.dtype, args.layout, target, RestOfKey<Config>::of(args)).first_for(args.problem());
-    }
-
-    static bool serves(const auto&, const Args&) { return true; }
     static std::size_t workspace_bytes(const auto& config, const Args& args) { return workspaceBytes(config, args.problem()); }
 };
 

@@ -2,8 +2,7 @@
 #ifndef TILECONF_GEMM_COMMON_TABLE_HPP
 #define TILECONF_GEMM_COMMON_TABLE_HPP
 
-#include <tileconf/detail/rows.hpp>
-#include <tileconf/gemm_common/types.hpp>
+#include <tileconf/gemm_common/select.hpp>
 
 namespace tileconf::detail {
 
@@ -13,6 +12,8 @@ struct GemmWhen {
     Bounds k{};
     Bounds cu_count{};
     bool fallback = false; // made by `vector_fallback`
+
+    static constexpr Int m_of(const GemmProblem& p) { return p.m; }
 
     constexpr bool admits(const GemmProblem& p) const
     {

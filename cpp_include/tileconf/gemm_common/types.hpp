@@ -92,6 +92,7 @@ struct GemmConfig {
     Waivers allow{};
     GemmStreamK stream_k = GemmStreamK::none;
     GemmVectors vector{};
+    int split_k = 1; // for a problem that leaves its own at 1
 
     constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
     constexpr int block_size() const;
@@ -112,6 +113,24 @@ struct GemmProblem {
     std::int64_t cu_count = 0; // 0 is unknown, and matches no row that asks for a count.
 };
 
+namespace detail {
+
+constexpr bool is_a_row_major(Layout layout)
+{
+    return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::rcc || layout == Layout::rrc;
+}
+
+constexpr bool is_b_row_major(Layout layout)
+{
+    return layout == Layout::rrr || layout == Layout::crr || layout == Layout::rrc || layout == Layout::crc;
+}
+
+constexpr bool is_c_row_major(Layout layout)
+{
+    return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::crr || layout == Layout::ccr;
+}
+
+} // namespace detail
 } // namespace tileconf
 
 #endif

@@ -62,6 +62,7 @@ struct GemmGroupedConfig {
     int prefetch = 0; // XDL only. 0 is not given.
     CkRevision ck = CkRevision::unspecified;
     Waivers allow{};
+    int split_k = 1; // for a problem that leaves its own at 1
 
     constexpr int num_warps() const { return warps.m * warps.n * warps.k; }
     constexpr int block_size() const;

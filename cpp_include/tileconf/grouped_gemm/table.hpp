@@ -16,6 +16,8 @@ struct GemmGroupedWhen {
     Bounds cu_count{};
     static constexpr bool fallback = false;
 
+    static constexpr Int m_of(const GemmGroupedProblem& p) { return p.m.total; }
+
     constexpr bool admits(const GemmGroupedProblem& p) const
     {
         return m.contains(p.m.total) && n.contains(p.n) && k.contains(p.k) && groups.contains(p.m.groups) &&

@@ -20,9 +20,9 @@ bool ck_supports(const tileconf::GemmProblem& p)
 {
     constexpr tileconf::GemmConfig config = Id::config;
     const int m = p.m, n = p.n, k = p.k;
-    const int stride_a = bridge::is_a_row_major(config.layout) ? k : m;
-    const int stride_b = bridge::is_b_row_major(config.layout) ? n : k;
-    const int stride_c = bridge::is_c_row_major(config.layout) ? n : m;
+    const int stride_a = tileconf::detail::is_a_row_major(config.layout) ? k : m;
+    const int stride_b = tileconf::detail::is_b_row_major(config.layout) ? n : k;
+    const int stride_c = tileconf::detail::is_c_row_major(config.layout) ? n : m;
     if constexpr (config.stream_k != tileconf::GemmStreamK::none) {
         using Kernel = typename bridge::CkStreamK<Id>::Kernel;
         const ck_tile::reboot::StreamKHostArgs args{

@@ -9,6 +9,23 @@ from support.samples import EXTENTS, SIZES, SMALL_SIZES, Samples
 
 DECODE = {"trload": True, "bn0": 16, "bk4": 16, "max_seq_q": 32}
 MASKED_DECODE = DECODE | {"allow": {"decode-features": "it is only chosen, and never run"}}
+FEATURES = (
+    {"mask": ["none", "causal"]},
+    {"mask": True, "dropout": [False, True]},
+    {"mode": ["batch", "group"], "deterministic": True},
+    {"bias": ["none", "elementwise"], "dbias": [False, True], "mask": ["generic", "causal"]},
+    {"bias": ["none", "alibi"], "dropout": ["store_randval", "none"], "deterministic": [True, False]},
+)
+FLAGS = {
+    "dtype": ("fp16", "bf16"),
+    "mask": ("none", "causal"),
+    "left_window": (False, True),
+    "mode": ("batch", "group"),
+    "bias": ("none", "elementwise", "alibi"),
+    "dbias": (False, True),
+    "dropout": ("none", "dropout", "store_randval"),
+    "deterministic": (False, True),
+}
 
 
 class FmhaBwd(Samples):
@@ -37,16 +54,24 @@ class FmhaBwd(Samples):
             {"hdim": 128, "trload": True, "features": {"mask": ["none", "causal"]}},
         )
     )
-    # Each has one variant, which serves whatever the row can run.
     dispatch_rows = tuple(
-        FMHA_ROW
-        | tile
-        | {"dtype": ["fp16", "bf16"], "features": {"mask": True, "pad": 8 if "trload" in tile else 1}}
+        FMHA_ROW | tile | {"dtype": ["fp16", "bf16"], "features": features | {"pad": pad}}
         for tile in ({"hdim": 32, "bk4": 64}, {}, {"trload": True}, MASKED_DECODE, {"hdim": 128, "bm0": 16})
+        for features in FEATURES
+        for pad in ([0, 8], 8 if "trload" in tile else [{"q": 8, "v": 1}, 1])
+        if tile is not MASKED_DECODE or features.keys() <= {"mask", "dropout"}
     )
     read_arguments = """
         FmhaBwdArgs args{.dtype = one_of({DataType::FP16, DataType::BF16}), .heads_q = 1};
         args.mask = one_of({FmhaMaskType::NO_MASK, FmhaMaskType::GENERIC});
+        args.window_left = one_of({-1, 0});
+        args.mode = one_of({FmhaMode::BATCH, FmhaMode::GROUP});
+        args.bias_type = one_of({FmhaBiasType::NONE, FmhaBiasType::ELEMENTWISE, FmhaBiasType::ALIBI});
+        args.dbias.data = next() ? &device : nullptr;
+        const long long dropout = next();
+        args.dropout.probability = dropout ? 0.5f : 0.0f;
+        args.randval.data = dropout == 2 ? &device : nullptr;
+        args.deterministic = next();
         args.hdim_q = next(), args.hdim_v = next();
         args.seqlen_q = next(), args.seqlen_k = next(), args.batch = next();
         const auto* row = t::select(args.problem(), args.dtype, target);
@@ -73,11 +98,12 @@ class FmhaBwd(Samples):
         return draw.random() < 0.5 if name == "mask" else super().draw_bounds(name, draw, sizes)
 
     def draw_question(self, draw):
-        dtype, mask = draw.randrange(2), draw.randrange(2)
+        places = {name: draw.randrange(len(words)) * (draw.random() < 0.4) for name, words in FLAGS.items()}
+        places["mask"] |= places["left_window"]
         sizes = dict(zip(("hdim_q", "hdim_v"), draw.choices(SIZES[:16], k=2), strict=True))
         sizes |= dict(zip(("seqlen_q", "seqlen_k", "grid"), draw.choices(SIZES, k=3), strict=True))
-        flags = {"dtype": ("fp16", "bf16")[dtype], "mask": ("none", "causal")[mask], **sizes}
-        return draw.choice(["gfx950"] * 9 + ["gfx1250"]), flags, [dtype, mask, *sizes.values()]
+        flags = {name: FLAGS[name][place] for name, place in places.items()} | sizes
+        return draw.choice(["gfx950"] * 9 + ["gfx1250"]), flags, [*places.values(), *sizes.values()]
 
 
 SAMPLES = FmhaBwd()

@@ -29,6 +29,7 @@ class Gemm(GemmSamples):
     obvious_fixes = (
         (GEMM_ROW | {"scheduler": "interwave"}, {"scheduler": "intrawave"}),
         (GEMM_ROW | {"tile": "120x128x64"}, {"tile": [128, 128, 64]}),
+        (GEMM_ROW | {"stream_k": "linear", "split_k": 2}, {"split_k": 1}),
         (GEMM_ROW | {"layout": "rcc"}, {"epilogue": "default"}),
         (GEMM_ROW | {"targets": "gfx1201"}, {"warp_tile": [16, 16, 16]}),
         (GEMM_ROW | {"targets": ["gfx942", "gfx1201"]}, {"warp_tile": [16, 16, 16]}),
@@ -38,7 +39,15 @@ class Gemm(GemmSamples):
         {**GEMM_ROW, "tile": tile, "pad": pad, **other}
         for tile in ("64x64x32", "128x128x64", "64x128x64")
         for pad in (False, True, [True, True, False])
-        for other in ({}, {}, {"epilogue": "default"}, {"stream_k": "tree"}, {"vector_fallback": pad is True})
+        for other in (
+            {},
+            {},
+            {"epilogue": "default"},
+            {"stream_k": "tree"},
+            {"vector_fallback": pad is True},
+            {"split_k": 2},
+            {"split_k": 4},
+        )
     )
     dispatch_rows = tuple(
         GEMM_ROW | {"dtype": ["fp16", "bf16"], "layout": ["rcr", "crr"]} | change
@@ -50,6 +59,8 @@ class Gemm(GemmSamples):
                 for tile in ("64x64x32", "128x64x64")
             ),
             {"vector": [2, 2, 4]},
+            {"split_k": 4, "pad": False},
+            {"split_k": 3},
             {"stream_k": "atomic"},
             {"stream_k": "tree", "pad": False},
             TDM,

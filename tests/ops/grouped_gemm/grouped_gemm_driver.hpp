@@ -7,6 +7,7 @@
 
 using namespace tileconf;
 using namespace tileconf::detail::bridge;
+using detail::is_a_row_major, detail::is_b_row_major;
 namespace table = tileconf::grouped_gemm;
 
 extern "C" hipError_t __real_hipLaunchKernel(const void*, dim3, dim3, void**, size_t, hipStream_t);

@@ -33,7 +33,7 @@ class GroupedGemm(GemmSamples):
         {**GEMM_ROW, "tile": tile, "pad": pad, **other}
         for tile in ("64x64x32", "128x128x64", "64x128x64")
         for pad in (False, True)
-        for other in ({}, {"pipeline": "v2"})
+        for other in ({}, {"pipeline": "v2"}, {"split_k": 3})
     )
     dispatch_rows = tuple(
         GEMM_ROW | XDL_AND_WMMA | {"tile": "64x64x32"} | change
@@ -43,6 +43,7 @@ class GroupedGemm(GemmSamples):
             {"device_op": "xdl", "prefetch": 2},
             {"pad": False, "tile": "32x64x64"},
             {"vector": [2, 2, 2]},
+            {"split_k": 3},
         )
     )
     read_arguments = """

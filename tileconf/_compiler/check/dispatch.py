@@ -11,12 +11,14 @@ from tileconf._base.first_match import find_losers, uncovered_point
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check.judge import STAND_INS, revisions_of
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.variants import Variants
 from tileconf._compiler.load.table_file import Row
 from tileconf._ops.op import Op
 
 _MOST_NAMED = 4
 _UNBOUNDED = Bounds()
 _SHADOWED = "never chosen: every problem that it can run goes to {}; move it up, or add `when`"
+_NO_VARIANT = "no row has a variant for {}, though other sizes have one; give the general row those features"
 _UNREACHABLE = "the kernel can run no problem that `when` admits; hold the bounds against its sizes and pads"
 
 
@@ -61,11 +63,13 @@ def _deciding(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
 def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:
     known: dict[Hashable, list[_Clash]] = {}
     grouped: dict[tuple[str, int, int | None], list[tuple[Kernel, str]]] = {}
-    for entries in entries_by_key(kernels).values():
+    lineups, variants = entries_by_key(kernels).values(), Variants(op, kernels)
+    for entries in lineups:
         config = entries[0]._config
-        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries))
+        others = variants.neighbours(entries, lineups)
+        alike = (STAND_INS[config.target], op.key(config), *(id(entry._row) for entry in entries + others))
         if alike not in known:
-            known[alike] = list(_clashes(op, entries, is_pool=is_pool))
+            known[alike] = list(_clashes(op, entries, variants, others, is_pool=is_pool))
         for code, index, message in known[alike]:
             # A whole file that repeats another's keys is one mistake.
             # So are the survivors of one sweep, which share its number.
@@ -86,8 +90,10 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
         yield first._row.diagnostic(code, Kind.TABLE, message, span, targets=targets, warning=code == "hole")
 
 
-def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_Clash]:
-    """The faults among the entries of one key."""
+def _clashes(
+    op: Op[Any], entries: list[Kernel], variants: Variants, others: list[Kernel], *, is_pool: bool
+) -> Iterator[_Clash]:
+    """The faults among the entries of one key. `others` are those that `launch` may also try."""
     home = entries[0]._row
     seen: dict[Hashable, Row] = {}
     contenders: list[int] = []
@@ -101,7 +107,7 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
             yield _Clash("split-key", index, message)
             is_whole = False
             break
-        twin = seen.setdefault(identity(entry), row)
+        twin = seen.setdefault(variants.identity(entry, identity), row)
         if twin is not row:
             yield _Clash(
                 "duplicate-row", index, f"repeats the row at {_place(twin, row)}; remove one of them"
@@ -111,7 +117,10 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
     boxes = [reach(entries[index]) for index in contenders]
     losers = find_losers(boxes)
     falling_back = {id(entry._row) for entry in entries if entry._is_fallback}
+    idle = variants.never_launched([entries[index] for index in contenders], losers)
     for loser, rivals in losers.items():
+        if loser not in idle:
+            continue  # It has a variant that the rows before it lack.
         row = entries[index := contenders[loser]]._row
         if id(row) in falling_back:
             continue  # Its fallbacks win, or they would not have been made.
@@ -126,6 +135,8 @@ def _clashes(op: Op[Any], entries: list[Kernel], *, is_pool: bool) -> Iterator[_
         problem = uncovered_point(op.must_cover(entries[0]._config), *winners)
         if problem is not None:
             yield _Clash("hole", len(entries) - 1, f"no row takes {op.describe_hole(problem)}")
+        elif launch := variants.hole(entries, others):
+            yield _Clash("hole", len(entries) - 1, _NO_VARIANT.format(launch))
 
 
 def _place(row: Row, seen_from: Row) -> str:

@@ -74,7 +74,8 @@ class FixSearch:
                 yield target
 
     def legal_changes(self) -> Iterator[Changes]:
-        return chain(self._nearest_first(), self._from_plain_tunings())
+        trimmed = (each for each in self.tuner.trimmings(self.values) if self._first_failure(each) is None)
+        return chain(trimmed, self._nearest_first(), self._from_plain_tunings())
 
     def _nearest_first(self) -> Iterator[Changes]:
         heap: list[tuple[int, float, int, Any, _Branch]] = []

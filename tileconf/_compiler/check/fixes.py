@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterator
 from itertools import accumulate, islice
 
 from tileconf._base.boxes import Extent
-from tileconf._base.first_match import BoxList, meeting, winning_point
+from tileconf._base.first_match import BoxList, find_losers, meeting, winning_point
 from tileconf._compiler.check import dispatch
 from tileconf._compiler.check.fix_search import Changes, FixSearch
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.variants import Variants
 
 MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
 _OFFERS = 12
@@ -16,7 +17,9 @@ _OFFERS = 12
 class _Lineup:
     """The rows of one key that can be chosen: the legal ones, and the refused ones as they were fixed."""
 
-    def __init__(self, entries: list[Kernel], is_pool: bool) -> None:
+    def __init__(self, entries: list[Kernel], variants: Variants, is_pool: bool) -> None:
+        self.entries = entries
+        self.variants = variants if variants.differ(entries) and not is_pool else None
         self.is_pool = is_pool
         legal = [entry for entry in entries if entry.legal]
         counts = accumulate((entry.legal for entry in entries), initial=0)
@@ -34,6 +37,22 @@ class _Lineup:
 
     def admits(self, entry: Kernel) -> bool:
         """With the other rows as written, the entry wins some problem and shadows no later row."""
+        return self._admits_by_shape(entry) or self._admits_by_features(entry)
+
+    def _admits_by_features(self, entry: Kernel) -> bool:
+        """Rows that shapes alone would shadow may each have variants of their own."""
+        if (variants := self.variants) is None:
+            return False
+
+        def shadowed(rows: list[Kernel]) -> set[int]:
+            losers = find_losers(list(map(dispatch.reach, rows)))
+            return {id(rows[place]._row) for place in variants.never_launched(rows, losers)}
+
+        others = [each for each in self.entries if each.legal and each._row is not entry._row]
+        place = self.places[id(entry._row)]
+        return shadowed([*others[:place], entry, *others[place:]]) <= shadowed(others)
+
+    def _admits_by_shape(self, entry: Kernel) -> bool:
         if dispatch.identity(entry) in self.written:
             return False
         if self.is_pool:
@@ -67,13 +86,14 @@ def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int],
     for kernel in kernels:
         rows.setdefault(id(kernel._row), []).append(kernel)
     refused = (row for row in rows.values() if not all(kernel.legal for kernel in row))
+    variants = Variants(kernels[0]._op, kernels)
     lineups: dict[Hashable, _Lineup] = {}
 
     def placed(row: list[Kernel], changes: Changes) -> list[tuple[_Lineup, Kernel]]:
         pairs = []
         for key, (entry, *_) in dispatch.entries_by_key(_retuned(row, changes)).items():
             if key not in lineups:
-                lineups[key] = _Lineup(entries[key], is_pool)
+                lineups[key] = _Lineup(entries[key], variants, is_pool)
             pairs.append((lineups[key], entry))
         return pairs
 

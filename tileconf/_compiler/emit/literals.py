@@ -19,6 +19,13 @@ def _designator(name: str, value: Any, scope: str) -> str:
 def config_fields(
     op: Op[Any], config: Any, *, ck: CkRevision | None = None, waived: Collection[str] = (), scope: str = ""
 ) -> list[str]:
+    """Of a kernel, which rows that differ only in how they launch it share."""
+    return row_fields(op, op.compiled(config), ck=ck, waived=waived, scope=scope)
+
+
+def row_fields(
+    op: Op[Any], config: Any, *, ck: CkRevision | None = None, waived: Collection[str] = (), scope: str = ""
+) -> list[str]:
     """Leaves out the fields that have their default, so that a new field changes no existing file."""
     defaults = config._field_defaults
     fields = []

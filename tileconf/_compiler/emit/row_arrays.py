@@ -1,4 +1,4 @@
-"""One target's rows, as the arrays of a lookup header.
+"""Writes one target's rows as the arrays of a lookup header.
 
 A compiler takes a fifth of a millisecond over each config that is written out, so in a long array a row is a
 call that picks its fields from short ones. Naming constants instead would take clang quadratic time.
@@ -8,8 +8,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._compiler.emit.literals import config_fields, when_fields
+from tileconf._compiler.check.variants import Variants
+from tileconf._compiler.emit.literals import row_fields, when_fields
+from tileconf._compiler.emit.row_index import RowIndex, row_index
 from tileconf._ops.op import Op
+from tileconf._rules import cpp
 
 _MOST_WRITTEN_OUT = 256
 _ROWS_PER_SHARED_CONFIG = 8  # With fewer, sharing whole configs does not pay.
@@ -28,48 +31,59 @@ class RowArrays(NamedTuple):
     configs: list[str]
     conditions: list[str]  # none if no row has any
     key_sizes: list[int]
+    hashed: RowIndex | None
     picker: Picker | None = None
-    steps: tuple[str, ...] = ()  # what m, n and k must be multiples of
-    step_of_row: tuple[int, ...] = ()
 
 
-def row_arrays(op: Op[Any], entries: list[Kernel]) -> RowArrays:
+class VariantLists:
+    """The features of each row's variants, in the order tried. Rows with the same ones share an array."""
+
+    def __init__(self, variants: Variants) -> None:
+        self._variants = variants
+        self._names: dict[tuple[Any, ...], str] = {}
+
+    def name_for(self, entry: Kernel) -> str | None:
+        """None if the row has only the plainest variant."""
+        features = self._variants.features(entry)
+        if not features or features == (type(features[0])(),):
+            return None
+        return self._names.setdefault(features, f"variants_{len(self._names)}")
+
+    def arrays(self) -> list[tuple[str, str, list[str]]]:
+        return [
+            (type(each[0]).__name__, name, list(map(cpp.literal, each))) for each, name in self._names.items()
+        ]
+
+
+def row_arrays(op: Op[Any], entries: list[Kernel], variants: VariantLists) -> RowArrays:
     kinds: dict[tuple[Any, ...], Kernel] = {}
     firsts = [kinds.setdefault((entry._config, entry._ck, entry._waived), entry) for entry in entries]
     fields = {
-        entry: config_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
+        entry: row_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
         for entry in kinds.values()
     }
-    conditions = [_condition(op, entry) for entry in entries]
+    conditions = [_condition(op, entry, variants) for entry in entries]
     conditions = conditions if set(conditions) != {"{}"} else []
     key_sizes = [len(list(key)) for _, key in groupby(op.key(entry._config) for entry in entries)]
+    index = row_index(op, entries, firsts, key_sizes)
     if len(entries) <= _MOST_WRITTEN_OUT:
-        return RowArrays([_braced(fields[first]) for first in firsts], conditions, key_sizes)
+        return RowArrays([_braced(fields[first]) for first in firsts], conditions, key_sizes, index)
 
     pick = _by_whole_configs if _ROWS_PER_SHARED_CONFIG * len(kinds) <= len(entries) else _by_fields
     picker, arguments = pick(op, entries[0].target, fields)
     calls = [f"{entries[0].target}_row({arguments[first]})" for first in firsts]
-    if op.axes[:3] != ("m", "n", "k"):
-        return RowArrays(calls, conditions, key_sizes, picker)
-    steps: dict[tuple[int, ...], int] = {}
-    step_of = {entry: steps.setdefault(_steps(op, entry), len(steps)) for entry in fields}
-    spelt = tuple(_braced(list(map(str, each))) for each in steps)
-    return RowArrays(calls, conditions, key_sizes, picker, spelt, tuple(map(step_of.__getitem__, firsts)))
+    return RowArrays(calls, conditions, key_sizes, index, picker)
 
 
 def _braced(fields: list[str]) -> str:
     return f"{{{', '.join(fields)}}}"
 
 
-def _condition(op: Op[Any], entry: Kernel) -> str:
-    bounds = when_fields(op, entry._when) if entry._when else []
-    return _braced(bounds + [".fallback = true"] * entry._is_fallback)
-
-
-def _steps(op: Op[Any], entry: Kernel) -> tuple[int, ...]:
-    """A problem must suit each revision, so any one of them gives steps that it cannot do without."""
-    m, n, k, *_ = op.reach(entry._revisions[0], {})
-    return m.step, n.step, k.step
+def _condition(op: Op[Any], entry: Kernel, variants: VariantLists) -> str:
+    members = when_fields(op, entry._when) if entry._when else []
+    if name := variants.name_for(entry):
+        members.append(f".variants = {name}")
+    return _braced(members + [".fallback = true"] * entry._is_fallback)
 
 
 def _by_whole_configs(

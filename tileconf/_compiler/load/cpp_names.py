@@ -21,7 +21,7 @@ _TAKEN_IN_TILECONF = (
     r"|GpuTarget|CkRevision|Mnk|Bounds|Waivers|Strictness|Layout|Pipeline|Scheduler|Epilogue|Pad|Ring"
     rf"|({'|'.join(CPP_PREFIXES)})[A-Z]\w*"
 )
-_TABLE_MEMBERS = "select|candidates|getTileConfig|makeSpec|waive|launch|kernels|private_rows"
+_TABLE_MEMBERS = "select(Kernel)?|candidates|getTileConfig(As)?|makeSpec|waive|launch|kernels|private_rows"
 
 
 def is_table_member(word: str) -> bool:

@@ -4,9 +4,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from tileconf._base import readers
+from tileconf._ck.fmha_types import FmhaMode
 from tileconf._ops.fields import DTYPE
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem, obstacle
+from tileconf._ops.fmha_bwd.variants import FmhaBwdNeeds, lack
+from tileconf._ops.fmha_fields import BIAS, DROPOUT
 from tileconf._ops.lookup import EXTENT, Lookup, Option
 from tileconf._ops.op import Values
 from tileconf._rules.rule import Fault
@@ -28,23 +31,42 @@ class FmhaBwdLookup(Lookup[FmhaConfig]):
         "seqlen_k": Option(EXTENT, "the keys in a sequence", required=True),
         "grid": Option(EXTENT, "batch times heads (default: 1)"),
         "mask": Option(_MASK, "none, causal or generic (default: none)"),
+        "left_window": Option(readers.BOOLEAN, "the mask is a sliding window: it hides early keys too"),
+        "mode": Option(readers.member("mode", FmhaMode), "batch or group (default: batch)"),
+        "bias": Option(BIAS, "none, elementwise or alibi (default: none)"),
+        "dbias": Option(readers.BOOLEAN, "the gradient of the bias is wanted"),
+        "dropout": Option(DROPOUT, "none, dropout or store_randval (default: none)"),
+        "deterministic": Option(readers.BOOLEAN, "dQ must be summed in a fixed order"),
     }
 
     def key(self, asked: Values, keys: Sequence[Any]) -> Hashable:
         """That of the smallest head dimensions that hold the problem's."""
-        dtype, hdim_q, hdim_v = asked["dtype"], asked["hdim_q"], asked["hdim_v"]
-        return next((key for key in keys if key[0] == dtype and hdim_q <= key[1] and hdim_v <= key[2]), None)
+        return next(iter(_holding(asked, keys)), None)
+
+    def later_keys(self, asked: Values, keys: Sequence[Any]) -> Sequence[Hashable]:
+        return _holding(asked, keys)[1:]
 
     def conditions(self, asked: Values) -> Mapping[str, int]:
-        return {"grid": 1, "mask": 0, **asked}
+        return {"grid": 1, "mask": int(asked.get("left_window", False)), **asked}
 
     def obstacle(self, config: FmhaConfig, asked: Values) -> Fault | None:
         return obstacle(config, FmhaBwdProblem(*(asked[name] for name in FmhaBwdProblem._fields)))
+
+    def lack(self, config: FmhaConfig, asked: Values) -> str | None:
+        needs = FmhaBwdNeeds(**{name: asked[name] for name in asked.keys() & FmhaBwdNeeds._fields})
+        mode, masked = asked.get("mode", FmhaMode.BATCH), bool(self.conditions(asked)["mask"])
+        fault = lack(config, needs, mode, masked, asked["hdim_q"], asked["hdim_v"])
+        return fault.message if fault else None
 
     def describe_condition(self, name: str, value: int, low: int, high: int) -> str:
         if name == "mask":
             return f"`when` takes only {'unmasked' if value else 'masked'} problems"
         return super().describe_condition(name, value, low, high)
+
+
+def _holding(asked: Values, keys: Sequence[Any]) -> list[Hashable]:
+    dtype, hdim_q, hdim_v = asked["dtype"], asked["hdim_q"], asked["hdim_v"]
+    return [key for key in keys if key[0] == dtype and hdim_q <= key[1] and hdim_v <= key[2]]
 
 
 LOOKUP = FmhaBwdLookup()

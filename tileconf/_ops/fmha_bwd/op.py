@@ -7,13 +7,13 @@ from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd import config as types
-from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes
+from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, variants
 from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.fmha_bwd.rules import RULES
 from tileconf._ops.op import CppNames, Op, RefusedLookup, Values
 
 _EITHER = Extent(0, 1)
-_PADS_BY_COST = (0, 8, 1)
+_PAD_COSTS = {0: 0, 8: 1}  # Any other costs 2.
 _MASKS_BY_COST = ("none", "causal", "simplified", "generic")
 
 
@@ -25,6 +25,7 @@ class FmhaBwd(Op[FmhaConfig]):
     derived = ("qdo_slots", *names.SWITCHES, "max_seq_q", "occupancy", *reversed(names.SHAPES))
     conditions = tuple(row.CONDITIONS)
     axes = (*conditions, "odd_hdim")
+    has_variants = True
     example_row = types.EXAMPLE_ROW
     kernel_name = staticmethod(names.kernel_name)
     read_name = staticmethod(names.read_name)
@@ -35,8 +36,9 @@ class FmhaBwd(Op[FmhaConfig]):
         main_kernel="DqDkDv",
         types=(
             *(FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout),
-            *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem),
+            *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem, variants.FmhaBwdNeeds),
         ),
+        helpers=(variants.serves,),
     )
     rules = RULES
     revision_has = staticmethod(types.revision_has)
@@ -46,8 +48,8 @@ class FmhaBwd(Op[FmhaConfig]):
     configs = staticmethod(derive.configs)
 
     def most_configs(self, values: Values) -> int:
-        variants = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))
-        return len(values["dtype"]) * variants
+        count = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))
+        return len(values["dtype"]) * count
 
     def identity(self, config: FmhaConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.tdm_decode}"
@@ -60,7 +62,7 @@ class FmhaBwd(Op[FmhaConfig]):
         return (
             features.deterministic,
             features.dropout != FmhaDropout.NONE,
-            _PADS_BY_COST.index(features.pad_hdim_q) + _PADS_BY_COST.index(features.pad_hdim_v),
+            _PAD_COSTS.get(features.pad_hdim_q, 2) + _PAD_COSTS.get(features.pad_hdim_v, 2),
             _MASKS_BY_COST.index(features.mask),
         )
 

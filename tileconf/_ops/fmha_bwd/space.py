@@ -1,10 +1,17 @@
 """The FMHA backward problems that `diff` and `report` range over, smaller head dimensions included."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._ck.fmha_types import FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.op import OP
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
-from tileconf._ops.space import Case, Space
+from tileconf._ops.fmha_bwd.variants import FmhaBwdNeeds, serves
+from tileconf._ops.space import Case, LaunchKind, Space
+
+_UNASKED = {"mode": FmhaMode.BATCH, **FmhaBwdNeeds()._asdict()}
 
 
 class FmhaBwdSpace(Space[FmhaConfig]):
@@ -21,6 +28,24 @@ class FmhaBwdSpace(Space[FmhaConfig]):
         hdims = {"hdim_q": Extent(1, config.hdim_q, step), "hdim_v": Extent(1, config.hdim_v, step)}
         others = super().runs(config, case)
         return others and hdims | others
+
+    def launches(self, config: FmhaConfig) -> Iterator[tuple[LaunchKind, dict[str, Extent]]]:
+        c, features = config, config.features
+        hdims = {
+            "hdim_q": _padded(c.hdim_q, features.pad_hdim_q),
+            "hdim_v": _padded(c.hdim_v, features.pad_hdim_v),
+        }
+        dropouts = dict.fromkeys((FmhaDropout.NONE, features.dropout))
+        for window, dropout, deterministic in product((False, True), dropouts, (False, True)):
+            needs = FmhaBwdNeeds(window, features.bias, features.dbias, dropout, deterministic)
+            if serves(c, needs, features.mode, window, c.hdim_q, c.hdim_v):
+                asked = {"mode": features.mode, **needs._asdict()}
+                kind = tuple((name, value) for name, value in asked.items() if value != _UNASKED[name])
+                yield kind, hdims | {"mask": Extent(int(window), int(features.mask != FmhaMaskKind.NONE))}
+
+
+def _padded(hdim: int, pad: int) -> Extent:
+    return Extent(1, hdim, abs(pad)) if pad else Extent(hdim, hdim)
 
 
 SPACE = FmhaBwdSpace(OP)

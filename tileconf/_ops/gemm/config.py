@@ -43,6 +43,7 @@ class GemmConfig(NamedTuple):
     ck: CkRevision = NEWEST
     stream_k: GemmStreamK = GemmStreamK.none
     vector: GemmVectors = NATIVE
+    split_k: int = 1
 
 
 # What each rule's failing example starts from.

@@ -60,6 +60,10 @@ class TileEngineExporter(Exporter[GemmConfig]):
 
     def export(self, configs: Mapping[Key, list[GemmConfig]], request: Request) -> Export:
         out, is_json = request.out, request.form == "json"
+        # Tile Engine takes the split when a benchmark runs.
+        configs = {
+            key: list(dict.fromkeys(c._replace(split_k=1) for c in each)) for key, each in configs.items()
+        }
         parts = {
             key: _json_parts(each, superset=request.superset) if is_json else _list_parts(key, each)
             for key, each in configs.items()

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import LARGEST_EXTENT
 from tileconf._ck.gemm_problems import GemmProblem, is_addressable
 from tileconf._ck.gemm_types import NATIVE, block_size
 from tileconf._ops.fields import When
@@ -20,15 +19,16 @@ from tileconf._ops.op import CppNames, Values
 
 @lru_cache(maxsize=1024)  # A tuner's table has one kernel in many rows.
 def _sizes_that_run(config: GemmConfig) -> tuple[Extent, ...]:
-    steps = shapes.m_step(config), shapes.n_step(config), shapes.k_step(config, 1)
-    splits = Extent(0, int(shapes.can_split_k(config)))  # 1 stands for split-K
-    return (*(Extent(1, LARGEST_EXTENT, step) for step in steps), splits)
+    m, n = (ANY_SIZE._replace(step=step) for step in (shapes.m_step(config), shapes.n_step(config)))
+    splits = Extent(0, int(shapes.can_split_k(config)))  # 1 stands for a split that the caller asks for
+    return m, n, shapes.k_sizes(config, config.split_k), splits
 
 
 class Gemm(GemmOp[GemmConfig]):
     name = "gemm"
     fields = row.GemmFields
     axes = (*GemmOp.conditions, "split_k")
+    launch_fields = ("split_k",)
     general_row = "padded, with no `when` or `stream_k`"
     warned_problems: ClassVar = {
         "stream-k-precision": (
@@ -79,6 +79,9 @@ class Gemm(GemmOp[GemmConfig]):
         if not is_addressable(config, GemmProblem(m.first, n.first, k.first)):
             m = NO_SIZE
         return m, n, k, ANY_CU_COUNT.within(when.get("cu_count")), splits
+
+    def sizes_decide(self, config: GemmConfig) -> bool:
+        return not types.is_stream_k(config)  # which also limits the number of tiles
 
     def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
         return (*aligned_sizes(config), ANY_CU_COUNT, Extent(0, 0))

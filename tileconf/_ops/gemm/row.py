@@ -20,6 +20,7 @@ from tileconf._ops.gemm_fields import (
     LayoutField,
     PadField,
     SchedulerField,
+    SplitKField,
     TileField,
     WarpsField,
     WarpTileField,
@@ -79,12 +80,13 @@ class GemmFields(Fields):
         bool, BOOLEAN.about("Add padded, narrower kernels for what no row takes. Default: false.")
     ] = False
     blocks_per_cu: BlocksPerCuField = 1
+    split_k: SplitKField = 1
     when: WhenField = Field({})
 
 
 _COPIED = (
     *("tile", "warps", "warp_tile", "scheduler", "epilogue"),
-    *("pad", "persistent", "blocks_per_cu", "stream_k", "vector"),
+    *("pad", "persistent", "blocks_per_cu", "stream_k", "vector", "split_k"),
 )
 
 

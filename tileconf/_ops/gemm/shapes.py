@@ -1,8 +1,9 @@
 """The problems that a GEMM kernel can run, as CK's IsSupportedArgument decides. Translated to C++."""
 
+from tileconf._base.boxes import Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
 from tileconf._ck.copies import vector_a, vector_b, vector_c
-from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step, is_addressable
+from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step, is_addressable, parts_of_k
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.pipelines import Pipeline, is_tdm_epilogue, is_tdm_pipeline
@@ -54,20 +55,29 @@ def can_split_k(c: GemmConfig) -> bool:
     return c.dtype.c not in (DataType.FP16, DataType.BF16) or vector_c(c) % 2 == 0
 
 
+def k_sizes(c: GemmConfig, split_k: int) -> Extent:
+    """The values of K that the kernel runs in this many parts."""
+    if split_k > 1 and not can_split_k(c):
+        return Extent(1, 0)
+    least = (split_k - 1) * c.warp_tile.k + 1 if facts(c.ck).checks_split_k_depth else 1
+    return Extent(least, LARGEST_EXTENT, k_step(c, split_k))
+
+
 def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
     """Why the kernel cannot run the problem."""
     if min(p.m, p.n, p.k, p.split_k) < 1 or max(p.m, p.n, p.k, p.split_k) > LARGEST_EXTENT:
         return Fault("m n k", f"m, n, k and split_k must lie between 1 and {LARGEST_EXTENT}")
-    if p.split_k > 1 and not can_split_k(c):
-        return Fault("split_k", _no_split_cause(c))
-    if ceil_div(p.k, c.warp_tile.k) < p.split_k and facts(c.ck).checks_split_k_depth:
-        return Fault("split_k", f"k={p.k} has fewer warp tiles of {c.warp_tile.k} than split_k={p.split_k}")
+    parts = parts_of_k(c.split_k, p.split_k)
+    if parts > 1 and not can_split_k(c):
+        return Fault("split_k", no_split_cause(c))
+    if ceil_div(p.k, c.warp_tile.k) < parts and facts(c.ck).checks_split_k_depth:
+        return Fault("split_k", f"k={p.k} has fewer warp tiles of {c.warp_tile.k} than split_k={parts}")
     if p.m % m_step(c) != 0:
         return Fault("m", _step_cause(c, "m", p.m, m_step(c)))
     if p.n % n_step(c) != 0:
         return Fault("n", _step_cause(c, "n", p.n, n_step(c)))
-    if p.k % k_step(c, p.split_k) != 0:
-        return Fault("k", _step_cause(c, "k", p.k, k_step(c, p.split_k)))
+    if p.k % k_step(c, parts) != 0:
+        return Fault("k", _step_cause(c, "k", p.k, k_step(c, parts)))
     if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 2 and p.stride_c % 2 != 0:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
     if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 1 and p.stride_c % 4 != 0:
@@ -86,7 +96,7 @@ def can_run(c: GemmConfig, p: GemmProblem) -> bool:
     return obstacle(c, p) is None
 
 
-def _no_split_cause(c: GemmConfig) -> str:
+def no_split_cause(c: GemmConfig) -> str:
     if is_stream_k(c):
         return "Stream-K divides K by itself, and takes no split_k"
     if is_tdm_epilogue(c.epilogue) or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):

@@ -23,6 +23,7 @@ _LARGEST_TILE = 512
 _PIPELINES = (Pipeline.compv3, Pipeline.compv4, Pipeline.mem, Pipeline.comp_tdm, Pipeline.comp_tdm_pc)
 _SWITCHES: dict[str, list[Option]] = {
     "scheduler": INTRAWAVE,
+    "split_k": by_preference([1], 0.5),
     "persistent": by_preference([False], 0.5),
     "pad": by_preference([Pad(True, True, True), Pad(False, False, False)], 0.5),
     "epilogue": by_preference([Epilogue.cshuffle, Epilogue.default_, Epilogue.tdm], 1.5),
@@ -59,7 +60,7 @@ class UniversalGemmTuner(GemmTuner[GemmConfig]):
 
     def plain_tunings(self, values: Values, config: GemmConfig) -> Iterator[dict[str, Any]]:
         for pipeline in (Pipeline.compv3, Pipeline.compv4):
-            plain = {
+            plain: dict[str, Any] = {
                 "pipeline": (pipeline, Ring()),
                 "scheduler": Scheduler.intrawave,
                 "epilogue": Epilogue.cshuffle
@@ -69,6 +70,8 @@ class UniversalGemmTuner(GemmTuner[GemmConfig]):
             }
             if config.vector != NATIVE:
                 plain["vector"] = NATIVE
+            if config.split_k > 1:
+                plain["split_k"] = 1
             if is_stream_k(config):
                 plain["stream_k"] = (
                     GemmStreamK.linear if plain["epilogue"] == Epilogue.cshuffle else GemmStreamK.none

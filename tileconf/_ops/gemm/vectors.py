@@ -19,8 +19,11 @@ def fixed_widths(config: GemmConfig) -> GemmVectors:
 
 
 def narrower_kernels(config: GemmConfig) -> Iterator[tuple[int, GemmConfig]]:
-    """The padded kernel at every power of two up to each of its widths, with a rank: lowest is widest."""
-    padded = config._replace(pad=Pad(True, True, True))
+    """The padded kernel at every power of two up to each of its widths, with a rank: lowest is widest.
+
+    None splits K, as they are there to take every problem.
+    """
+    padded = config._replace(pad=Pad(True, True, True), split_k=1)
     halvings = [
         [1 << shift for shift in reversed(range(width.bit_length()))] for width in vector_widths(config)
     ]

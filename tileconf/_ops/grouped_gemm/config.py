@@ -52,6 +52,7 @@ class GemmGroupedConfig(NamedTuple):
     shuffle: GemmGroupedMn = GemmGroupedMn(1, 1)
     prefetch: int = 0  # 0 is not given
     ck: CkRevision = NEWEST
+    split_k: int = 1
 
 
 # What each rule's failing example starts from.

@@ -28,6 +28,7 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
     )
     conditions = tuple(row.CONDITIONS)
     axes = (*conditions, "common_factor", "split_k")
+    launch_fields = ("split_k",)
     general_row = "no `when`, padded, and pipeline v1"
     example_row = types.EXAMPLE_ROW
     read_name = staticmethod(names.read_name)
@@ -74,15 +75,14 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
 
     def reach(self, config: GemmGroupedConfig, when: When) -> tuple[Extent, ...]:
         each_m = ANY_SIZE._replace(step=shapes.m_step(config))
-        shortest_k = (shapes.fewest_k_tiles(config) - 1) * config.tile.k + 1
         n = ANY_SIZE._replace(step=shapes.n_step(config)).within(when.get("n"))
-        k = Extent(shortest_k, LARGEST_EXTENT, shapes.k_step(config, 1)).within(when.get("k"))
+        k = shapes.k_sizes(config, config.split_k, when.get("k"))
         least = shapes.GemmGroupedProblem(shapes.group_sizes([each_m.first]), n.first, k.first)
         return (
             each_m.within(when.get("m")) if shapes.is_addressable(config, least) else NO_SIZE,
             *(n, k, ANY_SIZE.within(when.get("groups")), ANY_CU_COUNT.within(when.get("cu_count"))),
             each_m,
-            Extent(0, int(shapes.can_split_k(config))),  # 1 stands for split-K
+            Extent(0, int(shapes.can_split_k(config))),  # 1 stands for a split that the caller asks for
         )
 
     def must_cover(self, config: GemmGroupedConfig) -> tuple[Extent, ...]:

@@ -24,6 +24,7 @@ from tileconf._ops.gemm_fields import (
     LayoutField,
     PadField,
     SchedulerField,
+    SplitKField,
     TileField,
     WarpsField,
     WarpTileField,
@@ -69,12 +70,13 @@ class GroupedGemmFields(Fields):
         GemmGroupedMn | None, MN.about("Warp tiles of a wave that pass through LDS at once. Default: 1x1.")
     ] = None
     prefetch: Annotated[int, or_auto(SIZE, 0).about("XDL only: K tiles in flight, 1 or 2. Default: 1.")] = 0
+    split_k: SplitKField = 1
     when: Annotated[
         When, readers.mapping(CONDITIONS).about("Inclusive bounds on the problem. m is the groups' sum.")
     ] = Field({})
 
 
-TUNED = GemmGroupedConfig._fields[3:-1]
+TUNED = tuple(name for name in GemmGroupedConfig._fields[3:] if name != "ck")
 
 
 def configs(values: Values, target: GpuTarget) -> Iterator[GemmGroupedConfig]:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
-from tileconf._base.boxes import UNBOUNDED
+from tileconf._base.boxes import UNBOUNDED, Bounds, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
 from tileconf._ck import gemm_problems
-from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_problems import GemmProblem, parts_of_k
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.layouts import c_is_row_major
 from tileconf._ops.grouped_gemm.config import (
@@ -129,16 +129,44 @@ def tiles_per_slice(c: GemmGroupedConfig, p: GemmGroupedProblem) -> int:
     return slice_rows(c, p) // c.tile.m * ceil_div(p.n, c.tile.n)
 
 
-def _split_obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem) -> Fault | None:
-    if not _op_splits_k(c):
-        op = "WMMA" if is_wmma(c) else "XDL"
-        return Fault("split_k", f"the {op} op cannot split K for {c.dtype} on {c.target}")
+def no_split_cause(c: GemmGroupedConfig) -> str:
+    if _op_splits_k(c):
+        return f"split-K has no atomic add of {store_width(c)} {c.dtype.c} at a time"
+    return f"the {'WMMA' if is_wmma(c) else 'XDL'} op cannot split K for {c.dtype} on {c.target}"
+
+
+def _leaves_last_part_empty(c: GemmGroupedConfig, k: int, parts: int) -> bool:
+    return is_wmma(c) and round_up(ceil_div(k, parts), common_k1(c)) * (parts - 1) >= k
+
+
+def k_sizes(c: GemmGroupedConfig, parts: int, bounds: Bounds | None = None) -> Extent:
+    """The values of K that the kernel runs in this many parts.
+
+    Up to some length, the WMMA op runs a scattered set of them. If there is no longer K, one of those stands
+    for all.
+    """
+    if parts > 1 and not can_split_k(c):
+        return Extent(1, 0)
+    shortest = (fewest_k_tiles(c) - 1) * c.tile.k * parts + 1
+    k = Extent(shortest, LARGEST_EXTENT, k_step(c, parts)).within(bounds)
+    if parts == 1 or not is_wmma(c):
+        return k
+    regular = k.within(Bounds((parts - 1) ** 2 * common_k1(c) + 1))
+    if regular.first <= regular.high:
+        return regular
+    running = (
+        each for each in range(k.first, k.high + 1, k.step) if not _leaves_last_part_empty(c, each, parts)
+    )
+    return Extent(one := next(running, k.high + 1), min(one, k.high), k.step)
+
+
+def _split_obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem, parts: int) -> Fault | None:
     if not can_split_k(c):
-        return Fault("split_k", f"split-K has no atomic add of {store_width(c)} {c.dtype.c} at a time")
+        return Fault("split_k", no_split_cause(c))
     if ELEMENT_BYTES[c.dtype.c] == 2 and p.stride_c % 2 != 0:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
-    if is_wmma(c) and round_up(ceil_div(p.k, p.split_k), common_k1(c)) * (p.split_k - 1) >= p.k:
-        return Fault("split_k", f"split_k={p.split_k} leaves nothing of k={p.k} for the last part")
+    if _leaves_last_part_empty(c, p.k, parts):
+        return Fault("split_k", f"split_k={parts} leaves nothing of k={p.k} for the last part")
     return None
 
 
@@ -147,21 +175,22 @@ def obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem) -> Fault | None:
     least = min(p.m.groups, p.m.total, p.m.largest, p.n, p.k, p.split_k)
     if least < 1 or max(p.m.groups, p.m.total, p.m.largest, p.n, p.k, p.split_k) > LARGEST_EXTENT:
         return Fault("m n k", f"the sum of m, and n, k and split_k must lie between 1 and {LARGEST_EXTENT}")
-    if p.split_k > 1 and _split_obstacle(c, p) is not None:
-        return _split_obstacle(c, p)
+    parts = parts_of_k(c.split_k, p.split_k)
+    if parts > 1 and _split_obstacle(c, p, parts) is not None:
+        return _split_obstacle(c, p, parts)
     if p.m.common_factor % m_step(c) != 0:
         return Fault("m", f"not every group's m is a multiple of {_step(m_step(c), c.tile.m, 'M')}")
     if p.n % n_step(c) != 0:
         return Fault("n", f"n={p.n} is not a multiple of {_step(n_step(c), c.tile.n, 'N')}")
-    if p.k % k_step(c, p.split_k) != 0:
-        return Fault("k", f"k={p.k} is not a multiple of {_k_step(c, p.split_k)}")
-    k_tiles = ceil_div(p.k, c.tile.k * p.split_k)
+    if p.k % k_step(c, parts) != 0:
+        return Fault("k", f"k={p.k} is not a multiple of {_k_step(c, parts)}")
+    k_tiles = ceil_div(p.k, c.tile.k * parts)
     if k_tiles < fewest_k_tiles(c):
-        each = f" in each of {p.split_k} parts" if p.split_k > 1 else ""
+        each = f" in each of {parts} parts" if parts > 1 else ""
         return Fault("k", f"the kernel needs {fewest_k_tiles(c)} K tiles{each}, and k={p.k} gives {k_tiles}")
     if not is_addressable(c, p):
         return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
-    if tiles_per_slice(c, p) > _MOST_GRID_THREADS // block_size(c) // (2 * p.m.groups) // p.split_k:
+    if tiles_per_slice(c, p) > _MOST_GRID_THREADS // block_size(c) // (2 * p.m.groups) // parts:
         return Fault("m n split_k", "the grid could have 2^32 threads or more")
     return None
 

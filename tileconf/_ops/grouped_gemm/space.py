@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from tileconf._base.boxes import ANY_SIZE, Extent, Sizes, sizes
-from tileconf._base.vocabulary import LARGEST_EXTENT, ceil_div
+from tileconf._base.vocabulary import ceil_div
 from tileconf._ops.grouped_gemm import shapes
-from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, is_wmma
-from tileconf._ops.grouped_gemm.derive import common_k1
+from tileconf._ops.grouped_gemm.config import GemmGroupedConfig
 from tileconf._ops.grouped_gemm.op import OP
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, GemmGroupSizes
 from tileconf._ops.space import Case, Problem, SplitKSpace
@@ -23,11 +22,7 @@ class GroupedGemmSpace(SplitKSpace[GemmGroupedConfig]):
         return others and others | {"m": ANY_SIZE, "common_factor": others["m"]}
 
     def halved_k(self, config: GemmGroupedConfig) -> Extent | None:
-        if not shapes.can_split_k(config):
-            return None
-        too_few_tiles = 2 * (shapes.fewest_k_tiles(config) - 1) * config.tile.k
-        too_short = max(too_few_tiles, common_k1(config) if is_wmma(config) else 0)
-        return Extent(too_short + 1, LARGEST_EXTENT, shapes.k_step(config, 2))
+        return shapes.k_sizes(config, 2) if shapes.can_split_k(config) else None
 
     def example(self, config: GemmGroupedConfig, cell: Mapping[str, Sizes]) -> Problem | None:
         least = {name: each.low for name, each in cell.items()}

@@ -7,6 +7,7 @@ from tileconf._base.vocabulary import GemmMxScale
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import has_mfma
+from tileconf._ck.layouts import c_is_row_major
 from tileconf._ops.fields import When
 from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp
 from tileconf._ops.mx_gemm import config as types
@@ -58,6 +59,10 @@ class MxGemm(GemmOp[GemmMxConfig]):
         m, n, k = (ANY_SIZE._replace(step=step).within(when.get(axis)) for axis, step in steps.items())
         addressable = shapes.is_addressable(config, GemmProblem(m.first, n.first, k.first))
         return m if addressable else NO_SIZE, n, k, ANY_CU_COUNT.within(when.get("cu_count"))
+
+    def sizes_decide(self, config: GemmMxConfig) -> bool:
+        """compv3 also addresses the rest of C's last tile of rows."""
+        return not types.is_classic(config) or (c_is_row_major(config.layout) and config.tile.m <= 512)
 
     def must_cover(self, config: GemmMxConfig) -> tuple[Extent, ...]:
         """What the usual pipeline takes with its smallest tile."""

@@ -52,7 +52,7 @@ class RunJob(NamedTuple):
 def problems_for(kernel: Kernel) -> list[Problem]:
     """Empty for a refused config that is too far from any kernel to have problems."""
     try:
-        return list(kernel._op.proof.problems(kernel._revisions[0]))
+        return list(kernel._op.proof.problems(kernel._op.compiled(kernel._revisions[0])))
     except ZeroDivisionError:
         return []
 

@@ -71,6 +71,7 @@ def _region(region: Problems, axes: Axes) -> dict[str, Any]:
             for name, value in region.example.items()
         },
         "case": region.case,
+        "by_variants": region.by_variants,
         "where": _bounds(region.bounds),
         "except": [_bounds(each) for each in region.exceptions],
     }

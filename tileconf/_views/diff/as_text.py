@@ -80,7 +80,7 @@ def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
         move = group[0]
         kind = "gained" if move.old is None else "lost" if move.new is None else "moved"
         lines = [f"for {_scope((each.target, each.key) for each in group)}"]
-        if edits := _edits(KernelChange(move.old, move.new)):
+        if edits := _edits(KernelChange(move.old, move.new)) + _launch_edits(move):
             lines.append(", ".join(edits[:_MOST_EDITS] + ["..."] * (len(edits) > _MOST_EDITS)))
         lines += (f"the fallback {side.name}" for side in (move.old, move.new) if side and side._is_fallback)
         asides = lines[1:]
@@ -99,14 +99,24 @@ def _edits(change: KernelChange) -> list[str]:
     return [f"{name}: {flow(old, name)} -> {flow(new, name)}" for name, (old, new) in change.fields.items()]
 
 
+def _launch_edits(move: Move) -> list[str]:
+    if move.old is None or move.new is None:
+        return []
+    values = (
+        (name, getattr(move.old._config, name), getattr(move.new._config, name))
+        for name in move.old._op.launch_fields
+    )
+    return [f"{name}: {old} -> {new}" for name, old, new in values if old != new]
+
+
 def _fixed(region: Problems) -> list[str]:
-    return [f"{name} == {value}" for name, value in region.case.items()]
+    return [f"{name} == {flow(value)}" for name, value in region.case.items()]
 
 
 def _example(region: Problems, axes: Axes) -> str:
     # A size of 0 stands for one that is not known, which a call leaves out.
     return ", ".join(
-        f"{name}={flow(bool(value)) if is_switch(axes.get(name)) else value}"
+        f"{name}={flow(bool(value)) if is_switch(axes.get(name)) or value is True else value}"
         for name, value in region.example.items()
         if value or is_switch(axes.get(name))
     )

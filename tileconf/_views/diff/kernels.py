@@ -76,7 +76,7 @@ def kernel_changes(old: Sequence[Kernel], new: Sequence[Kernel]) -> list[KernelC
 
 
 def _config(kernel: Kernel) -> Any:
-    return kernel._op.canonical(kernel._config)
+    return kernel._op.canonical(kernel._op.compiled(kernel._config))
 
 
 def _distinct(kernels: Sequence[Kernel]) -> dict[Any, Kernel]:

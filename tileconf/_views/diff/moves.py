@@ -5,11 +5,12 @@ from functools import reduce
 from math import prod
 from typing import Any, NamedTuple
 
-from tileconf._base.boxes import Box, Cell, Extent, Sizes, intersection
+from tileconf._base.boxes import Box, Cell, Extent, Sizes, intersection, overlap
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.variants import Variants, taken
 from tileconf._ops.op import Op
-from tileconf._ops.space import Case, Problem
+from tileconf._ops.space import Case, LaunchKind, Problem
 from tileconf._views.diff.regions import Choice, Region, differences
 
 Axes = Mapping[str, Extent]
@@ -22,6 +23,7 @@ class Problems(NamedTuple):
     bounds: Axes
     exceptions: list[Axes]
     example: Problem
+    by_variants: bool = False  # Only `launch` treats them differently, and not `select`.
 
 
 class Move(NamedTuple):
@@ -41,20 +43,22 @@ class _Step(NamedTuple):
     box: Box
 
 
+_Pair = tuple[Kernel | None, Kernel | None]
 _Keys = dict[tuple[Any, ...], list[Kernel]]  # entries, by the sizes that their key holds
 
 
 def moves(op: Op[Any], old: Sequence[Kernel], new: Sequence[Kernel]) -> Iterator[Move]:
     """A refused row takes no problem."""
-    finder = _Finder(op)
+    finder = _Finder(op, Variants(op, [*old, *new]))
     before, after = finder.selections(old), finder.selections(new)
     for selection in before | after:
         yield from finder.moves(before.get(selection, {}), after.get(selection, {}))
 
 
 class _Finder:
-    def __init__(self, op: Op[Any]) -> None:
+    def __init__(self, op: Op[Any], variants: Variants) -> None:
         self._op = op
+        self._variants = variants
         self._space = op.space
         self._runs: dict[Hashable, Box | None] = {}
         self._regions: dict[Hashable, list[Region]] = {}  # Most targets and dtypes ask the same question.
@@ -70,23 +74,61 @@ class _Finder:
         return found
 
     def moves(self, old: _Keys, new: _Keys) -> Iterator[Move]:
-        if _written(old) == _written(new):
+        if self._written(old) == self._written(new):
             return
         sample = next(iter((old or new).values()))[0]
         axes = self._space.axes(sample._config)
-        found: dict[tuple[Kernel | None, Kernel | None], list[Problems]] = {}
+        found: dict[_Pair, list[Problems]] = {}
         for case in self._space.cases:
             before, after = (list(self._steps(keys, axes, case)) for keys in (old, new))
-            for region in self._differences(axes, before, after):
-                pair = before[region.old].entry, after[region.new].entry
-                example = self._example(region, axes, pair[0] or pair[1] or sample)
-                if example is not None:
-                    exceptions = [_narrower(axes, box, region.box) for box in region.exceptions]
-                    bounds = _narrower(axes, region.box, tuple(axes.values()))
-                    found.setdefault(pair, []).append(Problems(case, bounds, exceptions, {**example, **case}))
+            for pair, problems in self._changes(before, after, axes, case, sample):
+                found.setdefault(pair, []).append(problems)
+        if self._op.has_variants:
+            for pair, problems in self._changes_of_launches(old, new, axes, sample, set(found)):
+                found.setdefault(pair, []).append(problems)
         key = sample.dtype if self._space.rounded_up else self._op.describe_key(sample._config)
         for pair, regions in found.items():
             yield Move(sample.target, sample.dtype, key, axes, *pair, regions)
+
+    def _written(self, keys: _Keys) -> dict[Hashable, list[object]]:
+        return {
+            sizes: [(e._config, e._ck, e._when, self._variants.features(e)) for e in entries]
+            for sizes, entries in keys.items()
+        }
+
+    def _changes(
+        self, before: list[_Step], after: list[_Step], axes: Axes, case: Case, sample: Kernel
+    ) -> Iterator[tuple[_Pair, Problems]]:
+        for region in self._differences(axes, before, after, case):
+            pair = before[region.old].entry, after[region.new].entry
+            example = self._example(region, axes, pair[0] or pair[1] or sample)
+            if example is not None:
+                exceptions = [_narrower(axes, box, region.box) for box in region.exceptions]
+                bounds = _narrower(axes, region.box, tuple(axes.values()))
+                yield pair, Problems(case, bounds, exceptions, {**example, **case})
+
+    def _changes_of_launches(
+        self, old: _Keys, new: _Keys, axes: Axes, sample: Kernel, by_shape: set[_Pair]
+    ) -> Iterator[tuple[_Pair, Problems]]:
+        """What the variants change besides. Of the kinds of launch that go one way, only the plainest."""
+        variants = self._variants
+        sides = [[entry for sizes in sorted(keys) for entry in keys[sizes]] for keys in (old, new)]
+        rows = [[(variants.shape(entry), variants.offer(entry)) for entry in side] for side in sides]
+        selected = list(self._steps(new, axes, {}))
+        told: dict[_Pair, list[LaunchKind]] = {}
+        for kind in variants.kinds(sides[0] + sides[1]):
+            before, after = (
+                [*(_Step(side[place], box) for place, box in taken(offers, kind)), selected[-1]]
+                for side, offers in zip(sides, rows, strict=True)
+            )
+            for pair, problems in self._changes(before, after, axes, dict(kind), sample):
+                is_told = any(set(plainer) < set(kind) for plainer in told.get(pair, ()))
+                is_news = pair not in by_shape or (
+                    pair[1] is None and _has_row(selected, axes, problems.example)
+                )
+                if is_news and not is_told:
+                    told.setdefault(pair, []).append(kind)
+                    yield pair, problems._replace(by_variants=True)
 
     def _steps(self, keys: _Keys, axes: Axes, case: Case) -> Iterator[_Step]:
         for sizes in sorted(keys):
@@ -108,11 +150,14 @@ class _Finder:
             self._runs[question] = reduce(intersection, boxes) if all(answers) else None
         return self._runs[question]
 
-    def _differences(self, axes: Axes, old: list[_Step], new: list[_Step]) -> list[Region]:
+    def _differences(self, axes: Axes, old: list[_Step], new: list[_Step], case: Case) -> list[Region]:
         numbers: dict[Hashable, int] = {}
+        overridden = {name: case[name] for name in self._op.launch_fields if name in case}
 
         def choice(step: _Step) -> Choice:
             outcome = step.entry and self._op.lookup_entry(self._op.canonical(step.entry._config))
+            if outcome and overridden:
+                outcome = outcome._replace(**overridden)
             return Choice(numbers.setdefault(outcome, len(numbers)), step.box)
 
         question = tuple(map(choice, old)), tuple(map(choice, new))
@@ -127,12 +172,14 @@ class _Finder:
         def rank(cell: Cell) -> tuple[int, int, Cell]:
             return -sum(cell[place].high for place in held), prod(each.low + 1 for each in cell), cell
 
+        kernel = self._op.compiled(winner._config)
         cells = (dict(zip(axes, cell, strict=True)) for cell in sorted(region.cells, key=rank))
-        return next(filter(None, (self._space.example(winner._config, cell) for cell in cells)), None)
+        return next(filter(None, (self._space.example(kernel, cell) for cell in cells)), None)
 
 
-def _written(keys: _Keys) -> dict[Hashable, list[object]]:
-    return {sizes: [(e._config, e._ck, e._when) for e in entries] for sizes, entries in keys.items()}
+def _has_row(steps: list[_Step], axes: Axes, problem: Mapping[str, Any]) -> bool:
+    point = tuple(Extent(problem[name], problem[name]) for name in axes)
+    return next(step for step in steps if overlap(step.box, point)).entry is not None
 
 
 def _narrower(axes: Axes, box: Box, around: Box) -> Axes:

@@ -1,7 +1,7 @@
 """Rules for the range of sizes, the CK revision and the block size. They run first."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import LARGEST_SIZE
+from tileconf._base.vocabulary import LARGEST_SIZE, is_size
 from tileconf._ck import gemm_rules
 from tileconf._ck.pipelines import is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import knows_target
@@ -12,6 +12,8 @@ RULES: RuleSet[GemmConfig] = RuleSet()
 
 
 def size_range(c: GemmConfig) -> Fault | None:
+    if not is_size(c.split_k):
+        return Fault("split_k", f"split_k needs a value from 1 to {LARGEST_SIZE}")
     if abs(c.ring.slots) > LARGEST_SIZE or abs(c.ring.lag) > LARGEST_SIZE:
         ring = f"a ring of {c.ring.slots} slots with lag {c.ring.lag}"
         return gemm_rules.size_range(c) or Fault("pipeline", f"{ring} is out of range")

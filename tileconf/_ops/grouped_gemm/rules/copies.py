@@ -23,6 +23,7 @@ from tileconf._ops.grouped_gemm.derive import (
     store_width,
 )
 from tileconf._ops.grouped_gemm.rules.tiling import TILING_RULES
+from tileconf._ops.grouped_gemm.shapes import can_split_k, no_split_cause
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
@@ -265,3 +266,21 @@ def lds_capacity(c: GemmGroupedConfig) -> Fault | None:
     if lds_bytes(c) <= room:
         return None
     return Fault("tile shuffle lds_pad", f"needs {lds_bytes(c)} bytes of LDS; {c.target} has {room}")
+
+
+@RULES.rule(
+    Kind.UNSUPPORTED,
+    example={"split_k": 4, "dtype": "bf16"},
+    repair={"dtype": "fp16"},
+    evidence=read("2025.11", "IsSupportedArgument in device_grouped_gemm_xdl_fixed_nk.hpp"),
+    after=("store-cluster", "store-direction"),
+)
+def split_k(c: GemmGroupedConfig) -> Fault | None:
+    """A row with `split_k` needs a kernel that can split K.
+
+    The parts are summed with atomic adds, which CK has for only some types, widths and targets. Such a row
+    could take no problem with its split.
+    """
+    if c.split_k == 1 or can_split_k(c):
+        return None
+    return Fault("split_k", f"{no_split_cause(c)}; leave split_k out")

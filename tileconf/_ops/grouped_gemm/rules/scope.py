@@ -46,6 +46,8 @@ def size_range(c: GemmGroupedConfig) -> Fault | None:
         return Fault("cluster_c", f"cluster_c {needs}")
     if not (is_size(c.shuffle.m) and is_size(c.shuffle.n)):
         return Fault("shuffle", f"shuffle {needs}")
+    if not is_size(c.split_k):
+        return Fault("split_k", f"split_k {needs}")
     for value in (c.vector.a, c.vector.b, c.vector.c, c.k1.a, c.k1.b, c.prefetch):
         if not 0 <= value <= LARGEST_SIZE:
             return Fault("vector k1 prefetch", f"each of vector, k1 and prefetch {needs}")

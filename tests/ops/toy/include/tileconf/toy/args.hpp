@@ -14,14 +14,12 @@ struct ToyArgs {
 
 template <>
 struct detail::Launcher<ToyArgs> {
-    static ToyArgs on_device(const ToyArgs& args, Device) { return args; }
-
-    static const ToyConfig* select(auto rows, const ToyArgs& args, GpuTarget)
+    static Pick<ToyConfig> pick(auto rows, const ToyArgs& args, Device)
     {
-        return select_toy(rows, args.problem, args.dtype, args.reduction);
+        const ToyConfig* row = select_toy(rows, args.problem, args.dtype, args.reduction);
+        return row ? Pick<ToyConfig>{row, 0, *row} : Pick<ToyConfig>{};
     }
 
-    static bool serves(const ToyConfig&, const ToyArgs&) { return true; }
     static std::size_t workspace_bytes(const ToyConfig&, const ToyArgs&) { return 0; }
 };
 

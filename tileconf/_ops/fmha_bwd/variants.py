@@ -1,0 +1,54 @@
+"""Says which launches a variant of an FMHA backward tile serves. `serves` is translated to C++."""
+
+from typing import NamedTuple
+
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._rules.rule import Fault
+
+
+class FmhaBwdNeeds(NamedTuple):
+    """What a launch asks of a kernel's features, besides the problem's mode, mask and head dimensions."""
+
+    left_window: bool = False
+    bias: FmhaBiasType = FmhaBiasType.NONE
+    dbias: bool = False
+    dropout: FmhaDropout = FmhaDropout.NONE
+    deterministic: bool = False
+
+
+def _pad_admits(pad: int, tile_hdim: int, hdim: int) -> bool:
+    return hdim == tile_hdim if pad == 0 else hdim <= tile_hdim and hdim % pad == 0
+
+
+def lack(
+    c: FmhaConfig, needs: FmhaBwdNeeds, mode: FmhaMode, masked: bool, hdim_q: int, hdim_v: int
+) -> Fault | None:
+    """A kernel with a mask, dropout or determinism also serves a launch that asks for none."""
+    if mode != c.features.mode:
+        return Fault("features", f"{mode} mode")
+    if masked and c.features.mask == FmhaMaskKind.NONE:
+        return Fault("features", "a mask")
+    if masked and needs.left_window and c.features.mask == FmhaMaskKind.CAUSAL:
+        return Fault("features", "a sliding window")
+    if needs.bias != c.features.bias:
+        return Fault("features", f"bias {needs.bias}")
+    if needs.dbias != c.features.dbias:
+        return Fault("features", "dbias" if needs.dbias else "no dbias")
+    if needs.dropout != c.features.dropout and (
+        needs.dropout != FmhaDropout.NONE or c.features.dropout != FmhaDropout.ON
+    ):
+        return Fault("features", "no dropout" if needs.dropout == FmhaDropout.NONE else f"{needs.dropout}")
+    if needs.deterministic and not c.features.deterministic:
+        return Fault("features", "a deterministic dQ")
+    if not _pad_admits(c.features.pad_hdim_q, c.hdim_q, hdim_q):
+        return Fault("features", f"hdim_q={hdim_q}, which needs a pad")
+    if not _pad_admits(c.features.pad_hdim_v, c.hdim_v, hdim_v):
+        return Fault("features", f"hdim_v={hdim_v}, which needs a pad")
+    return None
+
+
+def serves(
+    c: FmhaConfig, needs: FmhaBwdNeeds, mode: FmhaMode, masked: bool, hdim_q: int, hdim_v: int
+) -> bool:
+    return lack(c, needs, mode, masked, hdim_q, hdim_v) is None
