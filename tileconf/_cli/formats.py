@@ -1,11 +1,11 @@
-"""A report as text, as JSON and as GitHub annotations."""
+"""Prints what `check` found as text, as JSON and as GitHub annotations."""
 
-import json
 import os
-from collections.abc import Mapping
-from typing import TextIO
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, TextIO
 
-from tileconf._base.diagnostics import Diagnostic, counted, listing
+from tileconf._base.diagnostics import Diagnostic, counted, listing, printable
 from tileconf._base.spelling import pair
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.document import split_lines
@@ -28,26 +28,22 @@ _COLOURS = {"error": "1;31", "warning": "1;33"}
 _WIDEST_SOURCE = 160
 
 
-def as_json(report: Report) -> str:
-    return json.dumps(
-        {
-            "kernels": [{key: getattr(kernel, key) for key in _KERNEL_KEYS} for kernel in report.kernels],
-            "diagnostics": [
-                {key: getattr(each, key) for key in _DIAGNOSTIC_KEYS} for each in report.diagnostics
-            ],
-            "sweeps": [
-                {
-                    "file": sweep.row.file.path,
-                    "row": sweep.row.number,
-                    "line": sweep.row.span.line,
-                    "points": sweep.size,
-                    "survivors": sweep.survivors,
-                    "dropped": sweep.dropped,
-                }
-                for sweep in report._sweeps
-            ],
-        }
-    )
+def json_fields(report: Report) -> dict[str, Any]:
+    return {
+        "kernels": [{key: getattr(kernel, key) for key in _KERNEL_KEYS} for kernel in report.kernels],
+        "diagnostics": [{key: getattr(each, key) for key in _DIAGNOSTIC_KEYS} for each in report.diagnostics],
+        "sweeps": [
+            {
+                "file": sweep.row.file.path,
+                "row": sweep.row.number,
+                "line": sweep.row.span.line,
+                "points": sweep.size,
+                "survivors": sweep.survivors,
+                "dropped": sweep.dropped,
+            }
+            for sweep in report._sweeps
+        ],
+    }
 
 
 def summary(report: Report) -> str:
@@ -61,7 +57,9 @@ def summary(report: Report) -> str:
 def print_sweeps(report: Report, stream: TextIO) -> None:
     for sweep in report._sweeps:
         width = len(str(sweep.size))
-        lines = [f"{sweep.row.file.path}:{sweep.row.span.line}: sweep of {counted(sweep.size, 'point')}"]
+        lines = [
+            f"{inert(sweep.row.file.path)}:{sweep.row.span.line}: sweep of {counted(sweep.size, 'point')}"
+        ]
         lines += [f"  {count:>{width}} dropped by {code}" for code, count in sweep.dropped.items()]
         print(*lines, f"  {sweep.survivors:>{width}} legal", sep="\n", file=stream)
 
@@ -71,49 +69,66 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         return
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sources = {file.path: split_lines(file.text) for file in report._files if file.text}
-    rows = {file.path: {row.number: row for row in file.rows + file.sweeps} for file in report._files}
+    row_lines = _row_lines(report)
     for group in _mistakes(report):
         first = group[0]
-        label = f"{first.severity}[{first.code}]"
-        lines = [f"{first.file}:{first.line}:{first.column}: {_paint(label, first, colour)}: {first.message}"]
+        label = _paint(f"{first.severity}[{first.code}]", first, colour)
+        lines = [f"{inert(first.file)}:{first.line}:{first.column}: {label}: {printable(first.message)}"]
         source = sources.get(first.file, ())
         if first.line <= len(source):
             text, underline = _excerpt(source[first.line - 1], first)
             lines += [f"{first.line:>5} | {text}", f"      | {_paint(underline, first, colour)}"]
-        if targets := dict.fromkeys(target for each in group for target in each.targets):
+        if targets := _targets(group):
             lines.append(f"      = on {', '.join(targets)}")
-        for each in group:
-            row = rows[each.file].get(each.row) if each.row is not None else None
-            row_line = row.span.line if row else None
-            elsewhere = row_line is not None and (len(group) > 1 or row_line > each.line)
-            if each.fix:
-                lines.append(
-                    f"      = fix{f' for the row on line {row_line}' if elsewhere else ''}: {_fix(each.fix)}"
-                )
-            elif elsewhere:
-                lines.append(f"      = in the row on line {row_line}")
+        lines += (f"      = {note}" for note in _row_notes(group, row_lines))
         print("\n".join(lines), file=stream)
 
 
-def print_annotations(report: Report) -> None:
-    for each in report.diagnostics:
-        properties = {
-            "file": each.file,
-            "line": each.line,
-            "col": each.column,
-            "title": f"tileconf {each.code}",
-        }
-        place = ",".join(
-            f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
-            for key, value in properties.items()
-        )
-        notes = [each.message]
-        if each.targets:
-            notes.append(f"On {listing(each.targets, 'and')}.")
+def annotations(report: Report) -> Iterator[str]:
+    """GitHub's workflow commands, one for each mistake."""
+    row_lines = _row_lines(report)
+    for group in _mistakes(report):
+        first = group[0]
+        notes = [first.message]
+        if targets := _targets(group):
+            notes.append(f"On {listing(targets, 'and')}.")
+        notes += (note[0].upper() + note[1:] for note in _row_notes(group, row_lines))
+        place = {"file": first.file, "line": first.line, "col": first.column}
+        yield annotation(first.severity, "\n".join(notes), **place, title=f"tileconf {first.code}")
+
+
+def annotation(level: str, message: str, **properties: object) -> str:
+    place = ",".join(
+        f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    return f"::{level} {place}::{_escaped(message)}"
+
+
+def inert(text: str) -> str:
+    """Users' text for the start of a line, where GitHub's runner would take `::` or `##[` for a command."""
+    return re.sub(r"^( *):(?=:)", r"\1\\:", printable(text)).replace("##[", r"##\[")
+
+
+def _row_lines(report: Report) -> dict[tuple[str, int | None], int]:
+    at_fault = {each.file for each in report.diagnostics}
+    files = (file for file in report._files if file.path in at_fault)
+    return {(file.path, row.number): row.span.line for file in files for row in file.rows + file.sweeps}
+
+
+def _targets(group: list[Diagnostic]) -> list[str]:
+    return list(dict.fromkeys(target for each in group for target in each.targets))
+
+
+def _row_notes(group: list[Diagnostic], row_lines: Mapping[tuple[str, int | None], int]) -> Iterator[str]:
+    """Each row's fix; and where the row is, if the mistake stands in a value that it inherits."""
+    for each in group:
+        row_line = row_lines.get((each.file, each.row))
+        elsewhere = row_line is not None and (len(group) > 1 or row_line > each.line)
         if each.fix:
-            notes.append(f"Fix: {_fix(each.fix)}")
-        message = _escaped("\n".join(notes))
-        print(f"::{each.severity} {place}::{message}")
+            yield f"fix{f' for the row on line {row_line}' if elsewhere else ''}: {_fix(each.fix)}"
+        elif elsewhere:
+            yield f"in the row on line {row_line}"
 
 
 def _mistakes(report: Report) -> list[list[Diagnostic]]:

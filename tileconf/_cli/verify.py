@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--run-only", action="store_true", help="execute them without compiling them for the GPU")
     add("--sample", type=_count, metavar="N", help="only N kernels, drawn at random")
     add("--seed", type=int, metavar="S", help="for --sample (default: 0)")
-    add("--jobs", type=_count, metavar="N", help="at most N compiles at a time (default: one a core)")
+    add("-j", "--jobs", type=_count, metavar="N", help="at most N compiles at a time (default: one a core)")
     add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
     add("--cache", metavar="DIR", help="where results are kept (default: ~/.cache/tileconf)")
     add(
@@ -164,7 +164,7 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 
 def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain: Toolchain) -> str:
-    checked = json.loads(formats.as_json(report))
+    checked = formats.json_fields(report)
     entries = dict(zip(report.kernels, checked["kernels"], strict=True))
     return json.dumps(
         checked

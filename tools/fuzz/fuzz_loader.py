@@ -6,6 +6,7 @@ tests/compiler/test_fuzz.py runs a short, seeded stretch of the same.
 """
 
 import io
+import json
 import random
 import re
 import sys
@@ -125,7 +126,7 @@ def exercise(data: bytes) -> set[str]:
     """The codes that this input raises."""
     file = TableFile("fuzzed.yaml", data)
     report = check_files([file], None, None)
-    formats.as_json(report)
+    json.dumps(formats.json_fields(report))
     formats.print_diagnostics(report, io.StringIO())
     for each in report.diagnostics:
         assert 1 <= each.line <= len(split_lines(file.text)) and each.column >= 1, each

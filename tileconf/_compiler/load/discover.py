@@ -11,6 +11,7 @@ from tileconf._compiler.load.table_file import TableFile
 from tileconf._ops.registry import OP_NAMES
 
 DEFAULT_FOLDER = "configs"
+STANDARD_INPUT = "<stdin>"  # the name of a table that is read from `-`
 
 # By text, not by parsing: a table with a syntax error is still a table, and other YAML may be unparsable.
 _VERSION_KEY = r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
@@ -49,13 +50,13 @@ def _read_new(
         if (real := os.path.realpath(path)) in known:
             continue
         try:
-            with open(path, "rb") as stream:
+            with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
                 data = stream.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             hint = "; `tileconf init` writes starter tables" if path == DEFAULT_FOLDER else ""
             raise UsageError(f"{shown_as(path)}: {error.strerror}{hint}") from None
         if not only_tables or _is_table(data):
-            yield real, TableFile(shown_as(path), data)
+            yield real, TableFile(STANDARD_INPUT if path == "-" else shown_as(path), data)
 
 
 def _is_table(data: bytes) -> bool:

@@ -1,0 +1,1 @@
+"""Applies the fixes that `check` finds to the text of table files."""
