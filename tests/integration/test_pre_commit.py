@@ -1,3 +1,5 @@
+"""The hooks, under the real pre-commit and configured as the manual shows."""
+
 import re
 import sys
 
@@ -34,6 +36,7 @@ class Scratch:
         self.home = home
         revision = git(hooks, "rev-parse", "HEAD").strip()
         config = manual_example("yaml", "repos:").replace("/path/to/tileconf", str(hooks))
+        config += "      - {id: tileconf-check}\n      - {id: tileconf-build-check}\n"
         folder.mkdir()
         (folder / ".pre-commit-config.yaml").write_text(config.replace("COMMIT", f'"{revision}"'))
         self.write_table("configs/fp16.yaml", GEMM_ROW)
@@ -138,6 +141,20 @@ def test_build_check_fails_until_the_output_is_regenerated(scratch, state, chang
     assert scratch.run("tileconf-build-check")[0] == "Passed"
 
 
+def test_fix_and_build_mend_the_commit_and_stop_it_once(scratch):
+    scratch.write_table("configs/fp16.yaml", TOO_LARGE)
+    verdict, output = scratch.run("tileconf-fix")
+    assert verdict == "Failed" and "configs/fp16.yaml:2: fixed lds-capacity" in output
+    assert scratch.run("tileconf-fix")[0] == "Passed"
+    assert [scratch.run("tileconf-build")[0] for _ in range(2)] == ["Failed", "Passed"]
+    assert scratch.run("tileconf-build-check")[0] == "Passed"
+
+
+def test_build_stops_a_commit_for_which_it_writes_only_new_files(scratch):
+    git(scratch.folder, "rm", "-r", "gen")
+    assert [scratch.run("tileconf-build")[0] for _ in range(2)] == ["Failed", "Passed"]
+
+
 def hooks():
     return {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
 
@@ -151,8 +168,11 @@ def test_the_file_pattern():
 
 def test_the_manual_shows_every_hook_with_its_default_arguments():
     [shown] = yaml.safe_load(manual_example("yaml", "repos:"))["repos"]
-    defaults = {name: hook.get("args") for name, hook in hooks().items()}
-    assert {hook["id"]: hook.get("args") for hook in shown["hooks"]} == defaults
+    assert [hook.get("args") for hook in shown["hooks"]] == [
+        hooks()[hook["id"]].get("args") for hook in shown["hooks"]
+    ]
+    page = (ROOT / "docs/guides/integration.md").read_text()
+    assert set(re.findall(r"^\| `(tileconf-[\w-]+)`", page, re.MULTILINE)) == hooks().keys()
 
 
 def test_the_manuals_workflow_step_annotates_the_bad_line(tmp_path):

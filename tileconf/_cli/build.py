@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from tileconf._api import write_outputs
 from tileconf._base.diagnostics import UsageError, counted
-from tileconf._cli import common, formats
+from tileconf._cli import common, formats, saving
 
 _MOST_LISTED = 20
 
@@ -15,6 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser)
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the output folder")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if OUT is not current")
+    parser.add_argument(
+        "--exit-code", action="store_true", help="write, and exit with 1 if OUT was not current"
+    )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
 
 
@@ -22,6 +25,7 @@ def run(arguments: Namespace) -> int:
     out = arguments.output
     if not out:
         raise UsageError("-o needs a folder, and was given an empty name")
+    saving.refuse_standard_output(out)
     report = common.check_tables(arguments)
     formats.print_diagnostics(report, sys.stderr)
     formats.print_sweeps(report, sys.stderr)
@@ -42,5 +46,4 @@ def run(arguments: Namespace) -> int:
         for state, path in drift[:_MOST_LISTED]:
             print(f"{state}: {os.path.join(out, path)}")
         print(f"{out} is out of date in {counted(len(drift), 'file')}; run `tileconf build` without --check")
-        return common.EXIT_FAULT
-    return 0
+    return common.EXIT_FAULT if drift and (arguments.check or arguments.exit_code) else 0
