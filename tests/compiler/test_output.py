@@ -137,6 +137,33 @@ def test_only_our_own_files_are_deleted(project):
     assert all(path.exists() for path in theirs)
 
 
+def behind_a_link(folder):
+    folder.rename(folder.parents[2] / "elsewhere")
+    folder.symlink_to(folder.parents[2] / "elsewhere")
+    (folder / "loop").symlink_to(".")
+
+
+def with_a_licence(folder):
+    for path in folder.iterdir():
+        path.write_text("\ufeff/* SPDX-License-Identifier: MIT */\n\n" + path.read_text(), newline="\r\n")
+
+
+def with_wrapped_comments(folder):
+    for path in folder.iterdir():
+        path.write_text(path.read_text().replace(" by tileconf", "\n// by tileconf"))
+
+
+@pytest.mark.parametrize("change", [behind_a_link, with_a_licence, with_wrapped_comments])
+def test_an_obsolete_kernel_is_found_however_it_is_kept(project, change):
+    (kernel,) = (path for path in project.out.glob("kernels/*/*") if "64x64x64" in path.read_text())
+    change(kernel.parent)
+    shutil.copy(kernel, mine := kernel.with_name("my_copy.hip"))
+    project.edit()
+    assert kernel.relative_to(project.out).as_posix() in project.build(check_only=True).removed
+    project.build()
+    assert not kernel.exists() and mine.exists()
+
+
 @pytest.mark.parametrize("path", ["manifest.json", "sources.cmake", "include/tileconf/tables/gemm.hpp"])
 def test_a_foreign_file_in_the_way_is_not_overwritten(path, tmp_path):
     project = Project(tmp_path)

@@ -1,4 +1,4 @@
-"""Which files in an output folder tileconf wrote.
+"""Tells the files that tileconf wrote in an output folder from the user's own.
 
 A file's first line names its own path. So the answer survives a lost manifest or a killed build, and a
 user's copy of a generated file, under another name, is the user's.
@@ -6,11 +6,14 @@ user's copy of a generated file, under another name, is the user's.
 
 import json
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 MANIFEST = "manifest.json"
-_FOLDERS = ("include/tileconf", "kernels", "compile_fail")
+_FOLDERS = ("include/tileconf", "kernels", "bundles", "compile_fail")
+_SUFFIXES = (".hpp", ".hip", ".cpp")
+_DEEPEST = 6  # folders; it also ends a loop of symbolic links
+_HEAD_BYTES = 1 << 16
 
 
 def banner(path: str) -> str:
@@ -19,21 +22,32 @@ def banner(path: str) -> str:
 
 
 def is_signed(out: Path, path: str) -> bool:
-    expected = banner(path).encode(errors="replace")
+    """A project's tools may have put a licence above the banner, or wrapped it."""
     if not (out / path).is_file():
         return False
     with open(out / path, "rb") as stream:
-        return stream.read(len(expected)) == expected
+        head = stream.read(_HEAD_BYTES)
+    expected = banner(path).encode(errors="replace")
+    return head.startswith(expected) or _words(expected) in _words(head)
+
+
+def _words(comment: bytes) -> bytes:
+    return b" %b " % b" ".join(comment.replace(b"//", b" ").split())
 
 
 def signed_files(out: Path, *, but: Container[str]) -> set[str]:
-    folders = (
-        (Path(parent).relative_to(out).as_posix(), names)
-        for folder in _FOLDERS
-        for parent, _, names in os.walk(out / folder)
-    )
-    found = (f"{folder}/{name}" for folder, names in folders for name in names)
+    found = (path for folder in _FOLDERS for path in _sources(out, folder))
     return {path for path in found if path not in but and is_signed(out, path)}
+
+
+def _sources(out: Path, top: str) -> Iterator[str]:
+    """Through symbolic links, as `build` writes through them."""
+    for parent, folders, names in os.walk(out / top, followlinks=True):
+        folder = Path(parent).relative_to(out)
+        if len(folder.parts) >= _DEEPEST:
+            folders.clear()
+        prefix = folder.as_posix()
+        yield from (f"{prefix}/{name}" for name in names if name.endswith(_SUFFIXES))
 
 
 def listed_files(out: Path) -> set[str] | None:
