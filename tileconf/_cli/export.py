@@ -37,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    saving.refuse_standard_output(arguments.output)
     out = Path(arguments.output)
     form = arguments.format or ("list" if out.suffix.lower() == ".txt" else "json")
     is_file = out.suffix.lower() in _SUFFIXES.values() and not out.is_dir()

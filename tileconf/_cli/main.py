@@ -14,7 +14,7 @@ from tileconf._version import __version__
 
 # Each is a module here with run(arguments) and any add_arguments(parser), imported only when asked for.
 COMMANDS = {
-    "check": "report every fault in the tables",
+    "check": "report every fault in the tables, and with --fix mend the refused rows",
     "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
     "verify": "compile the kernels with a HIP compiler, and hold the result against the prediction",
     "list": "print the legal kernels' names",
@@ -62,6 +62,10 @@ def main(argv: Sequence[str]) -> int:
 
 def run() -> NoReturn:
     gc.set_threshold(200_000)  # Collections during imports would be much of a short run.
+    # A closed stream reads as empty, and takes any output. In this order, each gets its own descriptor back.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -15,7 +15,13 @@ from tileconf._views.report.verified import BadResultsError, read_results
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the page, such as report.html")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="the page, such as report.html; - is standard output",
+    )
     parser.add_argument(
         "--verify",
         action="append",
@@ -29,7 +35,8 @@ def run(arguments: Namespace) -> int:
     out = arguments.output
     if not out:
         raise UsageError("-o needs a file, and was given an empty name")
-    refuse_existing([Path(out)], force=True)
+    if out != "-":
+        refuse_existing([Path(out)], force=True)
     try:
         results = [read_results(path) for path in arguments.verify]
     except BadResultsError as error:
@@ -41,8 +48,14 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"-o {out}: that is the name of an input; name the page, such as report.html")
     summary = formats.summary(report)
     page = document(report, results, source=", ".join(arguments.paths or [DEFAULT_FOLDER]), summary=summary)
-    save({Path(out): page.html})
+    if out == "-":
+        sys.stdout.buffer.write(page.html.encode())
+    else:
+        save({Path(out): page.html})
     for note in page.notes:
         print(f"tileconf: note: {note}", file=sys.stderr)
-    print(f"wrote {out}; {summary}")
+    if out == "-":
+        print(summary, file=sys.stderr)
+    else:
+        print(f"wrote {out}; {summary}")
     return 0 if report.ok else common.EXIT_FAULT
