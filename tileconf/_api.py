@@ -7,7 +7,7 @@ from typing import TypeVar
 from tileconf._base.diagnostics import Diagnostic as Diagnostic
 from tileconf._base.diagnostics import UsageError as UsageError
 from tileconf._base.readers import Invalid, Reader
-from tileconf._ck.tree import revision_from
+from tileconf._ck.revisions import DECLARED, CkRevision
 from tileconf._compiler.check.kernel import Kernel as Kernel
 from tileconf._compiler.check.tables import Report as Report
 from tileconf._compiler.check.tables import check_files
@@ -60,12 +60,17 @@ def load(paths: PathName | Iterable[PathName] = DEFAULT_FOLDER) -> Tables:
 
 
 def check(
-    source: Source = DEFAULT_FOLDER, *, ck: PathName | None = None, targets: Iterable[str] | None = None
+    source: Source = DEFAULT_FOLDER,
+    *,
+    ck: PathName | None = None,
+    ck_facts: PathName | None = None,
+    targets: Iterable[str] | None = None,
 ) -> Report:
-    """Judges tables. `ck` is a revision or a CK folder, and overrides the files'; `targets` narrows them."""
-    revision = (
-        None if ck is None else revision_from(os.fspath(ck) if isinstance(ck, os.PathLike) else str(ck))
-    )
+    """Judges tables. `ck` is a revision or a CK folder, and overrides the files'; `targets` narrows them.
+
+    `ck_facts` is a file from `tileconf calibrate`, alone or beside the folder that it was made for.
+    """
+    revision = revision_from(ck, ck_facts)
     if targets is not None:
         targets = _argument(fields.TARGETS, targets if isinstance(targets, str) else ",".join(targets))
     tables = source if isinstance(source, Tables) else load(source)
@@ -77,6 +82,7 @@ def build(
     out: PathName,
     *,
     ck: PathName | None = None,
+    ck_facts: PathName | None = None,
     targets: Iterable[str] | None = None,
     check_only: bool = False,
 ) -> Build:
@@ -85,10 +91,23 @@ def build(
     Raises TableError if the tables have errors, and UsageError if `out` cannot be written. Either way it
     stays as it was.
     """
-    report = check(source, ck=ck, targets=targets)
+    report = check(source, ck=ck, ck_facts=ck_facts, targets=targets)
     if not report.ok:
         raise TableError(report)
     return write_outputs(report, out, check_only=check_only)
+
+
+def revision_from(ck: PathName | None, ck_facts: PathName | None) -> CkRevision | None:
+    if isinstance(ck, CkRevision):
+        return ck
+    if ck_facts is None and (ck is None or str(ck) in DECLARED):
+        return None if ck is None else CkRevision(str(ck))
+    from tileconf._compiler.load.ck_choice import choose_ck
+
+    texts = (
+        os.fspath(each) if isinstance(each, os.PathLike) else each and str(each) for each in (ck, ck_facts)
+    )
+    return choose_ck(*texts).revision
 
 
 def write_outputs(report: Report, out: PathName, *, check_only: bool) -> Build:

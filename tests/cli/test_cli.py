@@ -10,7 +10,6 @@ import jsonschema
 import pytest
 import yaml
 
-from tileconf._ck.tree import inspect_tree
 from tileconf._compiler.load.discover import load_files
 
 from support.helpers import DATA, FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
@@ -240,20 +239,6 @@ def test_the_schema_under_a_real_validator():
     rows = [each for name, each in schema["definitions"].items() if not name.startswith("part_")]
     for described in (schema, *rows):
         assert all(each["description"] for each in described["properties"].values())
-
-
-def test_the_revision_is_read_from_the_headers(toolchain, tmp_path):
-    table = write_table(tmp_path / "t.yaml", "gemm", [{**GEMM_ROW, "tile": "192x128x64"}])
-    assert inspect_tree(str(toolchain.ck_include))[1:] == ("2025.11", True)
-    assert run_cli("check", table, "--ck", toolchain.ck_include.parent).returncode == 0
-
-
-def test_unknown_headers_are_said_to_be_unknown(tmp_path):
-    (tmp_path / "include" / "ck_tile").mkdir(parents=True)
-    (tmp_path / "include" / "ck_tile" / "core.hpp").touch()
-    result = run_cli("check", ROOT / "configs", "--ck", tmp_path)
-    assert result.returncode == 2
-    assert "does not know these CK headers" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tileconf._ck.revisions import FACTS, CkFacts, CkRevision
+from tileconf._ck.revisions import DECLARED, FACTS_IN_CPP, CkFacts, CkRevision
 
 from support.helpers import ROOT
 
@@ -44,15 +44,8 @@ def test_each_way_to_go_by_a_name_is_noticed(test):
     assert list(lines_that_go_by_name(f"a = 1\nb = {test}\n", is_python=True)) == [2]
 
 
-def test_each_revision_has_a_record_and_each_fact_tells_revisions_apart_and_is_read():
-    assert list(FACTS) == list(CkRevision)
-    words = set(
-        re.findall(
-            r"\w+",
-            "".join(SOURCES.values())
-            + (ROOT / "tileconf/_ck/revisions.py").read_text().partition("def knows_target")[2],
-        )
-    )
-    for name in CkFacts._fields:
-        assert {getattr(record, name) for record in FACTS.values()} == {False, True}, name
-        assert name in words, name
+def test_each_revision_has_a_record_and_each_fact_that_a_rule_reads_reaches_cpp():
+    assert list(DECLARED) == list(CkRevision)
+    read = {name for text in SOURCES.values() for name in re.findall(r"\bck\)?\.(\w+)", text)}
+    assert "has_tdm" in read
+    assert read.isdisjoint(CkFacts._fields[FACTS_IN_CPP:]), "move a fact that no rule reads to the end"

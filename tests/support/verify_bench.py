@@ -10,7 +10,6 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
-from tileconf._ck import tree
 from tileconf._cli.main import main
 
 from support.helpers import DATA, write_table
@@ -86,12 +85,11 @@ class Bench:
         self.rows([ROW])
 
     def _write_ck_2025_11(self):
-        traits = [(each.header, each.text) for each in tree._TRAITS if each.revision == "2025.11"]
-        for name, text in [*traits, *tree._SHARED, ("../core.hpp", "")]:
-            path = self.ck / "include/ck_tile/ops" / name
+        """`verify` predicts for 2025.11 where it is given too little of a tree to read."""
+        for name in ("core.hpp", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp"):
+            path = self.ck / "include/ck_tile" / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("a") as header:
-                header.write(text)
+            path.touch()
 
     def rows(self, rows, op="gemm", **top):
         write_table(self.table, op, rows, usage="candidates", **top)

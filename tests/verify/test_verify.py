@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from ck.stub_trees import write_stub
 
 from tileconf import UsageError
 from tileconf._verify.toolchain import find_compiler
@@ -54,7 +55,7 @@ def test_json_extends_that_of_check(bench):
             }
         ],
         "diagnostics": [],
-        "ck": {"revision": "2025.11", "known": True},
+        "ck": {"revision": "2025.11", "known": False},
         "compiler": {"path": str(bench.compiler), "version": "stand-in clang version 1"},
         "summary": {"agree": 1, "disagree": 0, "undecided": 0, "skipped": 0, "no-verdict": 0},
     }
@@ -185,11 +186,12 @@ def test_shipped_tables_hold_nothing_refused(bench):
     assert not [kernel["name"] for kernel in run.kernels if "refused" in kernel["reason"]]
 
 
-def test_unknown_headers_are_named_and_the_nearest_revision_is_used(bench):
-    (bench.ck / "include/ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp").unlink()
+def test_a_part_of_a_tree_is_taken_for_2025_11_and_a_whole_one_is_read(bench):
+    assert "does not know the CK headers" in bench.verify().stderr
+    bench.ck = write_stub(bench.folder, "2026-09")
     run = bench.verify()
-    assert "does not know the CK headers" in run.stderr
-    assert (run.json["ck"], run.statuses) == ({"revision": "2025.11", "known": False}, ["agree"])
+    assert (run.json["ck"], run.statuses) == ({"revision": "2026.11", "known": False}, ["agree"])
+    assert "does not know" not in run.stderr
 
 
 def test_a_sample_is_seeded_and_part_of_a_larger_one(bench):

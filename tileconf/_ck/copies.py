@@ -61,7 +61,7 @@ def native_load_width(c: TileGemm, operand: Operand) -> int:
     if length % width == 0 and share % width == 0:
         return width
     cannot_copy_8_bytes = c.pipeline == Pipeline.comp_async and isa(c.target) == Isa.gfx950
-    width //= 4 if cannot_copy_8_bytes and facts(c.ck).async_skips_8_bytes else 2
+    width //= 4 if cannot_copy_8_bytes and not facts(c.ck).async_tries_8_bytes else 2
     return width if length % width == 0 and share % width == 0 else 1
 
 

@@ -15,7 +15,7 @@ def shuffle_group(c: TileGemm) -> int:
     per_lane = max(1, c.warp_tile.m * c.warp_tile.n // wave_size(c.target))
     wanted = vector_c(c) // per_lane if facts(c.ck).cshuffle_groups_small else 1
     if facts(c.ck).cshuffle_groups_large and c.pipeline in ONE_BUFFER_PIPELINES:
-        wanted = per_lane // vector_c(c)
+        wanted = max(wanted, per_lane // vector_c(c))
     return max(1, min(wanted, m_repeat(c))) if wanted > 1 else 1
 
 

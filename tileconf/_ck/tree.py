@@ -1,80 +1,103 @@
-"""Which revision a Composable Kernel folder is. CK has no version file, so its headers must tell."""
+"""Reads a Composable Kernel folder's facts from its headers. CK has no version file."""
 
 import os
+import re
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._ck.revisions import CkRevision, facts
+from tileconf._ck.markers import MARKERS, OLDEST_HEADERS, Behaviour, Name, Text
+from tileconf._ck.revisions import DECLARED, DIGESTS, CkRevision, facts, revision_with
 
 _INCLUDE_FOLDERS = ("include", "", "projects/composablekernel/include")
-
-
-class _Trait(NamedTuple):
-    """Something that a header in ck_tile/ops holds in one revision and not in the other."""
-
-    header: str
-    text: str
-    is_later: bool  # whether it is the revision with TDM that holds it
-
-
-_TRAITS = (
-    _Trait("gemm/pipeline/gemm_pipeline_problem.hpp", "bool HasHotLoop_", False),
-    _Trait("epilogue/cshuffle_epilogue.hpp", "memory_operation_enum MemoryOperation_", False),
-    _Trait("epilogue/tdm_epilogue.hpp", "TdmEpilogue", True),
-    _Trait("gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp", "", True),
-)
-# Both revisions have these, and older ones do not.
-_SHARED = (
-    ("gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp", ""),
-    ("gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_async.hpp", ""),
-    ("fmha/pipeline/block_fmha_bwd_pipeline_trload_default_policy.hpp", ""),
-)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 class CkTree(NamedTuple):
     include: str  # the folder that holds ck_tile
-    revision: CkRevision  # the nearest one
-    is_known: bool  # whether the headers match that revision in every trait
+    revision: CkRevision
+    sources: dict[str, str]  # where each fact was found, or why it is unknown
 
 
-def inspect_tree(folder: str) -> CkTree:
+class _Header(NamedTuple):
+    path: str  # from the include folder
+    code: str | None  # none if the tree has no such header
+
+
+def include_folder(folder: str) -> str | None:
     places = (os.path.normpath(os.path.join(folder, each)) for each in _INCLUDE_FOLDERS)
-    include = next(
-        (place for place in places if os.path.isfile(os.path.join(place, "ck_tile", "core.hpp"))), None
-    )
+    return next((each for each in places if os.path.isfile(os.path.join(each, "ck_tile", "core.hpp"))), None)
+
+
+def inspect_tree(folder: str, flag: str = "--ck") -> CkTree:
+    include = include_folder(folder)
     if include is None:
-        revisions = listing(CkRevision)
+        revisions = listing(sorted(DECLARED))
         raise UsageError(
-            f"--ck {folder}: neither a revision ({revisions}) nor a folder with include/ck_tile/core.hpp"
+            f"{flag} {folder}: neither a revision ({revisions}) nor a folder with include/ck_tile/core.hpp"
         )
-    held = [_holds(include, trait.header, trait.text) for trait in _TRAITS]
-    agreeing = {
-        revision: sum(
-            found == (trait.is_later == facts(revision).has_tdm)
-            for trait, found in zip(_TRAITS, held, strict=True)
+    header = cache(lambda pattern: _read(include, pattern))
+    if all(header(each).code is None for each in OLDEST_HEADERS):
+        raise UsageError(
+            f"{flag} {folder}: this Composable Kernel is too old, or incomplete: it has no "
+            f"{OLDEST_HEADERS[0]}. tileconf needs one from July 2025 (ROCm 7.0) or later"
         )
-        for revision in CkRevision
-    }
-    nearest = max(CkRevision, key=agreeing.__getitem__)
-    recent = all(_holds(include, header, text) for header, text in _SHARED)
-    return CkTree(include, nearest, recent and agreeing[nearest] == len(_TRAITS))
+    known, sources = {}, {}
+    for fact, marker in MARKERS.items():
+        found = header(marker.header)
+        holds, sources[fact] = (
+            _by_digest(fact, found) if isinstance(marker, Behaviour) else _search(marker, found)
+        )
+        if holds is not None:
+            known[fact] = holds
+    return CkTree(include, revision_with(known, f"at {folder}"), sources)
 
 
-def revision_from(argument: str) -> CkRevision:
-    """`--ck`: a revision, or a folder that is known to be one."""
-    if argument in tuple(CkRevision):
-        return CkRevision(argument)
-    tree = inspect_tree(argument)
-    if not tree.is_known:
-        known = listing(CkRevision, "nor")
-        message = f"tileconf does not know these CK headers: they are neither {known}"
-        raise UsageError(f"--ck {argument}: {message}; `--ck {tree.revision}` judges for the nearest")
-    return tree.revision
+def digest(code: str) -> str:
+    return sha256(code.encode()).hexdigest()[:12]
 
 
-def _holds(include: str, header: str, text: str) -> bool:
+def digest_of_tree(include: str) -> str:
+    """Of every header, however it is checked out. CMake's config.h and version.h are left out."""
+    total = sha256()
+    names = (path.relative_to(include).as_posix() for path in Path(include).glob("ck*/**/*.hpp"))
+    for name in sorted(name for name in names if name.startswith(("ck/", "ck_tile/"))):
+        total.update(name.encode(errors="surrogateescape") + _bytes(Path(include, name)).replace(b"\r", b""))
+    return total.hexdigest()[:16]
+
+
+def _bytes(path: Path) -> bytes:
     try:
-        with open(os.path.join(include, "ck_tile", "ops", header), "rb") as stream:
-            return text.encode() in stream.read()
-    except OSError:
-        return False
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+
+
+def _read(include: str, pattern: str) -> _Header:
+    path = max(Path(include).glob(pattern), key=lambda each: len(each.parts), default=None)
+    if path is None:
+        return _Header(pattern.replace("**/", ""), None)
+    code = _COMMENT.sub(" ", _bytes(path).decode("utf-8-sig", errors="replace"))
+    return _Header(path.relative_to(include).as_posix(), " ".join(code.split()))
+
+
+def _search(marker: Name | Text, header: _Header) -> tuple[bool | None, str]:
+    if (
+        header.code is None
+    ):  # Then the tree lacks what it would bring, but has not shown that it lacks a fault.
+        return False if marker.holds else None, f"there is no {header.path}"
+    # A pattern that starts with a literal is searched many times faster, so a name's start is tested last.
+    pattern = rf"{marker.pattern}\b(?<!\w{marker.pattern})" if isinstance(marker, Name) else marker.pattern
+    return bool(re.search(pattern, header.code)) == marker.holds, header.path
+
+
+def _by_digest(fact: str, header: _Header) -> tuple[bool | None, str]:
+    if header.code is None:
+        return False, f"there is no {header.path}"
+    own = digest(header.code)
+    for revision, digests in DIGESTS.items():
+        if own in digests.split():
+            return getattr(facts(revision), fact), f"{header.path} is that of CK {revision}"
+    return None, f"{header.path} is that of no declared revision"

@@ -10,6 +10,7 @@ from typing import Any
 from tileconf._api import Tables, check
 from tileconf._base.diagnostics import UsageError, listing
 from tileconf._base.readers import Invalid, Reader, one_or_more
+from tileconf._ck.revisions import DECLARED
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
 from tileconf._ops.fields import DTYPE, TARGETS
@@ -24,9 +25,7 @@ def add_table_arguments(parser: ArgumentParser, *, with_ck: bool = True, with_pa
             "paths", nargs="*", metavar="PATH", help=f"a file or folder (default: {DEFAULT_FOLDER})"
         )
     if with_ck:
-        parser.add_argument(
-            "--ck", metavar="REVISION|DIR", help="judge for 2025.11, 2026.11, or the CK in this folder"
-        )
+        add_ck_arguments(parser, "judge")
     parser.add_argument(
         "--targets", action="append", metavar="LIST", help="only these targets, such as gfx9,gfx950"
     )
@@ -57,6 +56,18 @@ def list_flag(name: str, reader: Reader[Any], values: list[str] | None) -> Any:
         raise UsageError(f"--{name}: {'; '.join(map(str, error.each()))}") from None
 
 
+def add_ck_arguments(parser: ArgumentParser, verb: str) -> None:
+    revisions = ", ".join(sorted(DECLARED))
+    parser.add_argument(
+        "--ck", metavar="REVISION|DIR", help=f"{verb} for {revisions}, or the CK in this folder"
+    )
+    add_facts_argument(parser)
+
+
+def add_facts_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--ck-facts", metavar="FILE", help="a CK tree's facts, from `tileconf calibrate`")
+
+
 def load_tables(arguments: Namespace) -> Tables:
     paths = arguments.paths or [DEFAULT_FOLDER]
     return Tables(load_files(paths, only_tables=arguments.only_tables, whole_tables=arguments.whole_tables))
@@ -75,7 +86,12 @@ def lasting_objects() -> Iterator[None]:
 
 def check_tables(arguments: Namespace, tables: Tables | None = None) -> Report:
     with lasting_objects():
-        report = check(tables or load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+        report = check(
+            tables or load_tables(arguments),
+            ck=arguments.ck,
+            ck_facts=arguments.ck_facts,
+            targets=arguments.targets,
+        )
     if arguments.targets and report.ok:
         present = {kernel.target for table in report._tables for kernel in table.listed}
         present.update(target for sweep in report._sweeps for target in sweep.targets_in(sweep.alive))

@@ -5,11 +5,11 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 
+from tileconf._api import revision_from
 from tileconf._base.diagnostics import UsageError, listing, nearest, quoted
 from tileconf._base.readers import Invalid
-from tileconf._ck.tree import revision_from
 from tileconf._cli import formats
-from tileconf._cli.common import EXIT_FAULT
+from tileconf._cli.common import EXIT_FAULT, add_ck_arguments
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
 from tileconf._ops.fields import rule_code
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a code such as lds-capacity, or tables and a point of their sweeps (default: list the codes)",
     )
     parser.add_argument("--op", choices=OP_NAMES, help="only this op's rule, where several have the code")
-    parser.add_argument("--ck", metavar="REVISION|DIR", help="judge the point for this CK")
+    add_ck_arguments(parser, "list the facts, or judge the point,")
     parser.add_argument("--targets", action="append", metavar="LIST", help="judge the point on these targets")
 
 
@@ -34,6 +34,13 @@ def run(arguments: Namespace) -> int:
     words = arguments.words
     if len(words) > 1 or any(_is_pair(word) or _is_name(word) or _is_path(word) for word in words):
         return _explain_points(arguments)
+    if not words and (arguments.ck or arguments.ck_facts):
+        from tileconf._compiler.load.ck_choice import choose_ck
+        from tileconf._views.explain.facts import fact_lines
+
+        chosen = choose_ck(arguments.ck, arguments.ck_facts)
+        print("\n".join(fact_lines(chosen.revision, chosen.sources)))
+        return 0
     ops = map(find_op, [arguments.op] if arguments.op else OP_NAMES)
     rules = [(op, rule) for op in ops for rule in op.rules.rules.values()]
     if not words:
@@ -89,6 +96,6 @@ def _explain_points(arguments: Namespace) -> int:
     files = [file for file in files if file.sweeps and op_name in (None, file.header.op)]
     if not files:
         raise UsageError(f"{listing(paths, 'and')}: no {f'{op_name} ' if op_name else ''}sweep")
-    ck = revision_from(arguments.ck) if arguments.ck else None
+    ck = revision_from(arguments.ck or None, arguments.ck_facts)
     print("\n".join(explain_points(files, fields, names[0] if names else None, ck)))
     return 0

@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tileconf._api import revision_from
 from tileconf._base.diagnostics import UsageError
-from tileconf._ck.tree import revision_from
 from tileconf._cli import common, formats, saving
 from tileconf._compiler.load.cpp_names import NAME
 from tileconf._exchange.importer import import_files
@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--name", help="the table's name (default: the op)")
     parser.add_argument("--ck", metavar="REVISION|DIR", help="judge for this CK, and say so in the table")
+    common.add_facts_argument(parser)
     parser.add_argument("--strict", action="store_true", help="write nothing if anything would be left out")
     parser.add_argument("--force", action="store_true", help="replace OUT.yaml")
 
@@ -46,7 +47,7 @@ def run(arguments: Namespace) -> int:
         *common.key_flags(arguments),
         op=arguments.op or "",
         name=common.list_flag("name", NAME, arguments.name and [arguments.name]) or "",
-        ck=arguments.ck and revision_from(arguments.ck),
+        ck=revision_from(arguments.ck or None, arguments.ck_facts),
     )
     paths = {os.path.realpath(path): path for path in arguments.files}
     out = None if arguments.output in (None, "-") else Path(arguments.output)

@@ -46,7 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report = check(common.load_tables(arguments), ck=arguments.ck, targets=arguments.targets)
+    report = check(
+        common.load_tables(arguments), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=arguments.targets
+    )
     if not report.ok:
         formats.print_diagnostics(report, sys.stderr)
         return common.EXIT_FAULT

@@ -11,11 +11,13 @@ from contextlib import closing, contextmanager
 
 from tileconf._api import check
 from tileconf._base.diagnostics import Kind, UsageError, counted, quoted
-from tileconf._ck.tree import CkTree, inspect_tree
+from tileconf._ck.revisions import DECLARED, DEFAULT_REVISIONS, nearest_declared
+from tileconf._ck.tree import CkTree, include_folder
 from tileconf._cli import common, formats
 from tileconf._cli.main import EXIT_USAGE
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Report
+from tileconf._compiler.load.ck_choice import choose_ck
 from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
 from tileconf._verify.cache import Cache, default_folder
@@ -35,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser, with_ck=False)
     add = parser.add_argument
     add("--ck", required=True, metavar="DIR", help="the Composable Kernel to compile against")
+    common.add_facts_argument(parser)
     add("--compiler", metavar="CXX", help="a HIP compiler (default: ROCm's)")
     add("--refused", action="store_true", help="also compile the kernels that `check` refuses")
     add("--run", action="store_true", help="also execute the kernels on the CPU, and check their results")
@@ -60,7 +63,7 @@ def run(arguments: Namespace) -> int:
     if arguments.seed is not None and arguments.sample is None:
         raise UsageError("--seed needs --sample")
     progress = Progress(sys.stderr)
-    tree = _inspect_ck(arguments.ck, progress)
+    tree = inspect_ck(arguments, progress)
     report = check(common.load_tables(arguments), ck=tree.revision, targets=arguments.targets)
     malformed = [each for each in report.diagnostics if each.kind == Kind.INPUT and each.severity == "error"]
     formats.print_diagnostics(Report(report._files, [], malformed), sys.stderr)
@@ -79,7 +82,7 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(_as_json(report, results, tree, toolchain))
     else:
-        print(f"CK {tree.revision}{'' if tree.is_known else ' (the nearest)'}, {toolchain.version}")
+        print(f"CK {tree.revision}, {toolchain.version}")
         print("\n".join(result_formats.text_lines(results)))
         if malformed:
             print("the tables have input errors, and rows with one were left out")
@@ -105,16 +108,16 @@ def _results(
     return running.run_kernels(results, runner, arguments.cache if arguments.scheduler is None else None)
 
 
-def _inspect_ck(folder: str, progress: Progress) -> CkTree:
-    try:
-        tree = inspect_tree(folder)
-    except UsageError:
-        raise UsageError(f"--ck {folder}: verify needs a folder with include/ck_tile/core.hpp") from None
-    if not tree.is_known:
-        progress.note(
-            f"tileconf: does not know the CK headers in {folder}; predicting for the nearest, {tree.revision}"
-        )
-    return tree
+def inspect_ck(arguments: Namespace, progress: Progress) -> CkTree:
+    folder = arguments.ck
+    if (include := include_folder(folder)) is None:
+        raise UsageError(f"--ck {folder}: verify needs a folder with include/ck_tile/core.hpp")
+    if not os.path.exists(os.path.join(include, "ck_tile", "ops", "gemm.hpp")) and not arguments.ck_facts:
+        assumed = DEFAULT_REVISIONS[0]  # The compiler has the last word on such a part of a tree.
+        progress.note(f"tileconf: does not know the CK headers in {folder}; predicting for {assumed}")
+        return CkTree(include, assumed, {})
+    chosen = choose_ck(include if folder in DECLARED else folder, arguments.ck_facts)
+    return CkTree(include, chosen.revision, chosen.sources)
 
 
 def _select(
@@ -165,12 +168,13 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain: Toolchain) -> str:
     checked = formats.json_fields(report)
+    is_known = tree.revision in DECLARED and bool(tree.sources)
     entries = dict(zip(report.kernels, checked["kernels"], strict=True))
     return json.dumps(
         checked
         | {
             "kernels": [entries[result.kernel] | result_formats.json_fields(result) for result in results],
-            "ck": {"revision": tree.revision, "known": tree.is_known},
+            "ck": {"revision": nearest_declared(tree.revision), "known": is_known},
             "compiler": {"path": toolchain.compiler, "version": toolchain.version},
             "summary": result_formats.counts(results),
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tileconf._base.diagnostics import UsageError
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import BadSource, Place
-from tileconf._ck.revisions import CkRevision
+from tileconf._ck.revisions import DEFAULT_REVISIONS
 from tileconf._compiler.check.tables import Report, check_files
 from tileconf._compiler.load.table_file import TableFile
 from tileconf._exchange.judge import Judge
@@ -93,7 +93,9 @@ def _with_survivors(sweeps: Iterable[Entry], options: Options, ledger: Ledger) -
         if (first := seen.setdefault(repr(sweep.fields), place)) is not place:
             ledger.record(place, Fate.REPEAT, f"repeats {first.seen_from(place)}")
         elif fault := _sweep_fault(sweep, options):
-            kinder = next((ck for ck in CkRevision if not _sweep_fault(sweep, options._replace(ck=ck))), None)
+            kinder = next(
+                (ck for ck in DEFAULT_REVISIONS if not _sweep_fault(sweep, options._replace(ck=ck))), None
+            )
             ledger.record(place, Fate.ILLEGAL, f"{fault} (--ck {kinder} keeps it)" if kinder else fault)
         else:
             ledger.record(place, Fate.KEPT)

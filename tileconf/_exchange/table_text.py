@@ -10,6 +10,7 @@ from tileconf._base.diagnostics import listing
 from tileconf._base.readers import ALTERNATIVES
 from tileconf._base.spelling import flow, pair
 from tileconf._ck.hardware import FAMILIES, GpuTarget
+from tileconf._ck.revisions import DECLARED
 from tileconf._compiler.load.header import FORMAT_VERSION
 from tileconf._ops.importer import Options, Row
 from tileconf._ops.registry import find_op
@@ -36,7 +37,7 @@ def table_text(
         "op": op,
         "name": options.name,
         "usage": usage,
-        "ck": options.ck and f'"{options.ck}"',
+        "ck": options.ck in DECLARED and f'"{options.ck}"',
         "targets": defaults.pop("targets", None),
     }
     names = listing(dict.fromkeys(ascii(os.path.basename(file))[1:-1] for file in files), "and")

@@ -30,6 +30,8 @@ def string(text: str) -> str:
 
 def literal(value: Any, scope: str = "", name_of: Callable[[type], str] = attrgetter("__name__")) -> str:
     """`scope` qualifies type names, for use outside namespace tileconf."""
+    if hasattr(value, "cpp_value"):  # of an enum, but none of its members
+        return f"{scope}{type(value).__name__}{{{value.cpp_value:#x}}}"
     if isinstance(value, Enum):
         return f"{scope}{name_of(type(value))}::{value.name}"
     if isinstance(value, int):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 
 from tileconf._base.diagnostics import Kind
-from tileconf._ck.revisions import CkRevision, knows_target
+from tileconf._ck.revisions import CkRevision, knows_target, nearest_declared
 from tileconf._compiler.check.judge import findings, is_legal, revisions_of
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import StandIn
@@ -25,7 +25,7 @@ def reason_to_skip(
     if not kernel._op.revision_has(kernel._revisions[0]) and not is_shown_wrong:
         return what_ck_lacks(kernel)
     written_for = kernel._row.file.header.ck
-    if written_for not in (None, revision):
+    if written_for not in (None, nearest_declared(revision)):
         return f"the table is for CK {written_for}, not {revision}"
     if not kernel.legal and not refused_too:
         return _REFUSED

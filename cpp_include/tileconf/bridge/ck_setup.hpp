@@ -1,4 +1,4 @@
-// Sets Composable Kernel's flags for this file's one kernel, and finds out which CK is at hand.
+// Sets Composable Kernel's flags for this file's one kernel, and starts to watch which CK is at hand.
 // It comes before any CK header. If CK cannot be used, it gives one error and leaves TILECONF_CK_USABLE
 // undefined, so that the bridges include no more of CK.
 #ifndef TILECONF_BRIDGE_CK_SETUP_HPP
@@ -6,6 +6,8 @@
 
 #include <hip/hip_runtime.h>
 
+#include <tileconf/bridge/revision.hpp>
+#include <tileconf/bridge/watch_names.hpp>
 #include <tileconf/types.hpp>
 
 // CK's CMake sets these once for a whole build, which is wrong for some target of a mixed one.
@@ -55,13 +57,6 @@
 #define USE_NEW_UNIFIED_FRAMEWORK 0
 #endif
 
-// CK has no version macro. TDM came with gfx1250, between the two revisions.
-#if __has_include(<ck_tile/ops/epilogue/tdm_epilogue.hpp>)
-#define TILECONF_CK_HAS_TDM 1
-#else
-#define TILECONF_CK_HAS_TDM 0
-#endif
-
 #if !defined(TILECONF_KERNEL_WMMA) || !defined(TILECONF_KERNEL_OCP_FP8)
 #error tileconf: a bridge is only for generated kernel files, which define the TILECONF_KERNEL macros first
 #elif !__has_include(<ck_tile/core.hpp>)
@@ -71,7 +66,7 @@
 // The rest of CK does not parse for a target that its config.hpp does not know.
 #if defined(TILECONF_SKIP_VALIDATION)
 #define TILECONF_CK_USABLE
-#elif defined(TILECONF_KERNEL_ISA_gfx1250) && !TILECONF_CK_HAS_TDM
+#elif defined(__gfx1250__) && !defined(__gfx125__)
 #error tileconf: this Composable Kernel has no gfx1250; use 2026.11 or later, or build without that target
 #elif defined(__gfx1153__) && !defined(__gfx11__)
 #error tileconf: this Composable Kernel has no gfx1153; use 2026.11 or later, or build without that target
@@ -79,17 +74,5 @@
 #define TILECONF_CK_USABLE
 #endif
 #endif
-
-namespace tileconf::detail::bridge {
-
-constexpr CkRevision revision_where(bool CkFacts::*fact, bool holds)
-{
-    return default_revisions[facts(default_revisions[0]).*fact == holds ? 0 : 1];
-}
-
-// Not inline: one program may hold kernels that were built against different revisions.
-[[maybe_unused]] constexpr CkRevision ck_revision = revision_where(&CkFacts::has_tdm, TILECONF_CK_HAS_TDM);
-
-} // namespace tileconf::detail::bridge
 
 #endif

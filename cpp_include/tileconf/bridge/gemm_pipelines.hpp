@@ -3,11 +3,7 @@
 #ifndef TILECONF_BRIDGE_GEMM_PIPELINES_HPP
 #define TILECONF_BRIDGE_GEMM_PIPELINES_HPP
 
-#include <ck_tile/core.hpp>
-#include <ck_tile/ops/epilogue.hpp>
-#include <ck_tile/ops/gemm.hpp>
-
-#include <tileconf/bridge/ck_setup.hpp>
+#include <tileconf/bridge/ck_tile_gemm.hpp>
 #include <tileconf/bridge/ck_types.hpp>
 #include <tileconf/bridge/gemm_operands.hpp>
 
@@ -60,26 +56,28 @@ struct PipelineOf : Absent {};
 template <> struct PipelineOf<Pipeline::mem> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrMem> {};
 template <> struct PipelineOf<Pipeline::compv3> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV3> {};
 template <> struct PipelineOf<Pipeline::compv4> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV4> {};
-
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp>)
 template <> struct PipelineOf<Pipeline::compv5> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV5> {};
+
+#if TILECONF_CK_HAS_COMPV6
+template <>
+struct PipelineOf<Pipeline::compv6> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV6> {
+    template <class Problem>
+    static constexpr auto tail_of_one_tile = ck_tile::GemmPipelineAgBgCrCompV6<Problem>::GetBlockLoopTailNum(1);
+};
 #endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v6.hpp>)
-template <> struct PipelineOf<Pipeline::compv6> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompV6> {};
-#endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_async.hpp>)
+#if TILECONF_CK_HAS_COMP_ASYNC
 template <> struct PipelineOf<Pipeline::comp_async> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompAsync> {};
 #endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v1.hpp>)
+#if TILECONF_CK_HAS_TDM
 template <> struct PipelineOf<Pipeline::comp_tdm> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV1> {};
-#endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v2.hpp>)
 template <> struct PipelineOf<Pipeline::comp_tdm_v2> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV2> {};
+template <>
+struct PipelineOf<Pipeline::preshuffle_tdm> : WithDefaultPolicy<ck_tile::WeightPreshufflePipelineAGmemBGmemCRegTDM> {};
 #endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp>)
+#if TILECONF_CK_HAS_TDM_V3
 template <> struct PipelineOf<Pipeline::comp_tdm_v3> : WithDefaultPolicy<ck_tile::GemmPipelineAgBgCrCompTDMV3> {};
 #endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp>)
+#if TILECONF_CK_HAS_TDM_PC
 template <>
 struct PipelineOf<Pipeline::comp_tdm_pc> {
     template <class Problem, Ring ring>
@@ -87,13 +85,9 @@ struct PipelineOf<Pipeline::comp_tdm_pc> {
         Problem, ck_tile::GemmPipelineAgBgCrCompTDMProducerConsumerPolicy<ring.slots, ring.lag>>;
 };
 #endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp>)
+#if TILECONF_CK_HAS_PRESHUFFLEV2
 template <>
 struct PipelineOf<Pipeline::preshufflev2> : WithDefaultPolicy<ck_tile::WeightPreshufflePipelineAGmemBGmemCRegV2> {};
-#endif
-#if __has_include(<ck_tile/ops/gemm/pipeline/wp_pipeline_agmem_bgmem_creg_tdm.hpp>)
-template <>
-struct PipelineOf<Pipeline::preshuffle_tdm> : WithDefaultPolicy<ck_tile::WeightPreshufflePipelineAGmemBGmemCRegTDM> {};
 #endif
 
 template <Epilogue>
@@ -120,7 +114,7 @@ struct EpilogueOf<Epilogue::tdm> {
 #endif
 
 // The staged epilogue is younger than the plain one and shares its header, so go by a pipeline of its age.
-#if __has_include(<ck_tile/ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_tdm_producer_consumer.hpp>)
+#if TILECONF_CK_HAS_TDM_PC
 template <>
 struct EpilogueOf<Epilogue::tdmstaged> {
     template <class Problem, class CkPipeline>

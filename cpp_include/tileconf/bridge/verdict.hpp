@@ -18,7 +18,7 @@ constexpr bool validating = true;
 template <class Id>
 constexpr auto config_of = [] {
     auto config = Id::config;
-    config.ck = ck_revision;
+    config.ck = revision_at_hand(config.ck, seen_for<decltype(config)>);
     return config;
 }();
 

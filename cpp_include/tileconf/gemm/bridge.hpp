@@ -7,7 +7,9 @@
 
 #ifdef TILECONF_CK_USABLE
 #include <tileconf/gemm/bridge/launch.hpp>
+#if TILECONF_CK_HAS_STREAM_K
 #include <tileconf/gemm/bridge/stream_k_launch.hpp>
+#endif
 #endif
 
 namespace tileconf::detail {
@@ -22,7 +24,9 @@ hipError_t launch_gemm([[maybe_unused]] const GemmArgs& args, [[maybe_unused]] h
         static_assert(false, "tileconf: this Composable Kernel has no such GEMM epilogue; use 2026.11 or later");
     } else if constexpr (bridge::is_buildable<Id, revision_has(bridge::config_of<Id>)>()) {
         if constexpr (Id::config.stream_k == GemmStreamK::none) return bridge::GemmLaunch<Id>::run(args, stream);
+#if TILECONF_CK_HAS_STREAM_K
         else return bridge::StreamKLaunch<Id>::run(args, stream);
+#endif
     }
 #endif
     return hipErrorInvalidValue; // Only after a compile error.

@@ -23,8 +23,16 @@ struct ScaledLaunch {};
 #define TILECONF_CK_LACKS_CONFIG_H
 #endif
 #endif
+// Without that header anywhere, CK Tile need not be read to know.
 #if __has_include(<ck_tile/ops/gemm/kernel/mx_gemm_kernel.hpp>)
+#include <tileconf/bridge/ck_tile_gemm.hpp>
+#endif
+#if defined(TILECONF_CK_HAS_MX_GEMM_KERNEL) && TILECONF_CK_HAS_MX_GEMM_KERNEL
 #include <tileconf/mx_gemm/bridge/tile.hpp>
+#else
+template <>
+inline constexpr tileconf::detail::bridge::Seen tileconf::detail::bridge::seen_for<tileconf::GemmMxConfig> =
+    Seen{}.with(fact_bit::has_mx_gemm_kernel, false);
 #endif
 #endif
 

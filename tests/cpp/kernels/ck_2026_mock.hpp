@@ -13,8 +13,21 @@
 #ifdef __GFX11__
 #define __gfx11__
 #endif
+#ifdef __gfx1250__
+#define __gfx125__
+#endif
 
 namespace ck_tile {
+
+// The other names by which the bridges know 2026.11.
+struct WarpGemmAttributeWmma; struct WarpGemmMfmaF32F32F32M16N16K16; struct WarpGemmMfmaF32F32F32M32N32K4;
+struct StreamKTilePartitionerBase; struct StreamKCoherency; struct BlockFmhaBwdDQDKDVPipelineTrLoadQRQTRDOR;
+struct BComputeDataType_; struct partial_k_read; struct PadWords; struct kIsCompTdmPipeline; struct GetQDOSlots;
+struct PermuteWarpGemmCToA;
+template <class, class, class> struct MxGemmKernel;
+template <class, class = void> struct GemmPipelineAgBgCrCompV6;
+template <class, class = void> struct WeightPreshufflePipelineAGmemBGmemCRegV2;
+template <class, class = void> struct GemmPipelineAgBgCrCompV5;
 
 using fp16_t = _Float16;
 using std::int32_t, std::int8_t;

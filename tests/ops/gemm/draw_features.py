@@ -13,8 +13,9 @@ from collections.abc import Hashable, Iterator
 from tileconf._ck.copies import vector_c
 from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k, revision_has
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._ops.gemm.resources import has_fixed_widths
+from tileconf._ops.gemm.support import revision_has
 
 from ops.gemm.draw import (
     as_row,

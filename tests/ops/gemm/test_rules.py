@@ -13,9 +13,10 @@ from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.layouts import Layout
 from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
 from tileconf._ck.revisions import CkRevision
-from tileconf._ops.gemm.config import EXAMPLE_ROW, GemmConfig, Ring, revision_has
+from tileconf._ops.gemm.config import EXAMPLE_ROW, GemmConfig, Ring
 from tileconf._ops.gemm.resources import lds_bytes
 from tileconf._ops.gemm.rules import RULES
+from tileconf._ops.gemm.support import revision_has
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
 
 OLD = {"ck": "2025.11"}

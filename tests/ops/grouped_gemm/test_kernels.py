@@ -79,13 +79,18 @@ def program(tmp_path_factory, toolchain):
     ids = [kernel.id for kernel in tileconf.build(table, folder / "out").report.kernels]
     (folder / WMMA_HEADER).parent.mkdir(parents=True)
     shutil.copy(HERE / "grouped_wmma_mock.hpp", folder / WMMA_HEADER)
+    grid = (
+        "ck/tensor_operation/gpu/grid/gridwise_gemm_wmma_cshuffle_v3.hpp"  # with the name that the op needs
+    )
+    (folder / grid).parent.mkdir()
+    (folder / grid).write_text(f"#pragma once\n#include_next <{grid}>\nstruct KInnerA;\n")
     forget = "#undef TILECONF_KERNEL_WMMA\n#undef TILECONF_KERNEL_OCP_FP8\n"
     files = "".join(f'{forget}#include "{path}"\n' for path in sorted(folder.glob("out/kernels/*/*.hip")))
     driver = f'#define KERNELS {", ".join(ids)}\n#include "{HERE}/grouped_gemm_driver.hpp"\n'
     (folder / "main.hip").write_text(files + driver)
 
     flags = ["-std=c++20", "-O0", "-Wall", "-Wextra", "-Werror", "-Iout/include", *HOST_OBJECT]
-    flags += ["-isystem", toolchain.ck_include, "-isystem", "."]
+    flags += ["-isystem", ".", "-isystem", toolchain.ck_include]
     succeed(toolchain.hipcxx, *flags, "main.hip", SUPPORT / "recording_hip.cpp", cwd=folder)
     succeed("c++", "main.o", "recording_hip.o", "-Wl,--wrap=hipLaunchKernel", "-o", "program", cwd=folder)
 

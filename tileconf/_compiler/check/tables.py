@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tileconf._base.diagnostics import Diagnostic, Kind
 from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ck.revisions import CkRevision
+from tileconf._ck.revisions import CkRevision, unknown_facts
 from tileconf._compiler.check.dispatch import dispatch_diagnostics, identity
 from tileconf._compiler.check.fallbacks import needed_fallbacks
 from tileconf._compiler.check.idle_warnings import drop_idle_warnings
@@ -142,6 +142,13 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
         table.listed = _with_survivors(table.listed, table.sweeps)
     table.listed += needed_fallbacks(op, table.listed, is_pool=is_pool)
     drop_idle_warnings(op, table.listed, is_pool=is_pool)
+    if judge.ck and unknown_facts(judge.ck):
+        from tileconf._compiler.check.unknown_facts import Doubts
+
+        doubts = Doubts(op, judge.ck)
+        rows = [pair for judged, _ in files for pair in judged]
+        for row, kernels in rows + [(sweep.row, sweep.kernels) for sweep in table.sweeps]:
+            yield from doubts.diagnostics(row, kernels)
     for judged, swept in files:
         for row, kernels in judged:
             if any(map(_FINDINGS, kernels)):

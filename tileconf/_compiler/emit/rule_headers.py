@@ -8,6 +8,7 @@ from tileconf._base import vocabulary as vocabulary
 from tileconf._base.package import shipped
 from tileconf._ck import hardware as hardware
 from tileconf._ck import revisions
+from tileconf._compiler.emit.fact_headers import fact_headers
 from tileconf._compiler.emit.render import render
 from tileconf._ops.op import Op
 from tileconf._ops.registry import OP_NAMES, find_op
@@ -24,7 +25,7 @@ def shared_headers() -> Iterator[tuple[str, str]]:
     root = shipped("cpp_include")
     for path in sorted(root.rglob("*.hpp")):
         yield f"include/{path.relative_to(root).as_posix()}", path.read_text(encoding="utf-8")
-    yield "include/tileconf/revisions.hpp", _revisions_header()
+    yield from fact_headers()
     common = _translate_common()
     yield (
         "include/tileconf/hardware.hpp",
@@ -34,21 +35,16 @@ def shared_headers() -> Iterator[tuple[str, str]]:
         yield f"include/tileconf/rules/{name}.hpp", _rules_header(find_op(name), common)
 
 
-def _revisions_header() -> str:
-    meanings = {name: hint.__metadata__[0] for name, hint in revisions.CkFacts.__annotations__.items()}
-    named = {"defaults": revisions.DEFAULT_REVISIONS, "newest": revisions.NEWEST}
-    return render("revisions.hpp", meanings=meanings, records=revisions.FACTS, **named)
-
-
 def _translate_common() -> Translator:
     """All of it, used or not, so that the ops' headers can share one definition."""
     declared = [vocabulary.DataType, vocabulary.Mnk, hardware.GpuTarget, revisions.CkRevision]
     translator = Translator([*declared, revisions.facts])
     translator.table("ELEMENT_BYTES", vocabulary.ELEMENT_BYTES)
-    for module in (vocabulary, hardware, revisions):
+    for module in (vocabulary, hardware):
         for value in vars(module).values():
-            if inspect.isfunction(value) and value.__module__ == module.__name__ and value.__name__[0] != "_":
+            if inspect.isfunction(value) and value.__module__ == module.__name__:
                 translator.function(value)
+    translator.function(revisions.knows_target)
     return translator
 
 

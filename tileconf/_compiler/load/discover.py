@@ -15,6 +15,7 @@ STANDARD_INPUT = "<stdin>"  # the name of a table that is read from `-`
 
 # By text, not by parsing: a table with a syntax error is still a table, and other YAML may be unparsable.
 _VERSION_KEY = r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
+_FACTS_KEY = rb"\A(?:\xef\xbb\xbf)?(?:#.*\n)*ck_facts:"
 _OP_KEY = rf"(?i)op:\W*(?:{'|'.join(OP_NAMES)})\b"
 
 
@@ -35,7 +36,9 @@ def load_files(
         found = list(yaml_files(path)) if os.path.isdir(path) else [path]
         if not found and not only_tables:
             raise UsageError(f"{path}: no .yaml or .yml file in this folder")
-        files.update(_read_new(found, files, only_tables, shown_as))
+        read = _read_new(found, files, only_tables, shown_as)
+        # The file of --ck-facts may lie among the tables.
+        files.update(pair for pair in read if found == [path] or not re.search(_FACTS_KEY, pair[1].data))
     if whole_tables:
         names = {file.name for file in files.values() if file.name}
         nearby = sorted({other for path in paths if not os.path.isdir(path) for other in _neighbours(path)})

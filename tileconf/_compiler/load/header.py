@@ -39,7 +39,9 @@ class Header(Model):
         str,
         _USAGE.about("dispatch: the first matching row wins. candidates: a tuner's pool, as with sweeps."),
     ] = ""
-    ck: Annotated[CkRevision | None, CK.about("The CK revision to judge for. Default: both.")] = None
+    ck: Annotated[
+        CkRevision | None, CK.about("The CK revision to judge for. Default: 2025.11 and 2026.11.")
+    ] = None
     targets: Annotated[tuple[GpuTarget, ...], TARGETS] = ()
     defaults: Annotated[Any, _UNCHECKED.about("Row fields for every row. A row's own value wins.")] = None
     rows: Annotated[Any, _UNCHECKED.about("The rows, in the order in which they are tried.")] = None

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from tileconf._base.vocabulary import DataType
 from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
-from tileconf._ck.hardware import GpuTarget, Isa, isa, wave_size
+from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa, wave_size
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
+from tileconf._rules.rule import Fault
 
 
 class FmhaBwdFeatures(NamedTuple):
@@ -88,10 +89,26 @@ def lacks_gfx11(c: FmhaConfig) -> bool:
     return isa(c.target) == Isa.gfx11 and not facts(c.ck).has_fmha_gfx11
 
 
-def lacks_tdm(c: FmhaConfig) -> bool:
-    return (uses_tdm(c) or c.qdo_slots != 0) and not facts(c.ck).has_fmha_tdm
+def missing_from_ck(c: FmhaConfig) -> Fault | None:
+    ck = facts(c.ck)
+    if not knows_target(c.ck, c.target):
+        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+    if ck.fmha_has_workspace and not ck.fmha_prepares_on_device:
+        return Fault("ck", f"CK {c.ck} has no kernel that prepares the FMHA workspace; CK 2026.11 has")
+    if not ck.has_tile_wmma and not has_mfma(c.target):
+        return Fault("targets ck", f"CK {c.ck} has no warp tile for {c.target}; CK 2025.11 has")
+    if not ck.has_fp32_tiles and c.dtype == DataType.FP32:
+        return Fault("dtype ck", f"CK {c.ck} has no fp32 warp tile; CK 2025.11 has")
+    if not ck.has_fmha_trload and c.trload:
+        return Fault("trload ck", f"CK {c.ck} has no trload or decode pipeline; CK 2025.11 has")
+    if ck.has_fmha_tdm or not (uses_tdm(c) or c.qdo_slots != 0):
+        return None
+    return Fault(
+        "tdm_kr_ktr tdm_decode qdo_slots ck",
+        f"CK {c.ck} has no tdm_kr_ktr, tdm_decode or qdo_slots; they need CK 2026.11",
+    )
 
 
 def revision_has(c: FmhaConfig) -> bool:
     """Whether revision `c.ck` has this config's target and features at all."""
-    return knows_target(c.ck, c.target) and not lacks_gfx11(c) and not lacks_tdm(c)
+    return missing_from_ck(c) is None and not lacks_gfx11(c)

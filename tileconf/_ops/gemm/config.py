@@ -6,8 +6,8 @@ from tileconf._base.vocabulary import Mnk, Word
 from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.layouts import Layout
-from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler, is_tdm_epilogue, needs_tdm
-from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
+from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
+from tileconf._ck.revisions import NEWEST, CkRevision
 
 
 class GemmStreamK(Word):
@@ -62,14 +62,3 @@ _NO_STREAM_K = GemmStreamK.none  # Looking a member up on its enum is slow befor
 
 def is_stream_k(c: GemmConfig) -> bool:
     return c.stream_k != _NO_STREAM_K
-
-
-def revision_has(c: GemmConfig) -> bool:
-    """Whether revision `c.ck` has this config's target and features at all."""
-    ck = facts(c.ck)
-    if c.stream_k == GemmStreamK.tree and not ck.has_stream_k_tree:
-        return False
-    if is_stream_k(c) and c.pipeline == Pipeline.compv4 and not ck.has_stream_k_compv4:
-        return False
-    uses_tdm = needs_tdm(c.pipeline) or is_tdm_epilogue(c.epilogue)
-    return knows_target(c.ck, c.target) and (ck.has_tdm or not uses_tdm)

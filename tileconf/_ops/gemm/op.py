@@ -9,7 +9,7 @@ from tileconf._ck.gemm_problems import GemmProblem, is_addressable
 from tileconf._ck.gemm_types import NATIVE, block_size
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
-from tileconf._ops.gemm import names, resources, row, shapes, vectors, workspace
+from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, workspace
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
@@ -54,7 +54,7 @@ class Gemm(GemmOp[GemmConfig]):
         ),
     )
     rules = RULES
-    revision_has = staticmethod(types.revision_has)
+    revision_has = staticmethod(support.revision_has)
     lds_bytes = staticmethod(resources.lds_bytes)
     can_run = staticmethod(shapes.can_run)
     block_size = staticmethod(block_size)

@@ -84,4 +84,6 @@ def block_size(c: GemmGroupedConfig) -> int:
 
 
 def revision_has(c: GemmGroupedConfig) -> bool:
-    return knows_target(c.ck, c.target) and (facts(c.ck).has_wmma_grouped_gemm or not is_wmma(c))
+    if is_wmma(c):
+        return knows_target(c.ck, c.target) and facts(c.ck).has_wmma_grouped_gemm
+    return knows_target(c.ck, c.target) and (has_mfma(c.target) or facts(c.ck).has_xdl_on_rdna)

@@ -36,6 +36,12 @@ TABLE_CODES = {
         "`select` returns null for it. The message gives one. End the key with a padded row with no `when`.",
         warning=True,
     ),
+    "unknown-fact": TableCode(
+        Kind.UNSUPPORTED,
+        "The row is legal unless the CK given with `--ck` has a fault that its headers do not show. The "
+        "message names the fact. `tileconf calibrate` settles it, and `--ck-facts` takes the result.",
+        warning=True,
+    ),
     "split-key": TableCode(
         Kind.TABLE,
         "Rows of one key stand in two files of a dispatch table, so nothing says which are tried first. "

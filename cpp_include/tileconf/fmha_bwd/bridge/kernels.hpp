@@ -13,17 +13,19 @@
 
 #include <ck_tile/core.hpp>
 #include <ck_tile/host/kernel_launch.hpp>
-#include <ck_tile/ops/epilogue.hpp>
-#include <ck_tile/ops/fmha.hpp>
 
 #include <algorithm>
 #include <bit>
 
+#include <tileconf/bridge/ck_tile_fmha.hpp>
 #include <tileconf/bridge/ck_types.hpp>
 #include <tileconf/bridge/verdict.hpp>
 #include <tileconf/fmha_bwd/table.hpp>
 
 namespace tileconf::detail::bridge {
+
+template <>
+inline constexpr Seen seen_for<FmhaBwdDQDKDVTileConfig> = seen_in_fmha;
 
 // Each companion workgroup takes this many query rows.
 inline constexpr int companion_rows = 64;

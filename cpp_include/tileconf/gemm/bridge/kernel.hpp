@@ -8,6 +8,9 @@
 
 namespace tileconf::detail::bridge {
 
+template <>
+inline constexpr Seen seen_for<GemmConfig> = seen_in_gemm;
+
 template <auto... rest>
 constexpr bool pipeline_problem_takes = requires {
     typename ck_tile::UniversalGemmPipelineProblem<float, float, float, void, void, rest...>;
@@ -55,12 +58,10 @@ constexpr ck_tile::TailNumber ck_tail(const GemmConfig& config, KLoop loop)
     }
 }
 
-// Where these three pipelines ignore the setting, they need a workgroup for each tile.
+// A pipeline that ignores the setting needs a workgroup for each tile.
 constexpr bool runs_persistent(const GemmConfig& config)
 {
-    const bool ignored = config.pipeline == Pipeline::compv5 || config.pipeline == Pipeline::compv6 ||
-                         config.pipeline == Pipeline::comp_async;
-    return config.persistent && !(ignored && facts(config.ck).ignores_persistent);
+    return config.persistent && !gemm_rules::ignores_persistent(config);
 }
 
 // The pipeline and the epilogue.
@@ -69,8 +70,9 @@ struct CkGemmParts {
     static constexpr GemmConfig config = config_of<Id>;
     static constexpr bool double_buffered = is_double_buffered(config.pipeline);
     static constexpr int wave_groups = config.pipeline == Pipeline::compv5 ? 2 : 1;
-    // compv6's shortest tail takes two tiles. With K padded, the second is zeros.
-    static constexpr bool pad_k = config.pad.k || (config.pipeline == Pipeline::compv6 && loop.tail == 1);
+    // compv6's shortest tail takes two tiles, unless CK has mended that. With K padded, the second is zeros.
+    static constexpr bool compv6_may_get_one_tile = config.pipeline == Pipeline::compv6 && loop.tail <= 1;
+    static constexpr bool pad_k = config.pad.k || (compv6_may_get_one_tile && !facts(config.ck).compv6_takes_one_tile);
     static constexpr bool fixed_widths = gemm_rules::has_fixed_widths(config);
     static constexpr GemmVectors widths = config.vector_widths();
     static constexpr int lds_access_bytes = static_cast<int>(gemm_rules::lds_access_bytes(config));
@@ -96,11 +98,21 @@ struct CkGemmParts {
                                                TraitsWith<is_preshuffled(config), lds_access_bytes>,
                                                TraitsWith<is_preshuffled(config)>>::type;
 
+    static consteval auto tail()
+    {
+        if constexpr (ck_fixes_k_loop && compv6_may_get_one_tile && facts(config.ck).compv6_takes_one_tile) {
+            using Plain = decltype(pipeline_problem<A, B, Acc, Shape, Traits>(Values<>{}));
+            return PipelineOf<config.pipeline>::template tail_of_one_tile<Plain>;
+        } else {
+            return ck_tail(config, loop);
+        }
+    }
+
     static consteval auto problem()
     {
         constexpr auto scheduler = ck_scheduler(config.scheduler);
         using Loop = std::conditional_t<
-            ck_fixes_k_loop, Values<scheduler, loop.hot_loop, ck_tail(config, loop)>, Values<scheduler>>;
+            ck_fixes_k_loop, Values<scheduler, loop.hot_loop, tail()>, Values<scheduler>>;
         using Widths = Values</*FixedVectorSize=*/true, widths.a, widths.b>;
         if constexpr (!fixed_widths) {
             return std::type_identity<decltype(pipeline_problem<A, B, Acc, Shape, Traits>(Loop{}))>{};
@@ -134,7 +146,7 @@ struct CkGemmParts {
     {
         constexpr int width = fixed_widths ? widths.c : 1;
         if constexpr (ck_fixes_store) return ShuffleProblemWith<store, wave_groups, fixed_widths, width>{};
-        else if constexpr (!facts(config.ck).has_tdm) return ShuffleProblemWith<wave_groups, fixed_widths, width>{};
+        else if constexpr (!facts(config.ck).cshuffle_knows_buffers) return ShuffleProblemWith<wave_groups, fixed_widths, width>{};
         else return ShuffleProblemWith<wave_groups, fixed_widths, width, /*BlockedXDLN_PerWarp=*/1, double_buffered>{};
     }
 

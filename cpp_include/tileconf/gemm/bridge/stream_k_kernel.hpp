@@ -4,12 +4,6 @@
 
 #include <tileconf/gemm/bridge/kernel.hpp>
 
-#if __has_include(<ck_tile/ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp>)
-#define TILECONF_CK_HAS_FINAL_STREAM_K 1
-#else
-#define TILECONF_CK_HAS_FINAL_STREAM_K 0
-#endif
-
 namespace tileconf::detail::bridge {
 
 // Before 2026.11 the strategies had other names, and at first there was no tree.
@@ -22,20 +16,30 @@ consteval auto ck_reduction()
     else return Strategy::Tree;
 }
 
-#if TILECONF_CK_HAS_FINAL_STREAM_K
+#if TILECONF_CK_STREAM_K_IN_REBOOT
+namespace ck_stream_k = ck_tile::reboot;
+template <class Shape, auto reduction, bool persistent>
+using CkPartitioner = ck_tile::StreamKTilePartitioner_v2<Shape, reduction, persistent>;
+#else
+namespace ck_stream_k = ck_tile;
+template <class Shape, auto reduction, bool persistent>
+using CkPartitioner = ck_tile::StreamKTilePartitioner<Shape, reduction, persistent>;
+#endif
+
+#if TILECONF_CK_STREAM_K_IS_COHERENT
 
 template <class Shape, auto reduction, bool persistent>
-using StreamKPartitioner = ck_tile::StreamKTilePartitioner<Shape, reduction, persistent>;
+using StreamKPartitioner = CkPartitioner<Shape, reduction, persistent>;
 
 template <class Partitioner, class CkPipeline, class CkEpilogue>
 using StreamKKernel = ck_tile::StreamKKernel<Partitioner, CkPipeline, CkEpilogue>;
 
-#else // CK 2025.11's kernel lacks two barriers and an alignment, which these wrappers add.
+#else // Until early 2026 the kernel lacks two barriers and an alignment, which these wrappers add.
 
 // The partial sums must not share a cache line with the flags, or with each other.
 template <class Shape, auto reduction, bool persistent>
-struct StreamKPartitioner : ck_tile::StreamKTilePartitioner_v2<Shape, reduction, persistent> {
-    using Base = ck_tile::StreamKTilePartitioner_v2<Shape, reduction, persistent>;
+struct StreamKPartitioner : CkPartitioner<Shape, reduction, persistent> {
+    using Base = CkPartitioner<Shape, reduction, persistent>;
     using Base::Base;
 
     __host__ __device__ int get_flags_buffer_size() const
@@ -89,7 +93,7 @@ struct PlainEpilogue : CkEpilogue {
 };
 
 template <class Partitioner, class CkPipeline, class CkEpilogue>
-using StreamKKernel = ck_tile::reboot::StreamKKernel<
+using StreamKKernel = ck_stream_k::StreamKKernel<
     Partitioner, FencedPipeline<CkPipeline, Partitioner::PERSISTENT>, PlainEpilogue<CkEpilogue>>;
 
 #endif

@@ -49,8 +49,8 @@ private:
         if (problem.cu_count == 0 || problem.cu_count > room.compute_units) problem.cu_count = room.compute_units;
         workgroups = static_cast<int>(
             problem.cu_count * std::min<std::int64_t>(room.per_unit, gemm_rules::most_workgroups_per_cu(config)));
-        // With one workgroup for each tile, none is shared.
-        if (facts(config.ck).stream_k_reads_past_k && problem.k % config.tile.k != 0) {
+        // A shared tile may read past K. With one workgroup for each tile, none is shared.
+        if (!facts(config.ck).stream_k_stops_at_k && problem.k % config.tile.k != 0) {
             workgroups = static_cast<int>(tiles_of(config, problem));
         }
         return error;

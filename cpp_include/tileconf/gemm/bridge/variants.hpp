@@ -65,7 +65,7 @@ constexpr bool can_split_k(const GemmConfig& config)
     // CK has no int8 atomics, 16-bit ones come only in pairs, and the default epilogue stores single elements.
     if (config.dtype.c == DataType::I8) return false;
     if (config.epilogue == Epilogue::cshuffle) return config.vector_widths().c * bytes_of(config.dtype.c) >= 4;
-    return config.epilogue == Epilogue::default_ && bytes_of(config.dtype.c) >= 4;
+    return config.epilogue == Epilogue::default_ && facts(config.ck).default_epilogue_adds && bytes_of(config.dtype.c) >= 4;
 }
 
 // CK 2025.11's split of K: equal parts of whole warp tiles, and a last one with the rest.

@@ -6,33 +6,32 @@
 #include <tileconf/grouped_gemm/bridge/records.hpp>
 #include <tileconf/bridge/verdict.hpp>
 
+#include <ck/tensor_operation/gpu/device/impl/device_grouped_gemm_xdl_fixed_nk.hpp>
+
+// The WMMA op's header may be that of ROCm's own CK. It needs a gridwise GEMM that has KInnerA; see watch_names.hpp.
 #if __has_include(<ck/tensor_operation/gpu/device/impl/device_grouped_gemm_wmma_fixed_nk.hpp>)
+#include <ck/tensor_operation/gpu/grid/gridwise_gemm_wmma_cshuffle_v3.hpp>
+#ifndef KInnerA
 #define TILECONF_CK_HAS_WMMA_GROUPED 1
-#else
+#endif
+#endif
+#ifndef TILECONF_CK_HAS_WMMA_GROUPED
 #define TILECONF_CK_HAS_WMMA_GROUPED 0
 #endif
 
-#include <ck/tensor_operation/gpu/device/impl/device_grouped_gemm_xdl_fixed_nk.hpp>
 #ifdef TILECONF_STAND_IN
 #include <ck/tensor_operation/gpu/device/impl/device_gemm_wmma_cshuffle_v3.hpp>
 #elif TILECONF_CK_HAS_WMMA_GROUPED
 #include <ck/tensor_operation/gpu/device/impl/device_grouped_gemm_wmma_fixed_nk.hpp>
 #endif
 
-#if TILECONF_CK_HAS_WMMA_GROUPED
 namespace tileconf::detail::bridge {
 
-// The WMMA op came before TDM, by which ck_setup.hpp tells the revisions apart.
-template <class Id>
-    requires(grouped_gemm_rules::is_wmma(Id::config))
-constexpr auto config_of<Id> = [] {
-    auto config = Id::config;
-    config.ck = revision_where(&CkFacts::has_wmma_grouped_gemm, true);
-    return config;
-}();
+template <>
+inline constexpr Seen seen_for<GemmGroupedConfig> =
+    Seen{}.with(fact_bit::has_wmma_grouped_gemm, TILECONF_CK_HAS_WMMA_GROUPED);
 
 } // namespace tileconf::detail::bridge
-#endif
 
 namespace tileconf::detail::bridge::classic {
 

@@ -6,9 +6,10 @@
 #include <tileconf/bridge/gemm_pipelines.hpp>
 #include <tileconf/mx_gemm/bridge/operands.hpp>
 
-#include <ck_tile/ops/gemm/kernel/mx_gemm_kernel.hpp>
-
 namespace tileconf::detail::bridge {
+
+template <>
+inline constexpr Seen seen_for<GemmMxConfig> = seen_in_gemm;
 
 template <DataType type>
 consteval auto ck_pack_identity()

@@ -109,7 +109,7 @@ def decode_features(c: FmhaConfig) -> Fault | None:
             f"in CK {c.ck} a masked decode row leaves part of dK and dV unwritten; "
             "leave masks to the other rows, or use CK 2026.11",
         )
-    if c.features.dropout == FmhaDropout.STORE_RANDVAL and facts(c.ck).decode_misplaces_randval:
+    if c.features.dropout == FmhaDropout.STORE_RANDVAL and facts(c.ck).decode_skips_masked_keys:
         return Fault(
             "features max_seq_q ck",
             f"in CK {c.ck} a decode row stores the random values of only the first {c.bn0} keys; "

@@ -3,8 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
 from tileconf._ck.hardware import has_mfma
-from tileconf._ck.revisions import knows_target
-from tileconf._ops.fmha_bwd.config import FmhaConfig, lacks_gfx11, lacks_tdm
+from tileconf._ops.fmha_bwd.config import FmhaConfig, lacks_gfx11, missing_from_ck
 from tileconf._ops.fmha_bwd.rules.wording import POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
@@ -78,16 +77,10 @@ def size_range(c: FmhaConfig) -> Fault | None:
 def ck_revision(c: FmhaConfig) -> Fault | None:
     """The CK revision must have the target and the pipeline.
 
-    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines.
+    CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipelines. CK 2025.07 also lacks trload,
+    fp32 and the WMMA targets.
     """
-    if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
-    if not lacks_tdm(c):
-        return None
-    return Fault(
-        "tdm_kr_ktr tdm_decode qdo_slots ck",
-        f"CK {c.ck} has no tdm_kr_ktr, tdm_decode or qdo_slots; they need CK 2026.11",
-    )
+    return missing_from_ck(c)
 
 
 @RULES.rule(

@@ -3,9 +3,8 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, is_size
 from tileconf._ck import gemm_rules
-from tileconf._ck.pipelines import is_tdm_epilogue, needs_tdm
-from tileconf._ck.revisions import knows_target
-from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, revision_has
+from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.support import missing_from_ck
 from tileconf._rules.rule import Fault, RuleSet, read, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
@@ -33,19 +32,10 @@ def ck_revision(c: GemmConfig) -> Fault | None:
     """The CK revision must have the target, the pipeline, the epilogue and the reduction.
 
     CK 2025.11 knows neither gfx1153 nor gfx1250, and has no TDM pipeline or epilogue. Its Stream-K has no
-    tree, and cannot give compv4 a second LDS buffer.
+    tree, and cannot give compv4 a second LDS buffer. CK 2025.07 also lacks Stream-K, compv6, comp_async,
+    fp32 and the WMMA targets.
     """
-    if revision_has(c):
-        return None
-    if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
-    if needs_tdm(c.pipeline):
-        return Fault("pipeline ck", f"CK {c.ck} has no {c.pipeline} pipeline; CK 2026.11 has, for gfx1250")
-    if is_tdm_epilogue(c.epilogue):
-        return Fault("epilogue ck", f"CK {c.ck} has no {c.epilogue} epilogue; use cshuffle or default")
-    if c.stream_k == GemmStreamK.tree:
-        return Fault("stream_k ck", f"CK {c.ck} has no tree reduction; use linear")
-    return Fault("pipeline stream_k ck", f"CK {c.ck} has no Stream-K on {c.pipeline}; use compv3 or mem")
+    return missing_from_ck(c)
 
 
 RULES.adopt(

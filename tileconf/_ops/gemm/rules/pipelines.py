@@ -6,13 +6,11 @@ from tileconf._ck.gemm_rules import GENERATORS
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_tdm
-from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
+from tileconf._ops.gemm.support import ignores_persistent
 from tileconf._rules.rule import Fault, RuleSet, compiled, read
 
 RULES: RuleSet[GemmConfig] = RuleSet()
-
-NEVER_PERSISTENT_PIPELINES = (Pipeline.compv5, Pipeline.compv6, Pipeline.comp_async)
 
 GFX1250_ROW = {"targets": "gfx1250", "ck": "2026.11", "warp_tile": "16x16x32"}
 TDM_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm", "epilogue": "tdm"}
@@ -108,11 +106,11 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     warning=True,
 )
 def persistent_ignored(c: GemmConfig) -> Fault | None:
-    """In CK 2025.11, compv5, compv6 and comp_async should not be marked persistent.
+    """compv5 and compv6, and in CK 2025.11 comp_async, should not be marked persistent.
 
     They ignore the setting, and the kernel runs with one workgroup for each tile.
     """
-    if not c.persistent or not facts(c.ck).ignores_persistent or c.pipeline not in NEVER_PERSISTENT_PIPELINES:
+    if not c.persistent or not ignores_persistent(c):
         return None
     return Fault("persistent pipeline", f"{c.pipeline} in CK {c.ck} ignores persistent; use false, or compv4")
 

@@ -19,6 +19,7 @@ STREAM_K_PIPELINES = (
 ATOMIC_BYTES = 4
 VERY_LARGE_K = 131072  # a third of the K at which upstream's bf16 results left their tolerance
 
+_ADDING = {"stream_k": "atomic", "epilogue": "default"}
 _ASSERTED = read("2026.11", "an assertion in ops/gemm/kernel/streamk_gemm/streamk_gemm_kernel.hpp")
 
 
@@ -98,11 +99,29 @@ def stream_k_atomic(c: GemmConfig) -> Fault | None:
 
 
 @RULES.rule(
+    Kind.WRONG_RESULT,
+    example={"ck": "2026.11", "dtype": "fp32", "warp_tile": "16x16x16", "tile": "64x64x16", **_ADDING},
+    repair={"epilogue": "cshuffle"},
+    evidence=read("2026.11", "Default2DEpilogue in ops/epilogue/default_2d_epilogue.hpp only stores"),
+    after=("stream-k-atomic",),
+)
+def stream_k_overwrite(c: GemmConfig) -> Fault | None:
+    """In CK 2026.11, atomic Stream-K must not use the default epilogue.
+
+    That epilogue has lost its atomic add. Each workgroup overwrites the parts that the others have stored.
+    """
+    adds = c.stream_k == GemmStreamK.atomic and c.epilogue == Epilogue.default_
+    if not adds or not facts(c.ck).default_epilogue_overwrites:
+        return None
+    return Fault("epilogue stream_k", f"the default epilogue in CK {c.ck} cannot add to C; use cshuffle")
+
+
+@RULES.rule(
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "stream_k": "tree", "epilogue": "tdmstaged"},
     repair={"epilogue": "tdm"},
     evidence=reported("dispatcher/codegen/codegen_common.py refuses the others; CK 2025.11 builds default"),
-    after=("stream-k-atomic",),
+    after=("stream-k-overwrite",),
 )
 def stream_k_epilogue(c: GemmConfig) -> Fault | None:
     """In CK 2026.11, Stream-K needs cshuffle, or tdm on a TDM pipeline.

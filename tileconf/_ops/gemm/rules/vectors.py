@@ -70,7 +70,7 @@ def vector_transpose(c: GemmConfig) -> Fault | None:
     CK loads such an operand at the fixed width, but transposes it in registers at the native one, and the
     two layouts do not match. gfx950 transposes in the LDS read instead.
     """
-    if c.vector == NATIVE or facts(c.ck).transposes_narrow_loads or has_transposed_reads(c):
+    if c.vector == NATIVE or not facts(c.ck).transposes_natively or has_transposed_reads(c):
         return None
     if is_narrowed_across_k(c, operand_a(c)):
         return Fault("vector layout", f"a column-major A cannot narrow to {vector_a(c)}; use 0 for A")

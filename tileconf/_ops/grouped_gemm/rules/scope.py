@@ -6,7 +6,7 @@ from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, GemmGroupedCluster
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
 from tileconf._ck.pipelines import Scheduler
-from tileconf._ck.revisions import knows_target
+from tileconf._ck.revisions import facts, knows_target
 from tileconf._ck.tiling import is_shape
 from tileconf._ops.grouped_gemm.config import (
     ON_RDNA4,
@@ -83,12 +83,14 @@ def grouped_target(c: GemmGroupedConfig) -> Fault | None:
 def ck_revision(c: GemmGroupedConfig) -> Fault | None:
     """The CK revision must have the target and the device op.
 
-    CK 2025.11 does not know gfx1153, and has no WMMA op. Its XDL op also runs on RDNA.
+    CK 2025.11 does not know gfx1153, and has no WMMA op. Its XDL op also runs on RDNA; CK 2025.07's does not.
     """
     if revision_has(c):
         return None
     if not knows_target(c.ck, c.target):
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+    if not facts(c.ck).has_xdl_on_rdna:
+        return Fault("targets ck", f"CK {c.ck} has no grouped GEMM for {c.target}; CK 2025.11 has the XDL op")
     return Fault(
         "device_op targets ck", f"CK {c.ck} has no WMMA grouped GEMM; use CK 2026.11, or `device_op: xdl`"
     )

@@ -1,0 +1,44 @@
+// Works out the facts of the Composable Kernel that a kernel file is compiled against. CK has no version macro.
+#ifndef TILECONF_BRIDGE_REVISION_HPP
+#define TILECONF_BRIDGE_REVISION_HPP
+
+#include <bit>
+
+#include <tileconf/revisions.hpp>
+
+namespace tileconf::detail::bridge {
+
+// The facts that a bridge saw for itself as it included CK, as fact_bit has them.
+struct Seen {
+    std::uint64_t asked = 0;
+    std::uint64_t held = 0;
+
+    constexpr Seen with(std::uint64_t fact, bool holds) const { return {asked | fact, held | (holds ? fact : 0)}; }
+    constexpr int differences(CkRevision ck) const { return std::popcount((fact_bits(ck) ^ held) & asked); }
+};
+
+// Each op's bridge specialises this.
+template <class Config>
+inline constexpr Seen seen_for{};
+
+// A config carries the facts that `tileconf build` judged it by, and they stand unless the headers contradict them.
+// Else the nearest declared revision stands in for what was not seen. If even that differs, then what only a run
+// can tell is unknown, as it is to `--ck DIR`.
+constexpr CkRevision revision_at_hand(CkRevision judged, Seen seen)
+{
+    CkRevision ck = judged;
+    if (judged == CkRevision::unspecified || seen.differences(judged) != 0) {
+        ck = declared_revisions[0];
+        for (const CkRevision other : declared_revisions) {
+            if (seen.differences(other) < seen.differences(ck)) ck = other;
+        }
+    }
+    const std::uint64_t unseen = ~seen.asked & ~(seen.differences(ck) == 0 ? 0 : fact_bit::behaviours);
+    // ck_setup.hpp has stopped the compile if CK does not know the target.
+    const std::uint64_t targets = fact_bit::has_gfx1153 | fact_bit::has_gfx1250;
+    return CkRevision{fact_bit::undeclared | (fact_bits(ck) & unseen) | seen.held | targets};
+}
+
+} // namespace tileconf::detail::bridge
+
+#endif

@@ -1,0 +1,43 @@
+"""Writes the C++ twins of the revisions and their facts, and the probes by which a bridge finds them."""
+
+from collections.abc import Iterator
+
+from tileconf._ck.markers import MARKERS, Behaviour, Name
+from tileconf._ck.revisions import (
+    DECLARED,
+    DEFAULT_REVISIONS,
+    FACTS_IN_CPP,
+    NEWEST,
+    CkFacts,
+    fact_bits,
+    facts,
+    meaning,
+)
+from tileconf._compiler.emit.render import render
+
+_FIELDS = CkFacts._fields[:FACTS_IN_CPP]
+# The headers that a bridge includes for a part of CK Tile, and the folders whose every name they bring in.
+_PARTS = {
+    "gemm": (["epilogue", "gemm"], ("ck_tile/ops/gemm/", "ck_tile/ops/epilogue/")),
+    "fmha": (["epilogue", "fmha"], ("ck_tile/ops/fmha/", "ck_tile/ops/gemm/warp/")),
+}
+
+
+def fact_headers() -> Iterator[tuple[str, str]]:
+    names = {fact: marker for fact, marker in MARKERS.items() if isinstance(marker, Name)}
+    yield (
+        "include/tileconf/revisions.hpp",
+        render(
+            "revisions.hpp",
+            meanings={fact: meaning(fact) for fact in _FIELDS},
+            records={revision: fact_bits(facts(revision)) for revision in DECLARED},
+            behaviours=fact_bits(isinstance(MARKERS[fact], Behaviour) for fact in _FIELDS),
+            defaults=DEFAULT_REVISIONS,
+            newest=NEWEST,
+        ),
+    )
+    yield "include/tileconf/bridge/watch_names.hpp", render("watch_names.hpp", names=names.values())
+    for part, (headers, folders) in _PARTS.items():
+        seen = {fact: name for fact, name in names.items() if name.header.startswith(folders)}
+        text = render("seen_names.hpp", part=part, headers=headers, names=seen, fields=_FIELDS)
+        yield f"include/tileconf/bridge/ck_tile_{part}.hpp", text
