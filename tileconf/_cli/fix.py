@@ -29,7 +29,7 @@ class FixRun:
         self._is_preview = arguments.diff
 
         def judge(files: Sequence[TableFile], targets: list[str] | None = arguments.targets) -> Report:
-            return check(Tables(files), ck=arguments.ck, targets=targets)
+            return check(Tables(files), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=targets)
 
         on_all_targets = partial(judge, targets=None) if arguments.targets else None
         with common.lasting_objects():
