@@ -4,12 +4,13 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from inspect import signature
 from typing import Any
 
 from tileconf._base.diagnostics import quoted
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
-from tileconf._base.importing.script import Evaluator, Function, Raised
-from tileconf._base.importing.script_values import Class, Instance, NotFollowed
+from tileconf._base.importing.script import Evaluator, Raised
+from tileconf._base.importing.script_values import CALL, Class, NotFollowed, is_instance
 from tileconf._base.importing.source import BadSource, Place, Source
 from tileconf._base.spelling import Spelled
 from tileconf._ck.hardware import GpuTarget
@@ -19,12 +20,13 @@ from tileconf._ops.importer import Entry, Importer, Options
 _TILE_CLASS = "FmhaBwdDQDKDVTileSize"
 
 _GETTERS = ("get_dq_dk_dv_tiles", "get_fmha_bwd_dq_dk_dv_tile_ppl_dict_from_dtype")
+_DECIDING = "|".join(("Factory", "TileSize", "ApiTrait", "^get_factory$", *_GETTERS))
 _DTYPES = ("fp16", "bf16", "fp32")
 _CONDITION = re.compile(r"&&\s*\(\w\.(?:max_)?(seqlen_[qk])\s*(<=|>=|<|>)\s*([0-9]{1,10})\)")
 # What an excerpt that holds only the tables takes for granted.
 _PRELUDE = "\n    ".join(
     (
-        f"class {_TILE_CLASS}:",
+        f"@dataclass\nclass {_TILE_CLASS}:",
         *(f"F_{name}: int" for name in REQUIRED),
         *(f"{name}: int = 0" for name in OPTIONAL),
     )
@@ -49,6 +51,11 @@ def read_script(_: Importer, source: Source, options: Options, ledger: Ledger) -
         return script.entries(options)
     except NotFollowed as fault:
         message = f"tileconf cannot work out the tiles without running the file: {fault}"
+        if (
+            fault.statement
+            and (line := script.place(fault.statement[0]).line) != script.place(fault.node).line
+        ):
+            message += f" (in the statement at line {line})"
         raise BadSource(script.place(fault.node), message) from None
 
 
@@ -70,8 +77,15 @@ class _Script:
 
     def entries(self, options: Options) -> list[Entry]:
         for name, value in self.python.names.items():
-            if isinstance(value, NotFollowed) and re.search("Factory|TileSize|ApiTrait", name):
-                raise value
+            if re.search(_DECIDING, name):
+                self.python.known(value)
+        for node in ast.walk(self.module):
+            if isinstance(node, ast.alias) and (node.asname or node.name) in (
+                "get_factory",
+                "FmhaBwdApiTrait",
+            ):
+                raise NotFollowed(node, f"{node.name} comes from another file")
+        _refuse_later_changes(self.module)
         families = dict(self._families())
         if not families and not any(name in self.python.names for name in _GETTERS):
             raise BadSource(Place(self.path), f"found no function {_GETTERS[0]}, which gives the tiles")
@@ -92,9 +106,8 @@ class _Script:
 
     def _families(self) -> Iterator[tuple[str, Class]]:
         for name, value in list(self.python.names.items()):
-            if isinstance(value, Class) and value.has(_GETTERS[0]):
-                arch = value.members.get("arch")
-                family = arch.fields.get("name") if isinstance(arch, Instance) else name
+            if isinstance(value, Class) and hasattr(value, _GETTERS[0]):
+                family = getattr(vars(value).get("arch"), "name", name)
                 if isinstance(family, str) and (found := re.search("gfx[0-9a-f]+", family.lower())):
                     yield found[0], value
 
@@ -102,28 +115,27 @@ class _Script:
         names = self.python.names
         if not families:
             return next(names[name] for name in _GETTERS if name in names), None
-        if isinstance(chooser := names.get("get_factory"), Function):
+        if callable(chooser := names.get("get_factory")):
             try:
-                factory = self.python.call(chooser, chooser.node, [str(target)], {})
+                factory = self.python.call(chooser, getattr(chooser, "node", self.module), str(target))
             except Raised:
                 factory = None
         else:
             factory = families.get(max(filter(target.startswith, families), key=len, default=""))
         if not factory:
             return None, None
-        has_arch = isinstance(factory, Class) and factory.has("arch")
-        arch = factory.member("arch", self.module) if has_arch else None
-        return self.python.attribute(factory, _GETTERS[0], self.module), arch
+        return self.python.attribute(factory, _GETTERS[0], self.module), getattr(factory, "arch", None)
 
     def _entries(self, getter: Any, target: GpuTarget, dtype: str) -> Iterator[Entry]:
-        if not isinstance(getter, Function):
+        if not callable(getter) or not hasattr(getter, "node"):
             raise NotFollowed(self.module, f"{_GETTERS[0]} is no function")
-        parameters = [each.arg for each in getter.node.args.args[len(getter.bound) :]]
+        # A decorator's wrapper may take any number.
+        parameters = 2 if getter.node.args.vararg else len(signature(getter).parameters)
         found = []
-        for trload in "tf" if len(parameters) > 1 else "f":
-            result = self.python.call(getter, getter.node, [dtype, trload][: len(parameters)], {})
+        for trload in "tf" if parameters > 1 else "f":
+            result = self.python.call(getter, getter.node, *[dtype, trload][:parameters])
             for tile in _tiles_in(result, getter.node):
-                place = self.place(tile.node)
+                place = self.place(vars(self.python.known(tile)).get(CALL, getter.node))
                 self.unseen.discard(place)
                 try:
                     order, row = self._row(tile, dtype, trload)
@@ -132,13 +144,13 @@ class _Script:
                     self.ledger.refuse(place, reason)
         yield from (entry for _, entry in sorted(found, key=lambda pair: pair[0]))
 
-    def _row(self, tile: Instance, dtype: str, trload: str) -> tuple[tuple[float, ...], Spelled]:
+    def _row(self, tile: Any, dtype: str, trload: str) -> tuple[tuple[float, ...], Spelled]:
         """What upstream sorts the tile by, and its row."""
         numbers: dict[str, int] = {"trload": trload == "t", "tdm_decode": False}
-        for written, value in tile.fields.items():
+        for written, value in vars(tile).items():
             name = written.removeprefix("F_")
             if name not in (*REQUIRED, *OPTIONAL):
-                if not tile.of.has(written) or value is not tile.of.member(written, tile.node):
+                if written != CALL and value is not getattr(type(tile), written, self):
                     raise LeftOut(Fate.UNREADABLE, f"the tile sets {written}, for which a row has no field")
             elif isinstance(value, int):
                 numbers[name] = value
@@ -160,19 +172,21 @@ class _Script:
         return order, row | {"when": when}
 
     def _conditions_in_code(
-        self, tile: Instance, numbers: dict[str, int], dtype: str, trload: str
+        self, tile: Any, numbers: dict[str, int], dtype: str, trload: str
     ) -> Iterator[tuple[str, str, int]]:
         """Upstream keeps some bounds out of its table, as C++ text in FmhaBwdApiTrait.extra_cond."""
-        trait = self.python.names.get("FmhaBwdApiTrait")
+        trait: Any = self.python.names.get("FmhaBwdApiTrait")
         if not isinstance(trait, Class):
             if trload == "t" and not numbers.get("max_seq_q") and numbers["bn0"] == numbers["bhdq"] == 128:
                 yield "seqlen_k", "max", 256
             return
-        if not trait.has("extra_cond"):
+        if not hasattr(trait, "extra_cond"):
             return
         fields = {"tile": tile, "tr_load": trload, "dtype": dtype, "hdim": numbers["bhdq"], "mode": "batch"}
-        instance = Instance(trait, tile.node, fields | {"arch": self.arch})
-        text = self.python.attribute(instance, "extra_cond", trait.node)
+        # Its other fields are those of a variant.
+        instance: Any = object.__new__(trait)  # type: ignore[arg-type]
+        vars(instance).update(fields, arch=self.arch)
+        text = self.python.attribute(instance, "extra_cond", self.module)
         if not isinstance(text, str) or _CONDITION.sub("", text).strip():
             shown = quoted(text) if isinstance(text, str) else "of extra_cond"
             raise LeftOut(Fate.UNREADABLE, f"`when` cannot state the tile's condition {shown}")
@@ -180,9 +194,29 @@ class _Script:
             yield name, "max" if "<" in relation else "min", int(bound) + {"<": -1, ">": 1}.get(relation, 0)
 
 
-def _tiles_in(value: Any, node: ast.AST, depth: int = 2) -> Iterator[Instance]:
+def _refuse_later_changes(module: ast.Module) -> None:
+    """The generator's own loop is not followed, so it must take the tiles as the factory gives them."""
+    for loop in (each for each in module.body if getattr(each, "name", "") == "get_bwd_blobs"):
+        around = {child: node for node in ast.walk(loop) for child in ast.iter_child_nodes(node)}
+        for call in (around[each] for each in around if getattr(each, "attr", "") == _GETTERS[0]):
+            uses, keeper = [call], around[call]
+            if isinstance(keeper, ast.Assign | ast.AnnAssign):
+                kept = keeper.targets[0] if isinstance(keeper, ast.Assign) else keeper.target
+                uses = [
+                    each
+                    for each in around
+                    if getattr(each, "id", "") == ast.unparse(kept) and each is not kept
+                ]
+            for use in uses:
+                user = around[use]
+                is_product = isinstance(user, ast.Call) and ast.unparse(user.func).endswith("product")
+                if not is_product and not isinstance(user, ast.For):
+                    raise NotFollowed(use, f"this may change the tiles; move it into {_GETTERS[0]}")
+
+
+def _tiles_in(value: Any, node: ast.AST, depth: int = 2) -> Iterator[Any]:
     """Older files map each head dimension to a tile, or to a list of a tile and its pipelines."""
-    if isinstance(value, Instance):
+    if is_instance(value):
         yield value
     elif isinstance(value, list | tuple | dict) and depth:
         for item in value.values() if isinstance(value, dict) else value:
