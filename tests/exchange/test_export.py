@@ -155,3 +155,26 @@ def test_products_hold_each_point_once(points, axes):
 @given(st.permutations(list(product(range(2), range(3), range(2)))))
 def test_a_whole_product_stays_one(points):
     assert len(as_products(points, range(3))) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"dtype": "int8"}, "takes fp16, bf16, fp8 and bf8, and not int8"),
+        ({"layout": "rcc", "epilogue": "default"}, "takes only a row-major C"),
+        ({"pipeline": "compv6"}, "has no compv6 for gfx942"),
+    ],
+)
+def test_what_tile_engine_will_not_build_is_located(change, reason, tmp_path):
+    outcome = cli("export", pool(tmp_path, {}, change), "-o", tmp_path / "out", "--format", "list")
+    assert outcome.said.count("not-built") == 1
+    assert (
+        f"t.yaml:3:1: warning[not-built]: 1 kernel written, but Tile Engine's builder {reason}"
+        in outcome.said
+    )
+
+
+def test_the_types_and_layouts_are_those_of_the_builder(toolchain):
+    builder = (toolchain.ck_include.parent / "tile_engine/ops/gemm/gemm_instance_builder.py").read_text()
+    assert 'choices=["fp16", "fp8", "bf16", "bf8"]' in builder
+    assert 'choices=["rcr", "rrr", "ccr", "crr"]' in builder

@@ -189,6 +189,7 @@ def test_nothing_is_overwritten_unasked(tmp_path):
         ("\n", GFX942, 1, "in:1:1: error[empty-file]"),
         ("Dear reader,\nhello", GFX942, 1, "in:1:1: error[unknown-format]: not a JSON sweep"),
         ('[{"M": 1, "N": 2, "K": 3}]', GFX942, 1, "has no `tile_config`, and names no kernel"),
+        ("M,N,K\n1,2,3", GFX942, 1, "in:2:1: error[unknown-format]: no column names a kernel"),
         ("tileconf: 1\nop: gemm", GFX942, 1, "a tileconf table already"),
         (b"PK\x03\x04", GFX942, 1, "save the sheet as CSV"),
     ],
@@ -197,3 +198,72 @@ def test_refusals(content, flags, code, message, tmp_path):
     outcome = run_import(tmp_path, content, *flags)
     assert outcome.code == code
     assert message in outcome.said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "out/{}/results.json",
+        "run3_{}_results.log",
+        "lib{}.so.1",
+        "{}-hip-amdgcn-amd-amdhsa-gfx942.s",
+        "[12:00:01] starting {} on device 0\n[12:00:02] done, 0 errors",
+        "[ 45%] Building HIP object CMakeFiles/benchmark_{0}.dir/{0}.cpp.o",
+        "Kernel: <{}> took 0.2 ms",
+        "kernel,note\n./bin/benchmark_{} -m=512,mine",
+    ],
+)
+def test_a_name_is_found_inside_longer_text(text, tmp_path):
+    assert run_import(tmp_path, text.format(gemm_name()), *GFX942, "--strict").names == {gemm_name()}
+
+
+def test_a_files_name_gives_the_target(tmp_path):
+    assert run_import(tmp_path, f"{gemm_name()}_gfx950.log").table["targets"] == "gfx950"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}_splitk4.log",
+        "sparse_{}",
+        "batched_{}.log",
+        "{}_lds",
+        "{}_new",
+        "ran {}: FAILED",
+        "ran {}, valid:n",
+    ],
+)
+def test_text_that_makes_it_another_kernel_is_not_dropped(text, tmp_path):
+    outcome = run_import(tmp_path, f"{gemm_name('64x64x64')}\n{text.format(gemm_name())}", *GFX942)
+    assert "in:2:" in outcome.said and "2 rows read: 1 kept" in outcome.said
+    assert outcome.names == {gemm_name("64x64x64")}
+
+
+@pytest.mark.parametrize(
+    "text", ["{dot}@{convert}@{main}", "[bf16|batch] b:2, {dot}, {main}, {convert}, 0.2 ms"]
+)
+def test_companions_beside_an_fmha_kernel_are_passed_over(text, tmp_path):
+    main = sample("fmha_names.txt").split()[0]
+    dot, convert = "fmha_bwd_dot_do_o_d64_bf16_b64_batch_o2_npad", "fmha_bwd_convert_dq_d64_bf16_b64x0_batch"
+    found = run_import(tmp_path, text.format(dot=dot, convert=convert, main=main), *GFX942, "--strict")
+    assert found.names == run_import(tmp_path, main, *GFX942).names
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("op: gemm", "op: batched_gemm", "CK has the op 'batched_gemm', but tileconf has no rules for it"),
+        ("op: gemm", "op: grouped_conv_fwd", "CK has the op 'grouped_conv_fwd'"),
+        ("op: gemm", "op: grouped_gem", "did you mean 'grouped_gemm'"),
+        ("compv3", "comp_tdm_ra_s3r2", "CK has the pipeline 'comp_tdm_ra_s3r2'"),
+        ("compv3", "comp_async_eight_waves", "CK has the pipeline"),
+        ("compv3", "comp_tmd", "did you mean 'comp_tdm'"),
+        ("fp16", "tf32", "CK has the dtype 'tf32'"),
+    ],
+)
+def test_what_tileconf_lacks_is_not_taken_for_a_typo(old, new, message, tmp_path):
+    row = "{dtype: fp16, layout: rcr, tile: 64x64x64, warps: 2x2x1, warp_tile: 32x32x16, pipeline: compv3}"
+    (tmp_path / "t.yaml").write_text(
+        f"tileconf: 1\nop: gemm\ntargets: gfx942\nrows: [{row}]".replace(old, new)
+    )
+    assert message in cli("check", tmp_path / "t.yaml").said

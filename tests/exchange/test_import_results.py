@@ -62,6 +62,10 @@ def test_the_list_of_best_kernels(tmp_path):
     assert tiles(run_import(tmp_path, sample("best_kernels.txt"), *GFX942))[:2] == ["64x64x64", "128x128x64"]
 
 
+def test_a_damaged_list_of_best_kernels_is_not_taken_for_names(tmp_path):
+    assert run_import(tmp_path, sample("best_kernels.txt").replace(",", ";"), *GFX942).code == 1
+
+
 def test_a_benchmarks_log(tmp_path):
     log = sample("tile_engine.json").replace('{\n "name"', '*****\nCurrent kernel performance is: {\n "name"')
     assert run_import(tmp_path, log, *GFX942).body == WINNERS
@@ -75,6 +79,8 @@ SAVED_AS = {
     "semicolons and decimal commas": european,
     "quoted decimal commas": lambda text: re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', text),
     "grouped thousands": lambda text: european(text).replace(";1024", ";1.024").replace(";4096", ";4 096"),
+    "exponents": lambda text: text.replace(",1024", ",1.024E+03"),
+    "a Markdown table": lambda text: re.sub(r"\n", "\n---|---\n", text.replace(",", " | "), count=1),
     "whole numbers with decimals": lambda text: text.replace(",1024", ",1024.00"),
     "tabs in UTF-16": lambda text: text.replace(",", "\t").encode("utf-16"),
     "a BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -117,7 +123,7 @@ def test_the_other_cells_settle_what_a_comma_means(slow, fast, tmp_path):
         ((128, 128, 128, 9, 5, False, 1), "failed-run]: the benchmark marks the result as wrong"),
         ((128, 128, 128, -1, 5, True, 1), "failed-run]: the run has no positive"),
         ((128, 128, 128, "inf", 5, True, 1), "failed-run]: the run has no positive"),
-        ((128, 128, 128, 9, 5, True, 4), "other-launch]: timed with split_k 4"),
+        ((128, 128, 128, 9, 5, True, 4), "illegal]: the kernel cannot run m=128, n=128, k=128"),
         ((128, 136, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=128, n=136, k=128: n=136 is not"),
         ((65536, 65536, 128, 9, 5, True, 1), "illegal]: the kernel cannot run m=65536"),
         ((128, 128, 128, "#DIV/0!", 5, True, 1), "unreadable]: the timing '#DIV/0!'"),

@@ -136,12 +136,23 @@ def integer(low: int, high: int, expected: str = "") -> Reader[int]:
     return Reader(read, lambda: {"type": "integer", "minimum": low, "maximum": high})
 
 
-def choice(what: str, values: Mapping[str, T], synonyms: Mapping[str, T] | None = None) -> Reader[T]:
+def choice(
+    what: str,
+    values: Mapping[str, T],
+    synonyms: Mapping[str, T] | None = None,
+    is_upstream: Callable[[str], object] | None = None,
+) -> Reader[T]:
+    """`is_upstream` tells the words that CK has and tileconf lacks from typos."""
     spellings = {**values, **(synonyms or {})}
 
     def read(value: object) -> T:
         word = as_text(value, listing(values))
         if word.lower() not in spellings:
+            if is_upstream and is_upstream(word.lower()):
+                known = listing(values, "and")
+                raise Invalid(
+                    f"CK has the {what} {quoted(word)}, but tileconf has no rules for it; it has {known}"
+                )
             raise Invalid(unknown(what, word, values))
         return spellings[word.lower()]
 
@@ -157,8 +168,13 @@ def choice(what: str, values: Mapping[str, T], synonyms: Mapping[str, T] | None 
     return Reader(read, schema)
 
 
-def member(what: str, enum: Iterable[E], synonyms: Mapping[str, E] | None = None) -> Reader[E]:
-    return choice(what, {item.value: item for item in enum}, synonyms)
+def member(
+    what: str,
+    enum: Iterable[E],
+    synonyms: Mapping[str, E] | None = None,
+    is_upstream: Callable[[str], object] | None = None,
+) -> Reader[E]:
+    return choice(what, {item.value: item for item in enum}, synonyms, is_upstream)
 
 
 def one_or_more(item: Reader[T]) -> Reader[tuple[T, ...]]:

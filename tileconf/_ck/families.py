@@ -11,6 +11,11 @@ QUANTISED = "quantised (block-scale) GEMM"
 MULTI_D = "multi-D GEMM"
 BATCHED = "batched GEMM"
 
+# What Tile Engine calls its ops, in a sweep's `variant` and in the folder above `configs`.
+PLAIN_VARIANTS = ("standard", "universal", "gemm", "gemm_universal", "stream_k", "streamk", "gemm_streamk")
+SCALED_OPS = {"mx", "mx_gemm", "mxgemm", "gemm_mx"}
+OP_FOLDER = r"[a-z_]*(gemm|grouped_conv|flatmm|contraction)[a-z_]*"
+
 # The first match holds.
 _PATTERNS = {
     "AITER's assembly kernels": r"^_zn\d+aiter|^aiter::|^f4gemm_|_asm(_|$)",
@@ -23,11 +28,11 @@ _PATTERNS = {
     "AITER's legacy CK (XDL) row-wise quantised GEMM": r"^a\d+w\d+_",
     "mixture-of-experts GEMM": r"(^|_)f?moe",
     "FMHA backward's companions, which need no row": r"^fmha_bwd_(dot_do_o|convert_dq|api)",
-    "forward attention (FMHA forward)": r"^fmha_(?!bwd)|^hstu",
+    "forward attention (FMHA forward)": r"^fmha_(f(or)?w|batch|paged|append|split|v3)|^hstu",
     CONVOLUTION: r"(^|_|grouped)conv(_|\d|olution|fwd|bwd|$)",
-    "MX (microscaled) GEMM, op mx_gemm": r"(^|_)(mx_?gemm|gemm_mx|mx_flatmm)",
+    "another MX (microscaled) GEMM": r"(^|_)(mx_?gemm|gemm_mx|mx_flatmm)",
     QUANTISED: r"quant|block_?scale",
-    "grouped GEMM, op grouped_gemm or CK Tile's own": r"(^|_|device)grouped",
+    "grouped GEMM of CK Tile (tileconf has classic CK's)": r"(^|_|device)grouped",
     PRESHUFFLE: r"preshuffle|flatmm",
     "multi-ABD GEMM": r"multi_?abd",
     MULTI_D: r"multi_?d(_|$)",
@@ -35,8 +40,13 @@ _PATTERNS = {
     BATCHED: r"(^|_)batched",
     "decode GEMM": r"gemm_decode",
     "pooling": r"^pool(ing|\dd)",
+    "a kernel that is no GEMM": r"^(add_)?(layer|rms)norm|^(smoothquant|topk|softmax|reduce)",
     "legacy CK GEMM": r"^device_?gemm",
 }
+
+_OTHER_PIPELINES = (
+    r"comp_tdm_(ra(_s[0-9]+r[0-9]+)?|v4|scheduled)|comp_async_(eight_waves|v2)|wavelet|weight_preshuffle"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -45,5 +55,14 @@ def family_of(word: str) -> str | None:
     return next((name for name, pattern in _PATTERNS.items() if re.search(pattern, word[:300].lower())), None)
 
 
+def lacks_pipeline(word: str) -> bool:
+    """Whether this is a GEMM pipeline of CK's that tileconf has no rules for, and so no typo."""
+    return bool(re.fullmatch(_OTHER_PIPELINES, word))
+
+
+def lacks_dtype(word: str) -> bool:
+    return word.removesuffix("_t") in ("tf32", "xf32", "pk_int4", "int4", "i4", "fp64", "f64", "double")
+
+
 def foreign(family: str) -> LeftOut:
-    return LeftOut(Fate.OTHER_FAMILY, f"{family}: not CK Tile universal GEMM or FMHA backward")
+    return LeftOut(Fate.OTHER_FAMILY, f"{family}: tileconf has no rules for this family")

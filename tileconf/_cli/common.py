@@ -10,10 +10,11 @@ from typing import Any
 from tileconf._api import Tables, check
 from tileconf._base.diagnostics import UsageError, listing
 from tileconf._base.readers import Invalid, Reader, one_or_more
+from tileconf._base.vocabulary import DataType
 from tileconf._ck.revisions import DECLARED
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.discover import DEFAULT_FOLDER, load_files
-from tileconf._ops.fields import DTYPE, TARGETS
+from tileconf._ops.fields import TARGETS, dtype_reader
 from tileconf._ops.registry import OP_NAMES, find_op
 
 EXIT_FAULT = 1
@@ -45,7 +46,7 @@ def add_key_flags(parser: ArgumentParser, meaning: str) -> None:
 def key_flags(arguments: Namespace) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The values of --dtype and --layout."""
     layout = next(filter(None, (find_op(name).fields.readers().get("layout") for name in OP_NAMES)))
-    dtypes = list_flag("dtype", one_or_more(DTYPE), arguments.dtype)
+    dtypes = list_flag("dtype", one_or_more(dtype_reader(list(DataType))), arguments.dtype)
     return tuple(map(str, dtypes)), tuple(map(str, list_flag("layout", layout, arguments.layout)))
 
 

@@ -68,10 +68,10 @@ def run(arguments: Namespace) -> int:
 def _select(
     kernels: Iterable[Kernel], form: str, dtypes: tuple[str, ...], layouts: tuple[str, ...]
 ) -> dict[Key, list[Any]]:
-    """The kernels that the format can state. Warns of the others."""
+    """The kernels that the format can state. Warns of the others, and of those that will not be built."""
     exporter = _EXPORTERS[_OPS[form]]
     configs: dict[Key, dict[Any, None]] = {}
-    left_out: dict[tuple[str, str], list[Kernel]] = {}
+    warned: dict[tuple[str, str, str], list[Kernel]] = {}
     for kernel in kernels:
         config = kernel._op.canonical(kernel._config)
         if kernel.op != _OPS[form]:
@@ -81,13 +81,15 @@ def _select(
         else:
             reason = exporter.obstacle(config, form) if kernel.legal else "the rules refuse it"
         if reason:
-            left_out.setdefault((kernel.file, reason), []).append(kernel)
-        else:
-            configs.setdefault(Key(kernel.target, kernel.dtype, str(config.layout)), {})[config] = None
-    for (file, reason), some in left_out.items():
+            warned.setdefault((kernel.file, "not-exported", f"left out: {reason}"), []).append(kernel)
+            continue
+        configs.setdefault(Key(kernel.target, kernel.dtype, str(config.layout)), {})[config] = None
+        if caveat := exporter.caveat(config):
+            warned.setdefault((kernel.file, "not-built", f"written, but {caveat}"), []).append(kernel)
+    for (file, code, reason), some in warned.items():
         lines = list(dict.fromkeys(str(kernel._row.span.line) for kernel in some))
         where = f" (lines {', '.join(lines)})" if len(lines) > 1 else ""
-        message = f"{counted(len(some), 'kernel')} left out: {reason}{where}"
+        message = f"{counted(len(some), 'kernel')} {reason}{where}"
         place = f"{file}:{lines[0]}:{some[0]._row.span.column}"
-        print(f"{place}: warning[not-exported]: {message}", file=sys.stderr)
+        print(f"{place}: warning[{code}]: {message}", file=sys.stderr)
     return {key: list(each) for key, each in configs.items()}

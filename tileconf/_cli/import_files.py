@@ -17,6 +17,7 @@ from tileconf._ops.registry import OP_NAMES
 
 # More would bury what was left out. They are counted, and `check` prints them.
 _MOST_WARNINGS_SHOWN = 5
+_MARKS = {"point": ".", "comma": ","}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,6 +38,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="the table's name (default: the op)")
     parser.add_argument("--ck", metavar="REVISION|DIR", help="judge for this CK, and say so in the table")
     common.add_facts_argument(parser)
+    parser.add_argument(
+        "--ranges", action="store_true", help="write ranges of M in place of the timed shapes"
+    )
+    parser.add_argument("--decimal-mark", choices=_MARKS, help="of the timings, where they leave it open")
+    parser.add_argument(
+        "--ignore-columns", action="append", metavar="LIST", help="headings that are not to be read"
+    )
     parser.add_argument("--strict", action="store_true", help="write nothing if anything would be left out")
     parser.add_argument("--force", action="store_true", help="replace OUT.yaml")
 
@@ -48,6 +56,9 @@ def run(arguments: Namespace) -> int:
         op=arguments.op or "",
         name=common.list_flag("name", NAME, arguments.name and [arguments.name]) or "",
         ck=revision_from(arguments.ck or None, arguments.ck_facts),
+        as_ranges=arguments.ranges,
+        decimal_mark=_MARKS.get(arguments.decimal_mark, ""),
+        ignored_columns=tuple(name for names in arguments.ignore_columns or () for name in names.split(",")),
     )
     paths = {os.path.realpath(path): path for path in arguments.files}
     out = None if arguments.output in (None, "-") else Path(arguments.output)

@@ -3,57 +3,81 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import quoted
 from tileconf._base.importing import json_text
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import BadSource, Place, Source
+from tileconf._exchange.columns import TIMES, Record, column_of, plain
 from tileconf._exchange.json_records import cells_of
-from tileconf._exchange.records import Record, column_of
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 100
+_RULE = re.compile(r"(:?-{3,}:?)?")  # under the header of a Markdown table
+
+
+Recogniser = Callable[[list[str]], bool]  # whether these cells are a header
 
 
 class Header(NamedTuple):
     line: int  # from 0
     delimiter: str
+    recognises: Recogniser
 
 
-def find_header(source: Source) -> Header | None:
-    """The first line with a column of names and another known one; else the first with the names alone."""
+def heads_kernels(cells: list[str]) -> bool:
+    """`Name` among other text may be part of a title."""
+    known = _known(cells)
+    is_plain = len(known) > 1 or all(re.fullmatch(r"[^\W\d]\w*", cell) for cell in cells)
+    return known >= {"m", "n", "k"} or (is_plain and bool(known & {"name", "aiter_id"}))
+
+
+def _known(cells: list[str]) -> set[str | None]:
+    return set(map(column_of, cells)) - {None}
+
+
+def find_header(source: Source, recognises: Recogniser = heads_kernels) -> Header | None:
+    """The first such line with several known columns; else the first with several cells; else the first."""
     headers = []
     for number, line in enumerate(source.text.split("\n", _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]):
-        columns = {each: _columns(next(_reader(line[:10_000], each), [])) for each in _DELIMITERS}
-        delimiter = max(columns, key=lambda each: len(set(columns[each]) - {None}))
-        if _is_header(columns[delimiter]):
-            headers.append((len(columns[delimiter]) == 1, Header(number, delimiter)))
-    return min(headers)[1] if headers else None
+        for delimiter in _DELIMITERS:
+            cells = [cell.strip() for cell in next(_reader(line[:10_000], delimiter), [])]
+            if cells and recognises(cells):
+                headers.append(((len(_known(cells)) < 2, len(cells) < 2, number, -len(cells)), delimiter))
+    if not headers:
+        return None
+    (_, _, number, _), delimiter = min(headers)
+    return Header(number, delimiter, recognises)
 
 
 def records_in(source: Source, header: Header, ledger: Ledger) -> Iterator[Record]:
     for number, title in enumerate(source.text.split("\n", header.line)[:-1], 1):
         if re.match(r"[^#]*[0-9]x[0-9]+_", title, re.IGNORECASE):
             ledger.record(Place(source.path, number), Fate.UNREADABLE, "a kernel stands above the header")
-    columns: list[str | None] = []
+    headings: list[str] = []
     for place, cells in _rows(source, header):
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or (headings and cells[0].startswith("#")) or all(map(_RULE.fullmatch, cells)):
             continue
-        # Files that were joined have a header each.
-        if any(column_of(cell) in ("name", "aiter_id") for cell in cells) and _is_header(_columns(cells)):
-            columns = _columns(cells)
-            _refuse_twins(place, cells, columns)
+        # Files that were joined have a header each, and a header has no number.
+        if not headings or (not any(map(str.isdecimal, cells)) and header.recognises(cells)):
+            _refuse_twins(place, cells)
+            headings = [cell and cell + " " * cells[:at].count(cell) for at, cell in enumerate(cells)]
             width = max(at for at, cell in enumerate(cells, 1) if cell)
-        elif not columns or any(cells[width:]) or any(columns[len(cells) :]):
-            hint = "; with decimal commas, quote the numbers or use semicolons" * (len(cells) > len(columns))
-            message = f"the row has {len(cells)} cells, and the header {len(columns)}{hint}"
+        elif any(cells[width:]) or any(map(column_of, headings[len(cells) :])):
+            hint = "; with decimal commas, quote the numbers or use semicolons" * (len(cells) > len(headings))
+            message = f"the row has {len(cells)} cells, and the header {len(headings)}{hint}"
             ledger.record(place, Fate.UNREADABLE, message)
         else:
-            named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+            named = {
+                heading or f"column {at}": cell
+                for at, (heading, cell) in enumerate(zip_longest(headings, cells, fillvalue=""), 1)
+                if heading or cell
+            }
             try:
-                yield Record(place, named | _nested(named, "problem") | _nested(named, "perf_result"))
+                yield Record(place, _with_nested(named))
             except BadSource as error:
                 ledger.record(place, Fate.UNREADABLE, f"in a cell: {error}")
 
@@ -77,25 +101,18 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[Place, list[str]]]:
         raise BadSource(Place(source.path, line), f"not valid CSV: {error}", "syntax") from None
 
 
-def _columns(cells: list[str]) -> list[str | None]:
-    return [column_of(cell) for cell in cells]
-
-
-def _is_header(columns: list[str | None]) -> bool:
-    """`Name` among unknown words may be part of a title."""
-    known = set(columns) - {None}
-    return bool(known & {"name", "aiter_id"}) and (len(known) > 1 or len(columns) == 1)
-
-
-def _refuse_twins(place: Place, cells: list[str], columns: list[str | None]) -> None:
+def _refuse_twins(place: Place, cells: list[str]) -> None:
+    columns = list(map(column_of, cells))
     for at, column in enumerate(columns):
-        if column in ("name", "m", "n", "k", "ms", "us", "tflops") and (first := columns.index(column)) < at:
+        if column in ("name", "m", "n", "k", *TIMES) and (first := columns.index(column)) < at:
             message = f"the columns {quoted(cells[first])} and {quoted(cells[at])} mean the same; remove one"
             raise BadSource(place, message)
 
 
-def _nested(cells: dict[str, str], column: str) -> dict[str, str]:
+def _with_nested(cells: dict[str, str]) -> dict[str, str]:
     """Tile Engine's sweep driver writes a Python dict into one cell."""
-    if not cells.get(column, "").startswith("{"):
-        return {}
-    return cells_of(next(json_text.documents(Source(column, cells[column]))))
+    for heading in [
+        each for each in cells if plain(each) in ("problem", "perfresult") and cells[each][:1] == "{"
+    ]:
+        cells |= cells_of(next(json_text.documents(Source(heading, cells.pop(heading)))))
+    return cells

@@ -20,7 +20,6 @@ from tileconf._ops.registry import OP_NAMES, find_op
 
 _POOL, _TIMED, _ORDERED = "sweeps or kernel names", "benchmark results", "tile tables"
 _KINDS = {"name": _POOL, "sweep": _POOL, "run": _TIMED, "tier": _ORDERED}
-_ROW_MAKERS = {_POOL: pool_rows, _TIMED: dispatch_rows, _ORDERED: ordered_rows}
 
 
 class Imported(NamedTuple):
@@ -47,7 +46,13 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
     entries = list(_of_op(entries, op, options, ledger))
     kind = _one_kind(entries)
     kernels = (entry for entry in entries if entry.kind != "sweep")
-    rows = _ROW_MAKERS[kind](kernels, Judge(find_op(op), options.ck), ledger)
+    if options.as_ranges and entries and kind != _TIMED:
+        raise UsageError(f"--ranges is for {_TIMED}, and {entries[0].place.file} holds {kind}")
+    judge = Judge(find_op(op), options.ck)
+    if kind == _TIMED:
+        rows = dispatch_rows(kernels, judge, ledger, as_ranges=options.as_ranges)
+    else:
+        rows = (pool_rows if kind == _POOL else ordered_rows)(kernels, judge, ledger)
     sweeps = list(_with_survivors((entry for entry in entries if entry.kind == "sweep"), options, ledger))
     if not rows and not sweeps:
         return Imported(ledger, [])
@@ -72,7 +77,9 @@ def _of_op(entries: Iterable[Entry], op: str, options: Options, ledger: Ledger) 
             yield entry
         else:
             said = {key: (entry.fields[key],) for key in ("dtype", "layout") if key in entry.fields}
-            targets = options.complete(entry.place, ledger, targets=entry.targets, **said)["targets"]
+            targets = options.complete(find_op(op), entry.place, ledger, targets=entry.targets, **said)[
+                "targets"
+            ]
             yield entry._replace(targets=targets)
 
 

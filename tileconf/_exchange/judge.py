@@ -1,6 +1,6 @@
 """Runs an op's rules on imported kernels, once for each distinct one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class Verdict(NamedTuple):
     fault: str  # empty if the kernel is legal
     revisions: list[Any]  # its config, in each CK revision that it is held to
     kernel: Any = None  # equal for two spellings of one legal kernel
+    compiled: Any = None  # and this also for two splits of K
 
 
 class Judge:
@@ -50,6 +51,16 @@ class Judge:
         """The problems that a legal kernel takes under these bounds."""
         return reduce(intersection, (self.op.reach(config, when) for config in verdict.revisions))
 
+    def obstacle(self, verdict: Verdict, shape: Mapping[str, int]) -> str:
+        """Why a legal kernel cannot run the shape, if it cannot."""
+        problem = self.importer.problem(shape)
+        faults = (self.op.lookup.obstacle(config, problem) for config in verdict.revisions)
+        return next((fault.message for fault in faults if fault), "")
+
+    def m_step(self, verdict: Verdict) -> int:
+        """What M must be a multiple of."""
+        return self.reach(verdict, {})[self.op.axes.index("m")].step
+
     def _judge(self, fields: Spelled, target: GpuTarget) -> Verdict:
         try:
             (config,) = self.op.configs(self.importer.read(fields), target)
@@ -59,7 +70,8 @@ class Judge:
         revisions = judge.revisions_of(self.op, config, self.ck)
         errors = [each for each in judge.findings(self.op, revisions, frozenset()) if not each.rule.warning]
         if not errors:
-            return Verdict("", revisions, self.op.canonical(revisions[0]))
+            kernel = self.op.canonical(revisions[0])
+            return Verdict("", revisions, kernel, self.op.compiled(kernel))
         fault = f"on {target} it breaks {errors[0].rule.code}: {errors[0].fault.message}"
         if others := {each.ck for each in revisions} - {each.revision for each in errors}:
             fault += f" (in CK {errors[0].revision} only; --ck {others.pop()} keeps it)"

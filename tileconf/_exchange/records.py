@@ -1,173 +1,191 @@
-"""Reads one row of a CSV or JSON file: its kernel's name, and the columns that give its shape and timing."""
+"""Reads the rows of a CSV or JSON file: each one's kernel, and the columns that give its shape and timing."""
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
-from tileconf._base.importing.source import Place
+from tileconf._base.importing.source import BadSource, Place
 from tileconf._base.readers import Invalid
+from tileconf._base.spelling import Spelled
 from tileconf._ck import families
-from tileconf._exchange import numerals
-from tileconf._exchange.names import read_name
-from tileconf._ops.fields import DTYPE, TARGETS
-from tileconf._ops.importer import Entry, Timing
+from tileconf._exchange import named_columns, numerals
+from tileconf._exchange.columns import TIMES, Record, by_column, column_of, is_true, plain
+from tileconf._exchange.names import holds_name, read_name
+from tileconf._exchange.outcomes import Outcomes
+from tileconf._ops.importer import Entry, Options, Timing
 from tileconf._ops.registry import find_op
-from tileconf._ops.tile_engine_names import spell_types
 
-# Each column's headings, less case and punctuation.
-_HEADINGS = {
-    "name": "name kernel kernelname",
-    "target": "devicename gfx arch gfxarch gputarget gputargets target architecture gpuarch",
-    "ms": "latencyms timems avgtimems ms latency",
-    "us": "us latencyus timeus",
-    "tflops": "tflops tflopstflops",
-    "split_k": "splitk kbatch",
-    "batch": "batch batchcount b",
-    "budget": "budgetpct",
-    "cu_count": "cunum cucount",
-    "sparsity": "structuredsparsity",
-    "non_zero": "nonzero",
-    "verified": "verified isvalid ok",
-    "library": "libtype",
-    **{name: name for name in ("m", "n", "k", "error", "status", "problem")},
-    **{f"{kind}_{operand}": f"{kind}{operand}" for kind in ("dtype", "layout") for operand in "abc"},
-    "perf_result": "perfresult",
-    "aiter_id": "kernelid solidx kernelname1",
-}
-_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
-_TIMES = ("ms", "us", "tflops")
-_NO_VALUE = ("", "-", "n/a", "#n/a", "na", "nan", "-nan", "inf", "-inf", "infinity", "none", "null")
-# Spreadsheets save a boolean in their own language.
-_TRUE = ("true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
-_FALSE = ("false", "0", "no", "falsch", "faux", "falso", "onwaar")
 _LIBRARIES = {"asm": "assembly", "hipblaslt": "hipBLASLt", "triton": "Triton", "rocblas": "rocBLAS"}
+_LARGEST_EXPONENT = 16
 
 
-class Record(NamedTuple):
-    place: Place
-    cells: Mapping[str, str]  # by column
-
-
-@lru_cache(maxsize=1024)
-def column_of(heading: str) -> str | None:
-    return _COLUMNS.get(re.sub("[^a-z0-9]", "", heading.lower().replace("\u03bc", "u")))
-
-
-def entries_of(records: list[Record], ledger: Ledger) -> Iterator[Entry]:
-    times = (record.cells[column] for record in records for column in _TIMES if column in record.cells)
-    mark = numerals.decimal_mark(times)
-    timed = any(column in record.cells for record in records for column in _TIMES)
-    if not timed and (shaped := next((record for record in records if "m" in record.cells), None)):
-        message = (
-            "the rows have shapes but no column tflops, latency_ms or us, so only the names are imported"
-        )
-        ledger.warn(shaped.place, "no-timings", message)
+def entries_of(
+    records: Sequence[Record], options: Options, ledger: Ledger, delimiter: str = ","
+) -> Iterator[Entry]:
+    table = _Table(records, options, ledger, delimiter)
     for record in records:
         try:
-            yield _entry(record, mark, timed=timed)
+            yield table.entry(record)
         except Invalid as reason:
             ledger.refuse(record.place, reason)
 
 
-def _entry(record: Record, mark: str, *, timed: bool) -> Entry:
-    cells = {column: text for column, text in record.cells.items() if text.lower() not in _NO_VALUE}
+class _Table:
+    """What a cell means can depend on the other cells of its column."""
+
+    def __init__(self, records: Sequence[Record], options: Options, ledger: Ledger, delimiter: str) -> None:
+        values: dict[str, dict[str, Place]] = {}  # each heading's distinct cells, and where each first stands
+        for place, cells in records:
+            for heading, cell in cells.items():
+                values.setdefault(heading, {}).setdefault(cell, place)
+        for heading in [
+            heading for heading in values if plain(heading) in map(plain, options.ignored_columns)
+        ]:
+            del values[heading]
+        self.columns = {heading: column for heading in values if (column := column_of(heading))}
+        if "name" not in self.columns.values():
+            named = [heading for heading in values if any(map(holds_name, values[heading]))]
+            if len(named) > 1:
+                message = (
+                    f"{listing(map(quoted, named), 'and')} name kernels; call the one that was timed kernel"
+                )
+                raise BadSource(records[0].place, message)
+            if not named and records and "aiter_id" not in self.columns.values():
+                message = "no column names a kernel; `lookup --problems` reads a file that has only shapes"
+                raise BadSource(records[0].place, message, "unknown-format")
+            self.columns |= dict.fromkeys(named, "name")
+        cells_of = {column: values[heading] for heading, column in self.columns.items()}
+        self.is_timed = not cells_of.keys().isdisjoint(TIMES)
+        if not self.is_timed and "m" in cells_of:
+            message = (
+                "the rows have shapes but no column tflops, latency_ms or us, so only the names are imported"
+            )
+            ledger.warn(min(cells_of["m"].values()), "no-timings", message)
+        times = {heading: values[heading] for heading, column in self.columns.items() if column in TIMES}
+        self.mark = options.decimal_mark or _decimal_mark(times, delimiter)
+        self.splits_by_exponent = "aiter_id" in cells_of
+        if not self.splits_by_exponent and cells_of.get("split_k", {}).keys() >= {"0", "1"}:
+            message = "split_k has both 0 and 1, so it may be a count or an exponent; write counts from 1"
+            raise BadSource(cells_of["split_k"]["0"], message)
+        others = {heading: cells for heading, cells in values.items() if heading not in self.columns}
+        self.outcomes = Outcomes(others, is_timed=self.is_timed)
+        for heading in self.outcomes.in_doubt:
+            message = (
+                f"the column {quoted(heading)} may say which runs passed, or which failed; if so, call it "
+                "passed or failed, and if not, give it to --ignore-columns"
+            )
+            raise BadSource(min(others[heading].values()), message)
+        if ignored := [heading for heading in others if heading not in self.outcomes.headings]:
+            ledger.note(
+                records[0].place, "ignored-columns", f"ignored {listing(map(quoted, ignored), 'and')}"
+            )
+        self._kernels: dict[tuple[str | None, ...], Spelled] = {}
+
+    def entry(self, record: Record) -> Entry:
+        cells = by_column(record.cells, self.columns)
+        entry = _named(record.place, cells)
+        op = find_op(entry.op)
+        targets, product = self.outcomes.gpu(record.cells)
+        if entry.targets and targets and not {*entry.targets} >= {*targets}:
+            raise LeftOut(
+                Fate.CONFLICT, f"the GPU is {targets[0]}, but the name says {listing(entry.targets)}"
+            )
+        if self.is_timed and not op.importer.ranks_timings:
+            raise LeftOut(Fate.OTHER_FAMILY, f"{entry.op}: only the timings of GEMM kernels can be ranked")
+        if is_true(cells.get("sparsity", "0"), "structured_sparsity"):
+            raise families.foreign("structured-sparsity GEMM")
+        if op.importer.ranks_timings and numerals.whole_number(cells.get("batch", "1"), "the batch") > 1:
+            raise families.foreign(families.BATCHED)
+        if "split_k" in cells:
+            cells["split_k"] = self._split(cells["split_k"])
+        if (key := tuple(map(cells.get, ("name", *named_columns.COLUMNS)))) not in self._kernels:
+            self._kernels[key] = named_columns.with_columns(op, entry.fields, cells)
+        entry = entry._replace(fields=self._kernels[key], targets=targets or entry.targets)
+        failure = self.outcomes.failure(record.cells)
+        if self.is_timed:
+            sizes = self._sizes(cells)
+            if sizes.get("groups", 1) > 1 and "groups" not in op.conditions:
+                raise LeftOut(
+                    Fate.CONFLICT, f"timed on {sizes['groups']} groups, but the kernel is a {entry.op}"
+                )
+            shape = {name: sizes[name] for name in op.conditions if name in sizes}
+            return entry._replace(
+                timing=self._timing(cells, shape, failure)._replace(product=product), kind="run"
+            )
+        if failure:
+            raise LeftOut(Fate.FAILED, failure)
+        return entry
+
+    def _split(self, cell: str) -> str:
+        if numerals.any_number(cell) == 0:
+            return "1"
+        if not self.splits_by_exponent:
+            return cell
+        if (exponent := numerals.whole_number(cell, "splitK")) > _LARGEST_EXPONENT:
+            raise Invalid(f"splitK is {exponent}, and AITER writes it as an exponent of 2")
+        return str(2**exponent)
+
+    def _sizes(self, cells: Mapping[str, str]) -> dict[str, int]:
+        sizes = {}
+        if "group_m" in cells:
+            groups = re.split(r"[\s,;]+", cells["group_m"].strip("[]() "))
+            ms = [0 if each == "0" else numerals.whole_number(each, "group_m") for each in groups]
+            sizes = {"m": numerals.whole_number(str(sum(ms)), "the sum of group_m"), "groups": len(ms)}
+        _required({**cells, **dict.fromkeys(sizes, "")}, "mnk")
+        for key in filter(cells.__contains__, ("m", "n", "k", "groups", "cu_count")):
+            if sizes.setdefault(key, size := numerals.whole_number(cells[key], key, self.mark)) != size:
+                raise LeftOut(Fate.CONFLICT, f"{key} is {size}, but group_m gives {sizes[key]}")
+        return sizes
+
+    def _timing(self, cells: Mapping[str, str], shape: Mapping[str, int], failure: str) -> Timing:
+        values = {}
+        for column in TIMES:
+            if (value := numerals.number(_less_unit(cells.get(column, "0"), column), self.mark)) is None:
+                raise Invalid(
+                    f"the timing {quoted(cells[column])} is no number with the decimal mark '{self.mark}'"
+                )
+            values[column] = value
+        milliseconds = values["ms"] or values["us"] / 1000
+        # Either may have been rounded to zero.
+        gigaflop = 2e-9 * shape["m"] * shape["n"] * shape["k"]
+        tflops = values["tflops"] or (gigaflop / milliseconds if milliseconds else 0)
+        is_timed = 0 < tflops < math.inf and 0 <= milliseconds < math.inf
+        budget = numerals.whole_number(cells.get("budget", "100"), "budget_pct")
+        failure = failure or ("" if is_timed else "the run has no positive, finite timing")
+        return Timing(tuple(shape.items()), tflops, milliseconds, budget, failure)
+
+
+def _less_unit(cell: str, column: str) -> str:
+    return cell.lower().replace("\u03bc", "u").removesuffix(column).strip()
+
+
+def _decimal_mark(times: Mapping[str, Mapping[str, Place]], delimiter: str) -> str:
+    cells = {
+        _less_unit(cell, column_of(heading) or ""): place
+        for heading in times
+        for cell, place in times[heading].items()
+    }
+    mark, doubtful = numerals.decimal_mark(cells, delimiter)
+    if doubtful:
+        readings = listing(f"{numerals.number(doubtful, each):g}" for each in ".,")
+        message = f"the timing {quoted(doubtful)} is ambiguous: it may be {readings}"
+        raise BadSource(cells[doubtful], f"{message}; give --decimal-mark point or comma")
+    return mark
+
+
+def _named(place: Place, cells: Mapping[str, str]) -> Entry:
     try:
-        entry = Entry(record.place, *read_name(_required(cells, ["name"])[0]))
+        _required(cells, ["name"])
+        return Entry(place, *read_name(cells["name"]))
     except Invalid as reason:
         if isinstance(reason, LeftOut) or not cells.keys() & {"library", "aiter_id"}:
             raise
         library = cells.get("library", "tuned").lower()
         raise families.foreign(f"AITER's {_LIBRARIES.get(library, quoted(library)[1:-1])} kernels") from None
-    if "gfx" in cells.get("target", "").lower():  # A product's name leaves the target to --targets.
-        entry = entry._replace(targets=TARGETS.read(cells["target"]))
-    if not find_op(entry.op).importer.ranks_timings:
-        if timed:
-            message = f"{entry.op}: only the timings of plain GEMM kernels can be ranked"
-            raise LeftOut(Fate.OTHER_FAMILY, message)
-        return entry
-    if _is_true(cells.get("sparsity", "0"), "structured_sparsity"):
-        raise families.foreign("structured-sparsity GEMM")
-    if numerals.whole_number(cells.get("batch", "1"), "the batch") > 1:
-        raise families.foreign(families.BATCHED)
-    entry = _with_columns(entry, cells)
-    return entry._replace(timing=_timing(cells, mark), kind="run") if timed else entry
 
 
-def _required(cells: Mapping[str, str], columns: Iterable[str]) -> list[str]:
+def _required(cells: Mapping[str, str], columns: Iterable[str]) -> None:
     if missing := [column for column in columns if column not in cells]:
         raise Invalid(f"the row has no {listing(missing)}")
-    return [cells[column] for column in columns]
-
-
-def _is_true(cell: str, what: str) -> bool:
-    word = re.sub(r"[.,]0+$", "", cell.lower())
-    if word not in (*_TRUE, *_FALSE):
-        raise Invalid(f"{what} is {quoted(cell)}; expected true or false")
-    return word in _TRUE
-
-
-def _with_columns(entry: Entry, cells: Mapping[str, str]) -> Entry:
-    """The name holds over the columns, but need not give the type of C."""
-    dtype = entry.fields["dtype"]
-    types = dtype if isinstance(dtype, dict) else {"a": dtype, "b": dtype}
-    for operand, letter in zip("abc", entry.fields["layout"], strict=True):
-        layout, written = cells.get(f"layout_{operand}"), cells.get(f"dtype_{operand}")
-        if layout and layout[0].lower() != letter:
-            message = f"layout_{operand} is {quoted(layout)}, but the name says {entry.fields['layout']}"
-            raise LeftOut(Fate.CONFLICT, message)
-        if written and operand in types and DTYPE.read(written) != types[operand]:
-            message = f"dtype_{operand} is {quoted(written)}, but the name says {types[operand]}"
-            raise LeftOut(Fate.CONFLICT, message)
-    if "dtype_c" not in cells:
-        return entry
-    dtype = spell_types(types["a"], types["b"], cells["dtype_c"])
-    return entry._replace(fields={**entry.fields, "dtype": dtype})
-
-
-def _timing(cells: Mapping[str, str], mark: str) -> Timing:
-    _required(cells, "mnk")
-    shape = {
-        key: numerals.whole_number(cells[key], key, mark)
-        for key in ("m", "n", "k", "cu_count")
-        if key in cells
-    }
-    values = {}
-    for column in _TIMES:
-        text = cells.get(column, "0").lower().replace("\u03bc", "u").removesuffix(column).strip()
-        if (value := numerals.number(text, mark)) is None:
-            raise Invalid(f"the timing {quoted(cells[column])} is no number with the decimal mark '{mark}'")
-        values[column] = value
-    milliseconds = values["ms"] or values["us"] / 1000
-    # Either may have been rounded to zero.
-    gigaflop = 2e-9 * shape["m"] * shape["n"] * shape["k"]
-    tflops = values["tflops"] or (gigaflop / milliseconds if milliseconds else 0)
-    is_timed = 0 < tflops < math.inf and 0 <= milliseconds < math.inf
-    return Timing(
-        tuple(shape.items()),
-        tflops,
-        milliseconds,
-        # AITER's column counts from 0.
-        1 if cells.get("split_k", "0") == "0" else numerals.whole_number(cells["split_k"], "split_k"),
-        numerals.whole_number(cells.get("budget", "100"), "budget_pct"),
-        _failure(cells) or ("" if is_timed else "the run has no positive, finite timing"),
-    )
-
-
-def _failure(cells: Mapping[str, str]) -> str:
-    if not _is_true(cells.get("verified", "true"), "verified"):
-        return "the benchmark marks the result as wrong"
-    if numerals.number(cells.get("non_zero", "1"), ".") == 0:
-        return "the kernel wrote only zeros"
-    if re.match("fail|error|mismatch|zero|timeout|crash", cells.get("status", "").lower()):
-        return f"the status is {quoted(cells['status'])}"
-    if (
-        "error" in cells
-        and numerals.number(cells["error"], ".") is None
-        and cells["error"].lower() != "false"
-    ):
-        return f"the run ended with the error {quoted(cells['error'])}"
-    return ""

@@ -11,7 +11,8 @@ from tileconf._base.importing.source import BadSource, Place, Source
 from tileconf._ck import families
 from tileconf._compiler.load.document import decode
 from tileconf._exchange import csv_records, json_records, line_records
-from tileconf._exchange.records import Record, entries_of
+from tileconf._exchange.columns import Record, column_of
+from tileconf._exchange.records import entries_of
 from tileconf._ops.importer import Entry, Options
 from tileconf._ops.registry import OP_NAMES, find_op
 
@@ -25,9 +26,11 @@ _KNOWN = f"a JSON sweep, a list of kernel names, {SCRIPTS}, or benchmark results
 
 def read_file(path: str) -> tuple[str, bytes]:
     """The name to show, and the content."""
-    if path == "-":
-        return "<stdin>", sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)
+    if path == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed")
     try:
+        if path == "-":
+            return "<stdin>", sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)
         with open(path, "rb") as stream:
             return path, stream.read(MAX_SOURCE_BYTES + 1)
     except OSError as error:
@@ -64,26 +67,32 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
         records = list(csv_records.records_in(source, header, ledger))
     elif is_json or '"perf_result":' in text:
         documents = list(json_text.documents(source, among_other_text=not is_json))
-        for importer in _IMPORTERS:
-            sweeps = [importer.read_sweep(each, options, ledger) for each in documents]
-            if sweeps and None not in sweeps:
-                return [sweep for some in sweeps for sweep in some or ()]
+        sweeps = [_sweep(each, options, ledger) for each in documents]
+        if sweeps and None not in sweeps:
+            return [sweep for some in sweeps for sweep in some or ()]
         records = [record for each in documents for record in json_records.records_in(each)]
-        if not any(record.cells.get("name") for record in records):
+        if not any(
+            cell for _, cells in records for heading, cell in cells.items() if column_of(heading) == "name"
+        ):
             message = "this JSON has no `tile_config`, and names no kernel"
             raise BadSource(start, f"{message}; `import` reads {_KNOWN}", "unknown-format")
     else:
-        records = _lines(source, ledger)
+        records = _lines(source, options, ledger)
     if not records:
         ledger.warn(start, "empty-file", "the file has no row that names a kernel")
-    return list(entries_of(records, ledger))
+    return list(entries_of(records, options, ledger, header.delimiter if header and not is_json else ","))
 
 
-def _lines(source: Source, ledger: Ledger) -> list[Record]:
+def _sweep(document: object, options: Options, ledger: Ledger) -> list[Entry] | None:
+    readings = (importer.read_sweep(document, options, ledger) for importer in _IMPORTERS)
+    return next((each for each in readings if each is not None), None)
+
+
+def _lines(source: Source, options: Options, ledger: Ledger) -> list[Record]:
     """Any text could pass for a list of bad names, so one line must be known."""
     trial = Ledger()
     records = list(line_records.records_in(source, trial))
-    if not next(entries_of(records, trial), None) and trial.counts().keys() <= {Fate.UNREADABLE}:
+    if not next(entries_of(records, options, trial), None) and trial.counts().keys() <= {Fate.UNREADABLE}:
         place, message = trial.first_warning() or (Place(source.path), "it has only comments")
         raise BadSource(place, f"not {_KNOWN}. As a list: {message}", "unknown-format")
     return list(line_records.records_in(source, ledger))

@@ -17,7 +17,7 @@ from tileconf._ops.registry import find_op
 
 _WIDTH = 120
 # What tells rows apart stays in them.
-_OWN = ("tile", "hdim", "bm0", "bn0", "when")
+_OWN = ("tile", "hdim", "bm0", "bn0", "split_k", "when")
 
 _Written = dict[str, Any]
 

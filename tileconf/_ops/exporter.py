@@ -35,5 +35,9 @@ class Exporter(ABC, Generic[Config]):
     def obstacle(self, config: Config, form: str) -> str:
         """Why the format cannot state this legal kernel, if it cannot."""
 
+    def caveat(self, config: Config) -> str:
+        """Why the tool will not build this kernel, though its files can state it."""
+        return ""
+
     @abstractmethod
     def export(self, configs: Mapping[Key, list[Config]], request: Request) -> Export: ...

@@ -12,6 +12,7 @@ from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.model import Model
 from tileconf._base.readers import Invalid, Reader
 from tileconf._base.vocabulary import ELEMENT_BYTES, DataType
+from tileconf._ck.families import lacks_dtype
 from tileconf._ck.hardware import FAMILIES, GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._ops.registry import OP_NAMES, find_op
@@ -59,7 +60,7 @@ def dtype_reader(
     dtypes: Collection[DataType], more_words: Mapping[str, DataType] | None = None
 ) -> Reader[DataType]:
     words = {word: dtype for dtype in dtypes for word in _DTYPE_SYNONYMS[dtype].split()}
-    return readers.member("dtype", dtypes, {**words, **(more_words or {})})
+    return readers.member("dtype", dtypes, {**words, **(more_words or {})}, lacks_dtype)
 
 
 def _read_whole_byte_dtype(value: object) -> DataType:

@@ -1,6 +1,6 @@
 """The part of an op that `tileconf import` uses, and what the readers of every format hand on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import ValidationError
@@ -11,6 +11,7 @@ from tileconf._base.importing.source import Place, Source
 from tileconf._base.products import as_products
 from tileconf._base.readers import ALTERNATIVES
 from tileconf._base.spelling import Spelled
+from tileconf._ck.gpus import Product
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._ops.op import Op, Values
@@ -30,14 +31,18 @@ class Options(NamedTuple):
     op: str = ""
     name: str = ""
     ck: CkRevision | None = None
+    as_ranges: bool = False
+    decimal_mark: str = ""
+    ignored_columns: tuple[str, ...] = ()
 
-    def complete(self, place: Place, ledger: Ledger, **said: tuple[Any, ...]) -> dict[str, tuple[Any, ...]]:
+    def complete(
+        self, op: Op[Any], place: Place, ledger: Ledger, **said: tuple[Any, ...]
+    ) -> dict[str, tuple[Any, ...]]:
         """What the file says, and the flags for the rest. A flag can also choose among the file's values."""
         if missing := [key for key, values in said.items() if not values and not getattr(self, key)]:
-            flags = " ".join(f"--{key} {_EXAMPLES[key]}" for key in missing)
-            raise UsageError(
-                f"{place.file} does not say its {listing(missing, 'and')}; add {flags}, for example"
-            )
+            flags = " ".join(f"--{key} {op.example_row[key]}" for key in missing)
+            file = f"{place.file}, which is for {op.name}," if op.has_block_scales else place.file
+            raise UsageError(f"{file} does not say its {listing(missing, 'and')}; add {flags}, for example")
         chosen = {}
         for key, values in said.items():
             asked = getattr(self, key)
@@ -49,16 +54,13 @@ class Options(NamedTuple):
         return chosen
 
 
-_EXAMPLES = {"targets": "gfx942", "dtype": "fp16", "layout": "rcr"}
-
-
 class Timing(NamedTuple):
     shape: tuple[tuple[str, int], ...]  # as `when` bounds it
     tflops: float
     milliseconds: float
-    split_k: int = 1
     budget_percent: int = 100  # of Stream-K's workgroups
     failure: str = ""
+    product: Product | None = None  # the GPU, if the file names more than its target
 
 
 class Entry(NamedTuple):
@@ -113,6 +115,10 @@ class Importer:
     def arranged(self, runs: Sequence[Run]) -> Iterable[Row]:
         """Lays out a dispatch table, from the rows of each target and key."""
         return merged(runs)
+
+    def problem(self, shape: Mapping[str, int]) -> Values:
+        """A timed shape, as the op's lookup takes it."""
+        return shape
 
     def general_rows(self, best_first: Sequence[Spelled], best: Any) -> Iterable[Spelled]:
         """Candidates for the row that takes the shapes that were not timed. `best` is the first's config."""

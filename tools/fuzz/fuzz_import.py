@@ -30,6 +30,7 @@ _ODDITIES = [
 _OPTIONS = [
     Options((GpuTarget.gfx942,), ("fp16",), ("rcr",)),
     Options((GpuTarget.gfx950,), ("bf16",), ("rrr",)),
+    Options((GpuTarget.gfx942,), ("fp8",), ("rcr",), as_ranges=True),
     Options((GpuTarget.gfx1250,), ("fp16",), ("rcr",)),
 ]
 

@@ -162,3 +162,25 @@ def test_faults_are_located(old, new, error, tmp_path):
     outcome = run_import(tmp_path, sample("sweep.json").replace(old, new), *EVERY_FLAG)
     assert outcome.code == 1
     assert f"in:{error}" in outcome.said
+
+
+@pytest.mark.parametrize(
+    "keys", [{"variant": "bwd"}, {"variant": "splitkv"}, {"variant": "fwd", "hdim_q": 64}]
+)
+def test_an_attention_sweep_is_called_that(keys, tmp_path):
+    outcome = run_import(tmp_path, json.dumps({**keys, "trait_config": {"data_type": ["bf16"]}}))
+    assert "a sweep for attention (FMHA), which holds no tiles" in outcome.said
+
+
+def test_a_pipeline_that_ck_has_is_no_typo(tmp_path):
+    outcome = run_import(tmp_path, sweep({"pipeline": ["compv3", "comp_tdm_ra"]}), *EVERY_FLAG)
+    assert "warning[other-family]: CK has the pipeline 'comp_tdm_ra', but" in outcome.said
+    assert outcome.names == {gemm_name()}
+
+
+def test_the_folder_of_ck_tiles_grouped_gemm_sends_nobody_in_a_circle(tmp_path):
+    path = tmp_path / "grouped_gemm" / "configs" / "default_config.json"
+    path.parent.mkdir(parents=True)
+    path.write_text(sweep())
+    for flags in ((), ("--op", "grouped_gemm")):
+        assert "a sweep for grouped GEMM of CK Tile" in run_import(tmp_path, path, *EVERY_FLAG, *flags).said

@@ -31,7 +31,11 @@ class Array(list[Any]):
 
 
 def starts_as_json(source: Source) -> bool:
-    return _Parser(source).peek() in ("{", "[")
+    """A log's line may start with a bracket too, as `[12:00:01]` or `[bf16|batch]`."""
+    parser = _Parser(source)
+    opening = parser.peek()
+    parser.at += len(opening)
+    return opening == "{" or (opening == "[" and parser.peek() in "{[]\"'")
 
 
 def documents(source: Source, *, among_other_text: bool = False) -> Iterator[Any]:

@@ -46,6 +46,7 @@ class Ledger:
     def __init__(self) -> None:
         self.noun = "row"
         self._fates: dict[Place, Fate] = {}
+        self._remarks: set[str] = set()  # the codes of notes
         self._notes: dict[tuple[str, str, str], dict[Place, None]] = {}
 
     def record(self, place: Place, fate: Fate, message: str = "") -> None:
@@ -60,9 +61,14 @@ class Ledger:
         """For what is lost of a row that may still be kept."""
         self._notes.setdefault((place.file, code, message), {})[place] = None
 
+    def note(self, place: Place, code: str, message: str) -> None:
+        """For what the user should know, though nothing was lost."""
+        self._remarks.add(code)
+        self.warn(place, code, message)
+
     @property
     def has_losses(self) -> bool:
-        harmless = (Fate.REPEAT.code, Fate.NOT_ASKED.code, "unused-flag", "vector-pads")
+        harmless = (Fate.REPEAT.code, Fate.NOT_ASKED.code, "unused-flag", "vector-pads", *self._remarks)
         return any(code not in harmless for _, code, _ in self._notes)
 
     def counts(self) -> Counter[Fate]:
@@ -74,15 +80,21 @@ class Ledger:
         return f"{counted(len(self._fates), self.noun)} read: {', '.join(parts) or 'none kept'}"
 
     def first_warning(self) -> tuple[Place, str] | None:
-        return min(((min(places), message) for (*_, message), places in self._notes.items()), default=None)
+        warnings = (note for note in self._notes.items() if note[0][1] not in self._remarks)
+        return min(((min(places), message) for (*_, message), places in warnings), default=None)
 
     def warnings(self) -> Iterator[str]:
-        """One for each cause in each file, with all of its lines."""
-        for (_, code, message), places in sorted(self._notes.items(), key=lambda note: min(note[1])):
+        """One for each cause in each file, with all of its lines. Notes come last."""
+
+        def order(note: tuple[tuple[str, str, str], dict[Place, None]]) -> tuple[bool, Place]:
+            return note[0][1] in self._remarks, min(note[1])
+
+        for (_, code, message), places in sorted(self._notes.items(), key=order):
             lines = sorted({place.line for place in places})
             where = f"lines {_ranges(lines)}" if len(lines) > 1 else f"line {lines[0]}"
             others = f" ({len(places)} {self.noun}s: {where})" if len(places) > 1 else ""
-            yield f"{min(places)}: warning[{code}]: {message}{others}"
+            severity = "note" if code in self._remarks else "warning"
+            yield f"{min(places)}: {severity}[{code}]: {message}{others}"
 
 
 def _ranges(numbers: Iterable[int]) -> str:

@@ -3,8 +3,10 @@
 from typing import Annotated, Any
 
 from tileconf._base import readers
+from tileconf._base.diagnostics import nearest
 from tileconf._base.model import Model
 from tileconf._base.readers import Invalid, Reader
+from tileconf._ck.families import family_of
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.load.cpp_names import NAME, NAMESPACE
@@ -25,8 +27,14 @@ def _read_version(value: object) -> int:
 
 
 _UNCHECKED: Reader[Any] = Reader(lambda value: value, dict)  # for the keys whose content depends on the op
+
+
+def _is_other_family(word: str) -> bool:
+    return bool(family_of(word)) and not nearest(word, OP_NAMES, cutoff=0.9)
+
+
 _VERSION = Reader(_read_version, lambda: {"const": FORMAT_VERSION})
-_OP = readers.choice("op", {name: name for name in OP_NAMES})
+_OP = readers.choice("op", {name: name for name in OP_NAMES}, is_upstream=_is_other_family)
 _USAGE = readers.choice("usage", {usage: usage for usage in ("dispatch", "candidates")})
 
 

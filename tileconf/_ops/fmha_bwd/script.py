@@ -16,6 +16,7 @@ from tileconf._base.spelling import Spelled
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fmha_bwd.names import OPTIONAL, REQUIRED, row_of, targets_of_family
 from tileconf._ops.importer import Entry, Importer, Options
+from tileconf._ops.op import Op
 
 _TILE_CLASS = "FmhaBwdDQDKDVTileSize"
 
@@ -33,7 +34,7 @@ _PRELUDE = "\n    ".join(
 )
 
 
-def read_script(_: Importer, source: Source, options: Options, ledger: Ledger) -> list[Entry] | None:
+def read_script(importer: Importer, source: Source, options: Options, ledger: Ledger) -> list[Entry] | None:
     if f"{_TILE_CLASS}(" not in source.text and f"class {_TILE_CLASS}" not in source.text:
         return None
     try:
@@ -46,7 +47,7 @@ def read_script(_: Importer, source: Source, options: Options, ledger: Ledger) -
         raise BadSource(place, f"not valid Python: {error.msg}", "syntax") from None
     except (MemoryError, RecursionError, ValueError):
         raise BadSource(Place(source.path), "Python cannot parse this file", "syntax") from None
-    script = _Script(source.path, module, ledger)
+    script = _Script(importer.op, source.path, module, ledger)
     try:
         return script.entries(options)
     except NotFollowed as fault:
@@ -60,7 +61,8 @@ def read_script(_: Importer, source: Source, options: Options, ledger: Ledger) -
 
 
 class _Script:
-    def __init__(self, path: str, module: ast.Module, ledger: Ledger) -> None:
+    def __init__(self, op: Op[Any], path: str, module: ast.Module, ledger: Ledger) -> None:
+        self.op = op
         self.path = path
         self.module = module
         self.ledger = ledger
@@ -91,7 +93,7 @@ class _Script:
             raise BadSource(Place(self.path), f"found no function {_GETTERS[0]}, which gives the tiles")
         named = {target for family in families for target in targets_of_family(family)}
         targets = options.targets or tuple(target for target in GpuTarget if target in named)
-        options.complete(Place(self.path), self.ledger, targets=targets)
+        options.complete(self.op, Place(self.path), self.ledger, targets=targets)
         entries: list[Entry] = []
         for target in targets:
             getter, self.arch = self._getter_and_arch(target, families)
@@ -139,7 +141,7 @@ class _Script:
                 self.unseen.discard(place)
                 try:
                     order, row = self._row(tile, dtype, trload)
-                    found.append((order, Entry(place, "fmha_bwd", row, (target,), kind="tier")))
+                    found.append((order, Entry(place, self.op.name, row, (target,), kind="tier")))
                 except LeftOut as reason:
                     self.ledger.refuse(place, reason)
         yield from (entry for _, entry in sorted(found, key=lambda pair: pair[0]))

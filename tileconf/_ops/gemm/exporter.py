@@ -6,19 +6,23 @@ from math import prod
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from tileconf._base.diagnostics import UsageError, counted
+from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.products import Product, as_products
 from tileconf._base.vocabulary import usual_c_type
 from tileconf._ck.gemm_types import NATIVE
+from tileconf._ck.hardware import Isa, isa
 from tileconf._ops.exporter import Export, Exporter, Key, Request
 from tileconf._ops.gemm.config import GemmConfig, Ring, is_stream_k
-from tileconf._ops.gemm.sweep_files import TILE_KEYS
+from tileconf._ops.tile_engine_sweeps import TILE_KEYS
 
 _SIGNATURE = "Written by tileconf export."
 _FILTER_NOTE = (
     "Tile Engine filters a JSON sweep by its own lists, which refuse many legal kernels; "
-    "its --gen_single builds every line of --format list"
+    "its --gen_single builds the lines of --format list without that filter"
 )
+_BUILT_TYPES = ("fp16", "bf16", "fp8", "bf8")
+_PIPELINES = ("mem", "compv3", "compv4")
+_GFX1250_PIPELINES = (*_PIPELINES, "comp_async", "comp_tdm", "comp_tdm_v2", "comp_tdm_v3", "comp_tdm_pc")
 _TRAIT_KEYS = ["pipeline", "epilogue", "scheduler", "pad_m", "pad_n", "pad_k", "persistent"]
 _VECTOR_KEYS = [f"vector_size_{operand}" for operand in "abc"]
 _AXES = [*TILE_KEYS, *_TRAIT_KEYS, *_VECTOR_KEYS, "reduction_strategy"]
@@ -56,6 +60,16 @@ class TileEngineExporter(Exporter[GemmConfig]):
             return "a kernel list has no Stream-K and no vector widths; --format json has"
         if config.vector != NATIVE and not all(config.pad):
             return "the dispatcher builds fixed vector widths only with `pad: true`"
+        return ""
+
+    def caveat(self, config: GemmConfig) -> str:
+        """As its builder stands in both CK 2025.11 and 2026.11."""
+        if config.dtype.a not in _BUILT_TYPES:
+            return f"Tile Engine's builder takes {listing(_BUILT_TYPES, 'and')}, and not {config.dtype.a}"
+        if not config.layout.endswith("r"):
+            return f"Tile Engine's builder takes only a row-major C, and not {config.layout}"
+        if config.pipeline not in (_GFX1250_PIPELINES if isa(config.target) == Isa.gfx1250 else _PIPELINES):
+            return f"Tile Engine's builder has no {config.pipeline} for {config.target}"
         return ""
 
     def export(self, configs: Mapping[Key, list[GemmConfig]], request: Request) -> Export:

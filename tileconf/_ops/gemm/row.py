@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, Reader
+from tileconf._ck.families import lacks_pipeline
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.pipelines import Epilogue, Pipeline
@@ -30,7 +31,7 @@ from tileconf._ops.op import Values
 
 _RING = r"comp_tdm_pc_s([0-9]{1,3})l([0-9]{1,3})"
 _PLAIN_PIPELINE = readers.member(
-    "pipeline", Pipeline, {f"comp_v{n}": Pipeline(f"compv{n}") for n in range(3, 7)}
+    "pipeline", Pipeline, {f"comp_v{n}": Pipeline(f"compv{n}") for n in range(3, 7)}, lacks_pipeline
 )
 
 

@@ -21,6 +21,8 @@ def kernel_name(c: GemmMxConfig, when: When) -> str:
 def read_name(name: str) -> Spelled | None:
     unscaled = re.sub(_SCALES, "", name.removeprefix("mx_"), count=1)
     fields = name.startswith("mx_gemm_") and tile_engine_names.read_name(unscaled, ELEMENT)
+    if not fields and name.startswith("mx_gemm_"):
+        raise Invalid("not an mx_gemm kernel's whole name, as `tileconf list` prints it")
     if not fields:
         return None
     if unknown := next((key for key in _ONLY_UNSCALED if fields[key] != UNWRITTEN[key]), None):

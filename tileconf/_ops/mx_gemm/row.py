@@ -8,6 +8,7 @@ from pydantic import Field
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
 from tileconf._base.vocabulary import DataType, GemmMxScale
+from tileconf._ck.families import lacks_pipeline
 from tileconf._ck.gemm_types import GemmTypes
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.pipelines import Epilogue, Pipeline
@@ -67,7 +68,7 @@ class MxGemmFields(Fields):
     warp_tile: WarpTileField = None
     pipeline: Annotated[
         Pipeline | None,
-        readers.member("pipeline", Pipeline, {"comp_v3": Pipeline.compv3}).about(
+        readers.member("pipeline", Pipeline, {"comp_v3": Pipeline.compv3}, lacks_pipeline).about(
             "Default: comp_tdm on gfx1250; on gfx950 compv3, or comp_async for operands of two widths."
         ),
     ] = None

@@ -15,7 +15,7 @@ from tileconf._ck.copies import (
 )
 from tileconf._ck.gemm_types import NATIVE
 from tileconf._ck.lds import has_transposed_reads
-from tileconf._ck.pipelines import Epilogue, needs_tdm
+from tileconf._ck.pipelines import Epilogue, is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import has_fixed_widths
@@ -93,9 +93,14 @@ def vector_pipeline(c: GemmConfig) -> Fault | None:
     """
     if not needs_tdm(c.pipeline) or not has_fixed_widths(c):
         return None
+    if is_tdm_epilogue(c.epilogue):
+        return Fault(
+            "vector pipeline", f"{c.pipeline} takes no fixed widths; use native, which runs any alignment"
+        )
     return Fault(
         "vector pipeline",
-        f"{c.pipeline} takes no fixed widths; use native. With the tdm epilogue it runs any alignment",
+        f"{c.pipeline} takes no fixed widths; use native. "
+        "For a C of any alignment, use comp_tdm with the tdm epilogue",
     )
 
 

@@ -1,4 +1,4 @@
-"""Reads the JSON sweeps of Tile Engine and the dispatcher."""
+"""Reads the JSON sweeps of Tile Engine and the dispatcher, which have the same keys for several GEMM ops."""
 
 import os
 import re
@@ -12,11 +12,12 @@ from tileconf._base.importing.json_text import Array, Object
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
 from tileconf._base.importing.source import BadSource, Place
 from tileconf._base.readers import BOOLEAN, SIZE, Invalid
-from tileconf._base.vocabulary import LARGEST_SIZE
+from tileconf._base.vocabulary import LARGEST_SIZE, DataType
 from tileconf._ck import families
 from tileconf._ops import tile_engine_names
-from tileconf._ops.fields import DTYPE, TARGETS
+from tileconf._ops.fields import TARGETS, dtype_reader
 from tileconf._ops.importer import Entry, Importer, Options
+from tileconf._ops.registry import find_op
 
 _SHAPES = {"tile": "tile", "warps": "warp", "warp_tile": "warp_tile"}  # a row's field, and its keys' stem
 
@@ -38,13 +39,18 @@ _KEYS = (
 _REMARKS = r"_.*|\$.*|comment.*|description|kernel_set_name|name|version|block_size|split_k"
 # Keys that say nothing as long as they have this value.
 _NEUTRAL = {"permute_n": "false", "num_wave_groups": "1", "structured_sparsity": "false"}
+_ATTENTION = "attention (FMHA)"
+_NO_TILES = (
+    f"a sweep for {_ATTENTION}, which holds no tiles that a table can take; "
+    "import the generator's script, or the names of the kernels"
+)
+_ELEMENT = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})
 _GIVEAWAYS = {
     families.CONVOLUTION: r"ndim.*|num_groups_to_merge|conv_.*",
     families.QUANTISED: r".*quant.*|group_size_[mnk]|profile",
-    "attention (FMHA)": r"hdim.*|tile_[mnk][01]|bm0|mask",
+    _ATTENTION: r"hdim.*|tile_[mnk][01]|bm0|mask|dbias|dropout|deterministic",
     "pooling": r"reduce_op|pooling_dim|thread_tile_m",
 }
-_PLAIN_VARIANTS = ("standard", "universal", "gemm", "gemm_universal", "stream_k", "streamk", "gemm_streamk")
 _WIDTH = readers.integer(0, LARGEST_SIZE)
 _STRATEGY = readers.choice("reduction strategy", tile_engine_names.STRATEGIES)
 
@@ -58,18 +64,24 @@ def read_sweep(importer: Importer, document: Any, options: Options, ledger: Ledg
     if not isinstance(document, Object) or not document.keys() & {"tile_config", "trait_config", "tile_m"}:
         return None
     reader = _Reader(importer, document, ledger)
+    op, is_asked = importer.op, options.op == importer.op.name
+    is_scaled = reader.is_scaled(options) or (options.op and find_op(options.op).has_block_scales)
+    if not is_asked and bool(is_scaled) != op.has_block_scales:
+        return None
     try:
-        reader.refuse_other_families(by_folder=not options.op)
+        reader.refuse_other_families(by_folder=not is_asked)
         fields = reader.fields()
     except LeftOut as reason:
         ledger.refuse(reader.giveaway, reason)
         return []
-    fields |= options.complete(document.place, ledger, **reader.keys())
-    return [Entry(document.place, importer.op.name, fields, kind="sweep")]
+    fields |= options.complete(op, document.place, ledger, **reader.keys())
+    return [Entry(document.place, op.name, fields, kind="sweep")]
 
 
 class _Reader:
     def __init__(self, importer: Importer, document: Object, ledger: Ledger) -> None:
+        self.op = importer.op
+        self.unwritten = importer.unwritten
         self.readers = importer.op.fields.readers()
         self.document = document
         self.ledger = ledger
@@ -88,27 +100,59 @@ class _Reader:
                     setting.place, f"{quoted(key)} contradicts line {first.place.line}", "duplicate-key"
                 )
 
+    def is_scaled(self, options: Options) -> bool:
+        """Only its folder, its variant or a type narrower than a byte marks a sweep as block-scaled."""
+        dtypes = {
+            *options.dtype,
+            *self._words("dtype"),
+            *self._words("datatype_a"),
+            *self._words("datatype_b"),
+        }
+        is_narrow = any(re.search("fp?[46]$|mx", dtype) for dtype in dtypes)
+        return is_narrow or not families.SCALED_OPS.isdisjoint((self.op_folder, *self._words("variant")))
+
+    def _words(self, key: str) -> list[str]:
+        return [str(item).lower() for _, item in _items(*self.settings[key])] if key in self.settings else []
+
     def refuse_other_families(self, *, by_folder: bool) -> None:
-        for key, (place, value) in self.settings.items():
+        # `fwd` and `bwd` are variants of both attention and convolution, so the other keys speak first.
+        for key in sorted(self.settings, key="variant".__eq__):
             family = next((name for name, keys in _GIVEAWAYS.items() if re.fullmatch(keys, key)), None)
-            words = " ".join(str(item).lower() for _, item in _items(place, value))
+            words = " ".join(self._words(key))
             if key == "permute_n" and "true" in words:
                 family = families.PRESHUFFLE
             elif key == "layout" and re.search("hw|gnw|nwg", words):
                 family = families.CONVOLUTION
-            elif key == "variant" and words not in _PLAIN_VARIANTS:
-                is_convolution = re.search("forward|backward|fwd|bwd", words)
-                family = (
-                    families.CONVOLUTION if is_convolution else families.family_of(words) or quoted(words)
-                )
+            elif (
+                key == "variant" and words not in families.PLAIN_VARIANTS and words not in families.SCALED_OPS
+            ):
+                family = self._family_of_variant(words)
             if family:
-                self.giveaway = place
+                self.giveaway = self.settings[key].place
+                if family == _ATTENTION:
+                    raise LeftOut(Fate.OTHER_FAMILY, _NO_TILES)
                 raise families.foreign(f"a sweep for {family}")
         # Tile Engine's other ops have the very same keys, and tell their files apart by folder.
-        is_op = re.fullmatch(r"[a-z_]*(gemm|grouped_conv|flatmm|contraction)[a-z_]*", self.op_folder)
-        if by_folder and is_op and (family := families.family_of(self.op_folder)):
-            message = f"its folder makes this a sweep for {family}; --op gemm reads it as universal GEMM"
+        is_op = re.fullmatch(families.OP_FOLDER, self.op_folder)
+        if (
+            by_folder
+            and is_op
+            and self.op_folder not in families.SCALED_OPS
+            and (family := families.family_of(self.op_folder))
+        ):
+            message = f"its folder makes this a sweep for {family}; --op {self.op.name} reads it all the same"
             raise LeftOut(Fate.OTHER_FAMILY, message)
+
+    def _family_of_variant(self, words: str) -> str:
+        if re.search("forward|backward|_data|_weight", words) or (
+            words in ("fwd", "bwd") and "tile_m" in self.settings
+        ):
+            return families.CONVOLUTION
+        return (
+            _ATTENTION
+            if re.search("fwd|bwd|kv|prefill", words)
+            else families.family_of(words) or quoted(words)
+        )
 
     def fields(self) -> dict[str, Any]:
         fields = {"pipeline": self._known_words("pipeline")}
@@ -129,7 +173,7 @@ class _Reader:
             self.ledger.warn(self.document.place, "vector-pads", message)
         variant = "".join(self._values("variant", str))
         is_stream_k = "streamk_config" in self.document or re.search("stream_?k", variant + self.op_folder)
-        return fields | {
+        fields |= {
             "scheduler": self._known_words("scheduler"),
             "epilogue": self._known_words("epilogue"),
             "pad": pads["m"] if all(pad is pads["m"] for pad in pads.values()) else pads,
@@ -140,19 +184,29 @@ class _Reader:
             "vector": "native" if all(width == "0" for width in widths.values()) else widths,
             "blocks_per_cu": self._one_or_list("k_block_per_cu", SIZE.read, 1),
         }
+        for name in [name for name in fields if name not in self.readers]:
+            value, plain = fields.pop(name), tile_engine_names.UNWRITTEN[name]
+            message = f"a row of {self.op.name} has no `{name}`"
+            if value != plain and not (isinstance(value, tuple) and plain in value):
+                raise LeftOut(Fate.UNREADABLE, message)
+            if value != plain:
+                self.ledger.warn(
+                    self.document.place, Fate.UNREADABLE.code, f"{message}; those points are left out"
+                )
+        return {name: value for name, value in fields.items() if value is not None}
 
     def keys(self) -> dict[str, tuple[Any, ...]]:
         """The targets, dtypes and layouts that the file gives."""
         read_layouts = self.readers["layout"].read
         letter = readers.choice("layout", {"r": "r", "c": "c"})
         letters = product(*(self._values(f"layout_{operand}", letter.read) for operand in "abc"))
-        a, b, c = (self._values(f"datatype_{operand}", DTYPE.read) for operand in "abc")
+        a, b, c = (self._values(f"datatype_{operand}", _ELEMENT.read) for operand in "abc")
         return {
             "targets": tuple(
                 dict.fromkeys(t for some in self._values("targets", TARGETS.read) for t in some)
             ),
-            "dtype": tuple(map(str, self._values("dtype", DTYPE.read)))
-            or tuple(tile_engine_names.spell_types(*types) for types in product(a, b, c or [None])),
+            "dtype": tuple(map(str, self._values("dtype", _ELEMENT.read)))
+            or tuple(tile_engine_names.spell_types(*types, _ELEMENT) for types in product(a, b, c or [None])),
             "layout": tuple(str(each) for some in self._values("layout", read_layouts) for each in some)
             or tuple(map("".join, letters)),
         }
@@ -162,7 +216,7 @@ class _Reader:
             if key in _KEYS or [str(item).lower() for _, item in _items(place, value)] == [_NEUTRAL.get(key)]:
                 continue
             if family := families.family_of(key.removesuffix("_config")):
-                message = f"{quoted(key)} is for {family}; only the plain GEMM sweep is imported"
+                message = f"{quoted(key)} is for {family}; only the rest is imported"
                 self.ledger.warn(place, Fate.OTHER_FAMILY.code, message)
             elif guess := nearest(key, (*_KEYS, *_BLOCKS), cutoff=0.85):
                 raise BadSource(place, f"unknown key {quoted(key)}; did you mean '{guess}'?", "unknown-key")
@@ -174,7 +228,7 @@ class _Reader:
     def _known_words(self, key: str) -> Any:
         """Upstream has more values than tileconf can judge. Those are left out, and the rest is kept."""
         if key not in self.settings:
-            return tile_engine_names.UNWRITTEN[key]
+            return self.unwritten.get(key)  # None where the op derives it
         words, refused = [], []
         for place, word in self._read(key, lambda value: readers.as_text(value, f"a {key}").lower()):
             if family := families.family_of(word):
@@ -184,7 +238,8 @@ class _Reader:
                 self.readers[key].read(word)
                 words.append(word)
             except Invalid as error:
-                refused.append((place, LeftOut(Fate.UNREADABLE, str(error))))
+                fate = Fate.OTHER_FAMILY if families.lacks_pipeline(word) else Fate.UNREADABLE
+                refused.append((place, LeftOut(fate, str(error))))
         for place, reason in refused:
             self.ledger.warn(place, reason.fate.code, str(reason))
         if not words:
