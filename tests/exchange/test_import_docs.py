@@ -11,9 +11,10 @@ PAGE = "docs/guides/import.md"
 
 def test_from_a_sweep_to_a_dispatch_table(tmp_path):
     (tmp_path / "sweep.json").write_text(*blocks("json", PAGE))
-    (tmp_path / "results.csv").write_text(*blocks("csv", PAGE))
+    for name, text in zip(("results.csv", "shapes.csv"), blocks("csv", PAGE), strict=True):
+        (tmp_path / name).write_text(text)
     steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("console", PAGE)), re.MULTILINE)
-    assert len(steps) == 4
+    assert len(steps) == 7
     for command, expected in steps:
         program, *arguments = shlex.split(command)
         if program == "cat":

@@ -4,30 +4,23 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from tileconf._api import check
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.readers import BOOLEAN, unknown
+from tileconf._base.readers import BOOLEAN
 from tileconf._ck.hardware import GpuTarget
 from tileconf._cli import common, formats
-from tileconf._compiler.check.kernel import Kernel
+from tileconf._cli.lookup_parts import (
+    described,
+    described_winner,
+    named_tables,
+    one_target,
+    place_of,
+    problem_flags,
+)
 from tileconf._compiler.check.tables import Table
-from tileconf._ops.fields import TARGETS
-from tileconf._ops.lookup import Option
-from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._views.lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
-
-_KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
-
-
-def _problem_flags() -> dict[str, Option]:
-    """Each as the first op that has it words it."""
-    flags: dict[str, Option] = {}
-    for op in map(find_op, OP_NAMES):
-        for name, option in op.lookup.options.items():
-            flags.setdefault(name, option)
-    return flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,9 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--table", metavar="NAME", help="only this table (default: each that the problem suits)"
     )
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "csv"), default="text")
+    parser.add_argument(
+        "--problems", metavar="FILE.csv", help="answer each row; flags give what its columns do not"
+    )
     problem = parser.add_argument_group("the problem")
-    for name, option in _problem_flags().items():
+    for name, option in problem_flags().items():
         if option.reader is BOOLEAN:
             problem.add_argument(flag(name), nargs="?", const="true", metavar="BOOL", help=option.help)
         else:
@@ -46,36 +42,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    texts = {name: text for name in problem_flags() if (text := getattr(arguments, name)) is not None}
+    if arguments.problems is not None:
+        from tileconf._cli import lookup_problems
+
+        return lookup_problems.run(arguments, texts)
+    if arguments.format == "csv":
+        raise UsageError("--format csv is for --problems")
     report = check(
         common.load_tables(arguments), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=arguments.targets
     )
     if not report.ok:
         formats.print_diagnostics(report, sys.stderr)
         return common.EXIT_FAULT
-    target = _one_target(arguments.targets, report.kernels)
-    texts = {name: text for name in _problem_flags() if (text := getattr(arguments, name)) is not None}
-    answers = _answers(_named(report._tables, arguments.table), target, texts)
+    target = one_target(arguments.targets, report.kernels)
+    answers = _answers(named_tables(report._tables, arguments.table), target, texts)
     if arguments.format == "json":
         print(json.dumps({"target": target, "tables": list(map(_as_json, answers))}))
     else:
         print("\n".join(line for each in answers for line in _as_text(each, target)))
     return 0 if any(each.winner for each in answers) else common.EXIT_FAULT
-
-
-def _one_target(named: Sequence[str] | None, kernels: Sequence[Kernel]) -> GpuTarget:
-    targets = TARGETS.read(",".join(named)) if named else {kernel._config.target for kernel in kernels}
-    if len(targets) != 1:
-        raise UsageError(f"--target must name one GPU, such as {min(targets, default=GpuTarget.gfx942)}")
-    return GpuTarget(*targets)
-
-
-def _named(tables: list[Table], name: str | None) -> list[Table]:
-    chosen = [table for table in tables if name in (None, table.name)]
-    if name is not None and not chosen:
-        raise UsageError(unknown("table", name, (table.name for table in tables)))
-    if not chosen:
-        raise UsageError("there is no table to look in")
-    return chosen
 
 
 def _answers(tables: list[Table], target: GpuTarget, texts: Mapping[str, str]) -> list[Answer]:
@@ -104,16 +90,16 @@ def _as_text(found: Answer, target: GpuTarget) -> Iterator[str]:
         return
     key = table.op.describe_key((winner or found.losers[0][0])._config)
     yield f"{table.name} on {target}, {key}: {_verdict(found)}"
-    places = Counter(map(_place, filter(None, [winner, *(kernel for kernel, _ in found.losers)])))
+    places = Counter(map(place_of, filter(None, [winner, *(kernel for kernel, _ in found.losers)])))
     for kernel, reason in found.losers:
         # A line stands for many fallbacks, or for a whole sweep.
-        is_one_of_many = kernel._is_fallback or places[_place(kernel)] > 1
-        yield f"  {_place(kernel)}: lost: {reason}" + f" [{kernel.name}]" * is_one_of_many
+        is_one_of_many = kernel._is_fallback or places[place_of(kernel)] > 1
+        yield f"  {place_of(kernel)}: lost: {reason}" + f" [{kernel.name}]" * is_one_of_many
     if winner and found.lack:
-        yield f"  {_place(winner)}: `select` gives this row, but {found.lack}"
+        yield f"  {place_of(winner)}: `select` gives this row, but {found.lack}"
     elif winner:
         settings = "".join(f", with {name} {value}" for name, value in found.settings.items() if value != 1)
-        yield f"  {_place(winner)}: wins, as {winner.id}{settings}"
+        yield f"  {place_of(winner)}: wins, as {winner.id}{settings}"
 
 
 def _verdict(found: Answer) -> str:
@@ -122,19 +108,11 @@ def _verdict(found: Answer) -> str:
     return found.winner.name if found.winner else "no row takes this problem"
 
 
-def _place(kernel: Kernel) -> str:
-    return f"{kernel.file}:{kernel._row.span.line}{' (fallback)' if kernel._is_fallback else ''}"
-
-
 def _as_json(found: Answer) -> dict[str, object]:
-    def described(kernel: Kernel) -> dict[str, object]:
-        extra = {"line": kernel._row.span.line, "fallback": kernel._is_fallback}
-        return {key: getattr(kernel, key) for key in _KERNEL_KEYS} | extra
-
     return {
         "table": found.table.name,
         "op": found.table.op.name,
-        "kernel": {**described(found.winner), **found.settings} if found.winner else None,
+        "kernel": described_winner(found),
         "launches": bool(found.winner) and not found.lack,
         "lacks": found.lack,
         "lost": [described(kernel) | {"reason": reason} for kernel, reason in found.losers],

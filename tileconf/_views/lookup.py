@@ -1,6 +1,6 @@
 """Finds the row of a table that takes a problem, and why each earlier row does not."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -69,29 +69,47 @@ def nearest_refusal(refusals: Sequence[NoProblemError]) -> UsageError:
     return UsageError("; or ".join(incomplete)) if incomplete else min(refusals, key=attrgetter("distance"))
 
 
+class Dispatch:
+    """A table's rows on one target, by key."""
+
+    def __init__(self, table: Table, target: GpuTarget) -> None:
+        op, self.table = table.op, table
+        on_target = entries_by_key(kernel for kernel in table.kernels if kernel._config.target == target)
+        self.by_key: dict[Any, list[Kernel]] = {op.key(each[0]._config): each for each in on_target.values()}
+        self.keys = sorted(self.by_key)
+        self._described = [op.describe_key(self.by_key[key][0]._config) for key in self.keys]
+        self._variants = Variants(op, table.kernels)
+
+    def tried(self, key: Hashable, asked: Values) -> Iterable[Kernel]:
+        return self.by_key.get(key, ())
+
+    def answer(self, asked: Values) -> Answer:
+        table, lookup = self.table, self.table.op.lookup
+        first_key = lookup.key(asked, self.keys)
+        losers: list[tuple[Kernel, str]] = []
+        by_shape = None
+        for key in (first_key, *lookup.later_keys(asked, self.keys)):
+            for entry in self.tried(key, asked):
+                if (reason := _why_not(lookup, entry, asked)) is None:
+                    lacks = {
+                        kernel: lookup.lack(kernel._config, asked) for kernel in self._variants.of(entry)
+                    }
+                    if winner := next((kernel for kernel, lack in lacks.items() if lack is None), None):
+                        return Answer(
+                            table, winner, losers, self._described, lookup.settings(winner._config, asked)
+                        )
+                    reason = _describe_lacks(list(lacks.values()))
+                    if by_shape is None and key == first_key:
+                        by_shape = entry, reason
+                losers.append((entry, reason))
+        if by_shape is None:
+            return Answer(table, None, losers, self._described)
+        losers.remove(by_shape)
+        return Answer(table, by_shape[0], losers, self._described, lack=by_shape[1])
+
+
 def answer(table: Table, target: GpuTarget, asked: Values) -> Answer:
-    op, lookup = table.op, table.op.lookup
-    on_target = entries_by_key(kernel for kernel in table.kernels if kernel._config.target == target)
-    by_key: dict[Any, list[Kernel]] = {op.key(entries[0]._config): entries for entries in on_target.values()}
-    keys = [op.describe_key(by_key[key][0]._config) for key in sorted(by_key)]
-    variants = Variants(op, table.kernels)
-    first_key = lookup.key(asked, sorted(by_key))
-    losers: list[tuple[Kernel, str]] = []
-    by_shape = None
-    for key in (first_key, *lookup.later_keys(asked, sorted(by_key))):
-        for entry in by_key.get(key, ()):
-            if (reason := _why_not(lookup, entry, asked)) is None:
-                lacks = {kernel: lookup.lack(kernel._config, asked) for kernel in variants.of(entry)}
-                if winner := next((kernel for kernel, lack in lacks.items() if lack is None), None):
-                    return Answer(table, winner, losers, keys, lookup.settings(winner._config, asked))
-                reason = _describe_lacks(list(lacks.values()))
-                if by_shape is None and key == first_key:
-                    by_shape = entry, reason
-            losers.append((entry, reason))
-    if by_shape is None:
-        return Answer(table, None, losers, keys)
-    losers.remove(by_shape)
-    return Answer(table, by_shape[0], losers, keys, lack=by_shape[1])
+    return Dispatch(table, target).answer(asked)
 
 
 def _describe_lacks(lacks: list[str | None]) -> str:

@@ -1,0 +1,119 @@
+"""`tileconf lookup --problems`: answers a CSV file of problems, as text, JSON or CSV."""
+
+import csv
+import json
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from tileconf._api import check
+from tileconf._base.diagnostics import UsageError, counted
+from tileconf._base.importing.ledger import Ledger
+from tileconf._base.importing.source import BadSource
+from tileconf._ck.hardware import GpuTarget
+from tileconf._cli import common, formats, lookup_parts
+from tileconf._exchange.problems import Problem, read_problems
+from tileconf._ops.lookup import EXTENT
+from tileconf._views.lookup import Answer
+from tileconf._views.problems import Answerer, status
+
+_Answered = tuple[Problem, GpuTarget, Answer]
+
+
+def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
+    problems = _read(arguments.problems)
+    # The file's own targets hold over --target, so the tables are then judged for all of theirs.
+    targets = None if any(problem.targets for problem in problems) else arguments.targets
+    with common.lasting_objects():
+        report = check(
+            common.load_tables(arguments), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=targets
+        )
+        if not report.ok:
+            formats.print_diagnostics(report, sys.stderr)
+            return common.EXIT_FAULT
+        is_needed = not all(problem.targets for problem in problems)
+        default = (lookup_parts.one_target(arguments.targets, report.kernels),) if is_needed else ()
+        answerer = Answerer(lookup_parts.named_tables(report._tables, arguments.table), flags)
+        answered = [_answer(answerer, problem, problem.targets or default) for problem in problems]
+    {"text": _print_text, "json": _print_json, "csv": _print_csv}[arguments.format](answered)
+    return common.EXIT_FAULT if any(status(found) == "none" for *_, found in answered) else 0
+
+
+def _read(path: str) -> list[Problem]:
+    options, ledger = lookup_parts.problem_flags(), Ledger()
+    try:
+        sizes = [name for name, option in options.items() if option.reader is EXTENT]
+        problems = read_problems(path, options, sizes, ledger)
+    except BadSource as error:
+        raise UsageError(f"{error.place}: {error}") from None
+    for warning in ledger.warnings():
+        print(warning, file=sys.stderr)
+    if ledger.has_losses:
+        raise UsageError(f"{path}: not every problem can be read, so none was answered")
+    if not problems:
+        raise UsageError(f"{path} has a header and no problem")
+    return problems
+
+
+def _answer(answerer: Answerer, problem: Problem, targets: Sequence[GpuTarget]) -> _Answered:
+    try:
+        if len(targets) > 1:
+            raise UsageError(f"the row must name one GPU, such as {targets[0]}")
+        return problem, targets[0], answerer.answer(targets[0], problem.texts)
+    except UsageError as error:
+        raise UsageError(f"{problem.place}: {error}") from None
+
+
+def _print_text(answered: Sequence[_Answered]) -> None:
+    for problem, _, found in answered:
+        asked = " ".join(f"{name}={text}" for name, text in problem.texts.items())
+        if found.winner and not found.lack:
+            settings = "".join(f", {name} {value}" for name, value in found.settings.items() if value != 1)
+            mark = "; only the general row takes it" * (status(found) == "general")
+            verdict = f"{found.winner.name}{settings} ({lookup_parts.place_of(found.winner)}){mark}"
+        else:
+            verdict = "no row takes it" + (f": {found.lack}" if found.lack else "")
+        print(f"{problem.place.file}:{problem.place.line}: {asked}: {verdict}")
+    counts = Counter(status(found) for *_, found in answered)
+    print(
+        f"{counted(len(answered), 'problem')}: {counts['tuned']} tuned, "
+        f"{counts['general']} left to a general row, {counts['none']} with no row"
+    )
+
+
+def _print_json(answered: Sequence[_Answered]) -> None:
+    problems = [
+        {
+            "line": problem.place.line,
+            "target": target,
+            "table": found.table.name,
+            "status": status(found),
+            "kernel": None if found.lack else lookup_parts.described_winner(found),
+        }
+        for problem, target, found in answered
+    ]
+    print(json.dumps({"problems": problems}))
+
+
+def _print_csv(answered: Sequence[_Answered]) -> None:
+    """The problem's own columns, then the answer's. A row's split takes the place of the problem's."""
+    rows = []
+    for problem, target, found in answered:
+        row = {"line": problem.place.line, "target": target, **problem.texts, "status": status(found)}
+        if found.winner and not found.lack:
+            winner = found.winner
+            row |= {
+                "kernel": winner.name,
+                **found.settings,
+                "id": winner.id,
+                "row": lookup_parts.place_of(winner),
+            }
+        # A spreadsheet would run a cell that starts like a formula.
+        rows.append({name: f"'{cell}" if str(cell)[:1] in "=+-@" else cell for name, cell in row.items()})
+    asked = (name for problem, *_ in answered for name in problem.texts)
+    settings = (name for *_, found in answered for name in found.settings)
+    headings = dict.fromkeys(("line", "target", *asked, "status", "kernel", *settings, "id", "row"))
+    writer = csv.DictWriter(sys.stdout, list(headings), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
