@@ -1,5 +1,9 @@
 """Stub CK trees, one for each period of CK's history. They hold only what tells periods apart."""
 
+from tileconf._ck.revisions import supposing
+from tileconf._ck.tree import digest_of_tree, inspect_tree
+from tileconf._compiler.load.ck_choice import facts_file_lines
+
 GEMM = "ck_tile/ops/gemm/"
 PIPELINE = f"{GEMM}pipeline/gemm_pipeline_ag_bg_cr_"
 PROBLEM = f"{GEMM}pipeline/gemm_pipeline_problem.hpp"
@@ -137,3 +141,11 @@ def write_stub(folder, period):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     return folder / period
+
+
+def write_facts(path, folder, **found):
+    """The file that `calibrate` writes if it finds these facts of that tree."""
+    tree = inspect_tree(str(folder))
+    lines = facts_file_lines(supposing(tree.revision, found), digest_of_tree(tree.include))
+    path.write_text("".join(f"{line}\n" for line in lines))
+    return path

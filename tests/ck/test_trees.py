@@ -11,7 +11,8 @@ from tileconf._ck.revisions import DECLARED, CkFacts, CkRevision, facts, known_f
 from tileconf._ck.tree import inspect_tree
 from tileconf._rules import cpp
 
-from support.helpers import FMHA_ROW, GEMM_ROW, codes, compile_cxx, run_cli, write_table
+from support.commands import run_here
+from support.helpers import FMHA_ROW, GEMM_ROW, codes, compile_cxx, write_table
 
 BEHAVIOURS = {fact for fact, marker in MARKERS.items() if isinstance(marker, Behaviour)}
 TDM = {**GEMM_ROW, "targets": "gfx1250", "warp_tile": "16x16x32", "pipeline": "comp_tdm", "epilogue": "tdm"}
@@ -108,7 +109,7 @@ def test_so_does_a_sweep(stubs, tmp_path):
 
 
 def test_explain_lists_each_fact_with_its_source(stubs):
-    lines = run_cli("explain", "--ck", stubs["2026-05"]).stdout.splitlines()
+    lines = run_here("explain", "--ck", stubs["2026-05"]).stdout.splitlines()
     listed = {line.split()[0]: line for line in lines}
     assert listed.keys() >= set(CkFacts._fields)
     assert listed["has_tdm"].split()[1] == "yes" and "epilogue/tdm_epilogue.hpp" in listed["has_tdm"]
@@ -119,8 +120,8 @@ def test_explain_lists_each_fact_with_its_source(stubs):
 def test_a_tree_that_is_too_old_or_no_ck_gets_one_message(tmp_path):
     table = write_table(tmp_path / "t.yaml", "gemm", [GEMM_ROW])
     for said in ("nor a folder with include/ck_tile/core.hpp", "too old"):
-        result = run_cli("check", table, "--ck", tmp_path)
-        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+        result = run_here("check", table, "--ck", tmp_path)
+        assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
         assert said in result.stderr
         (tmp_path / "include/ck_tile").mkdir(parents=True, exist_ok=True)
         (tmp_path / "include/ck_tile/core.hpp").touch()

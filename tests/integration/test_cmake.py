@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from ck.stub_trees import write_facts, write_stub
 
 import tileconf
 
@@ -294,6 +295,24 @@ def test_paths_are_not_patterns_and_options_are_passed_on(tmp_path, environment)
     manifest = json.loads((project.binary / "tiles_tileconf/manifest.json").read_text())
     built = [(kernel["table"], kernel["target"]) for kernel in manifest["kernels"]]
     assert built == [("first", "gfx90a"), ("second", "gfx90a"), ("single", "gfx90a")]
+
+
+def test_a_change_to_the_facts_or_the_headers_of_ck_configures_again(tmp_path, environment):
+    call = "tileconf_add_tables(tiles OPTIONS --ck pin/2025-11 --ck-facts=facts.yaml)"
+    project = Project(tmp_path, environment, header_project(call))
+    project.write_table("t.yaml", {"tile": "192x128x64"}, name="t")
+    tree, facts = write_stub(project.source / "pin", "2025-11"), project.source / "facts.yaml"
+    write_facts(facts, tree, cshuffle_groups_large=False)
+    project.configure()
+    for edit, said in {
+        lambda: write_facts(facts, tree, cshuffle_groups_large=True): "cshuffle-repeat",
+        lambda: (tree / "include/ck_tile/core.hpp").write_text("// bumped"): "made for another CK tree",
+    }.items():
+        edit()
+        finished = attempt(tool("cmake"), "--build", project.binary)
+        assert finished.returncode != 0 and said in finished.stdout
+        write_facts(facts, tree, cshuffle_groups_large=False)
+        project.build()
 
 
 @pytest.mark.parametrize("file", ["half[.yaml", "semi;colon.yaml"])

@@ -7,6 +7,7 @@ from tileconf._api import Tables
 from tileconf._base.diagnostics import Diagnostic, Kind, UsageError
 from tileconf._cli import common, formats
 from tileconf._compiler.check.tables import Report
+from tileconf._compiler.load.ck_choice import choose_ck
 from tileconf._compiler.load.discover import DEFAULT_FOLDER
 from tileconf._views.diff.as_json import as_json
 from tileconf._views.diff.as_text import text_lines
@@ -14,7 +15,8 @@ from tileconf._views.diff.tables import compare
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "%(prog)s [options] OLD NEW\n       %(prog)s [options] --base REV [PATH ...]"
+    forms = ("OLD NEW", "--base REV [PATH ...]", "--old-ck REVISION|DIR --ck REVISION|DIR [PATH]")
+    parser.usage = "\n       ".join(f"%(prog)s [options] {form}" for form in forms)
     parser.add_argument(
         "paths",
         nargs="*",
@@ -23,12 +25,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--base", metavar="REV", help="compare the working tree with this git revision")
     common.add_table_arguments(parser, with_paths=False)
+    parser.add_argument("--old-ck", metavar="REVISION|DIR", help="the old side's CK, in place of --ck")
+    parser.add_argument("--old-ck-facts", metavar="FILE", help="the old side's facts, in place of --ck-facts")
     parser.add_argument("--format", choices=("text", "json", "markdown"), default="text")
     parser.add_argument("--exit-code", action="store_true", help="exit with 1 if there is a difference")
 
 
 def run(arguments: Namespace) -> int:
-    old, new = (common.check_tables(arguments, tables) for tables in _load(arguments))
+    old_tables, new_tables = _load(arguments)
+    old = common.check_tables(_for_old_side(arguments), old_tables)
+    new = common.check_tables(arguments, new_tables)
     if unreadable := [each for side in (old, new) for each in _print_errors(side, only_unreadable=True)]:
         print("tileconf: nothing was compared, as rows that cannot be read would seem gone", file=sys.stderr)
         if arguments.format == "markdown":
@@ -38,9 +44,11 @@ def run(arguments: Namespace) -> int:
         return common.EXIT_FAULT
     # The old errors may be what the change mends.
     if not old.ok:
-        name = arguments.base or arguments.paths[0]
+        name = "the old side" if _has_old_ck(arguments) else arguments.base or arguments.paths[0]
         print(f"tileconf: note: {name} has errors, and its refused rows take no problem", file=sys.stderr)
     errors = _print_errors(new, only_unreadable=False)
+    if doubts := [each for each in new.diagnostics if each.code == "unknown-fact"]:
+        formats.print_diagnostics(Report(new._files, [], doubts), sys.stderr)
     changes = compare(old, new)
     if arguments.format == "markdown":
         from tileconf._views.diff.as_markdown import markdown_lines
@@ -54,8 +62,21 @@ def run(arguments: Namespace) -> int:
     return common.EXIT_FAULT if errors or (changes and arguments.exit_code) else 0
 
 
+def _has_old_ck(arguments: Namespace) -> bool:
+    return arguments.old_ck is not None or arguments.old_ck_facts is not None
+
+
+def _for_old_side(arguments: Namespace) -> Namespace:
+    if not _has_old_ck(arguments):
+        return arguments
+    revision = choose_ck(arguments.old_ck, arguments.old_ck_facts, flag="--old-ck").revision
+    return Namespace(**vars(arguments) | {"ck": revision, "ck_facts": None})
+
+
 def _load(arguments: Namespace) -> list[Tables]:
     """The old side and the new."""
+    if arguments.base is None and len(arguments.paths) < 2 and _has_old_ck(arguments):
+        return [common.load_tables(arguments)] * 2
     if arguments.base is None and len(arguments.paths) != 2:
         raise UsageError("diff takes two paths, OLD and NEW; or --base REV, to compare with a git revision")
     with common.lasting_objects():

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Generic, NamedTuple
 
 from tileconf._base.vocabulary import DataType, GemmMxScale, Mnk, round_up
+from tileconf._ops.sentinel import Sentinel
 from tileconf._rules.rule import Config
 
 Problem = dict[str, int]  # by the names that the op's driver reads
@@ -40,6 +41,8 @@ class Proof(ABC, Generic[Config]):
 
     # With classic CK's xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
     can_precompile: ClassVar[bool] = False
+
+    sentinels: ClassVar[tuple[Sentinel, ...]] = ()
 
     @abstractmethod
     def problems(self, config: Config, /) -> Iterable[Problem]:

@@ -7,11 +7,24 @@ from tileconf._ck.fmha_types import FmhaMaskKind, FmhaMode
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
+from tileconf._ops.sentinel import Sentinel
+
+# Its unmasked problems come first, and so it is its own control.
+_MASKED_DECODE = Sentinel(
+    "a masked decode kernel",
+    {
+        **{"targets": "gfx950", "dtype": "fp16", "hdim": 64, "bm0": 16, "bn0": 16, "bk4": 16},
+        **{"trload": True, "max_seq_q": 16, "features": {"mask": "simplified"}},
+    },
+    {"decode_skips_masked_keys": False},
+    fails_on=lambda problem: any(name.startswith("causal") for name in problem),
+)
 
 
 class FmhaBwdProof(Proof[FmhaConfig]):
     template_fields = ("hdim_q", "bm0", "bn0", "dtype")
     can_precompile = True
+    sentinels = (_MASKED_DECODE,)
 
     def problems(self, c: FmhaConfig) -> Iterator[Problem]:
         # A decode kernel loops over the keys, and the others over the queries.

@@ -6,6 +6,7 @@ from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, volume
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.sentinels import SENTINELS
 from tileconf._ops.gemm.shapes import can_run, k_step, m_step, n_step
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
 
@@ -14,6 +15,7 @@ _PREFETCH_BYTES = 32768
 
 class GemmProof(Proof[GemmConfig]):
     can_precompile = True
+    sentinels = SENTINELS
 
     def problems(self, c: GemmConfig) -> Iterator[Problem]:
         for problem in _stream_k(c) if c.stream_k != "none" else _tiled(c):
