@@ -200,7 +200,11 @@ def test_the_real_tree_is_a_declared_revision_until_a_header_behind_a_behaviour_
         (tmp_path / CSHUFFLE).read_text().replace(">= GetVector", "<= GetVector")
     )
     edited = inspect_tree(str(tmp_path)).revision
-    assert unknown_facts(edited) == ("cshuffle_groups_small", "cshuffle_groups_large")
+    assert unknown_facts(edited) == (
+        "cshuffle_groups_small",
+        "cshuffle_groups_large",
+        "cshuffle_fails_wide_c",
+    )
     assert header_facts(edited) == header_facts(CkRevision.v2025_11)
 
 

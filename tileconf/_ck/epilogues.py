@@ -14,7 +14,8 @@ def shuffle_group(c: TileGemm) -> int:
     """How many of its warp tiles along M a wave hands to one pass of the cshuffle epilogue."""
     per_lane = max(1, c.warp_tile.m * c.warp_tile.n // wave_size(c.target))
     wanted = vector_c(c) // per_lane if facts(c.ck).cshuffle_groups_small else 1
-    if facts(c.ck).cshuffle_groups_large and c.pipeline in ONE_BUFFER_PIPELINES:
+    is_exempt = c.pipeline not in ONE_BUFFER_PIPELINES and facts(c.ck).cshuffle_knows_buffers
+    if facts(c.ck).cshuffle_groups_large and not is_exempt:
         wanted = max(wanted, per_lane // vector_c(c))
     return max(1, min(wanted, m_repeat(c))) if wanted > 1 else 1
 

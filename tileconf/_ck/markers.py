@@ -85,6 +85,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     ),
     "cshuffle_groups_small": Behaviour(_CSHUFFLE),
     "cshuffle_groups_large": Behaviour(_CSHUFFLE),
+    "cshuffle_fails_wide_c": Behaviour(_CSHUFFLE),
     "default_epilogue_adds": Behaviour(_DEFAULT_EPILOGUE),
     "default_epilogue_overwrites": Behaviour(_DEFAULT_EPILOGUE),
     "casts_bf8_as_fp8": Behaviour("ck_tile/core/tensor/tile_elementwise.hpp"),

@@ -45,6 +45,7 @@ class CkFacts(NamedTuple):
     cshuffle_knows_buffers: Annotated[bool, "cshuffle is told whether the pipeline has two LDS buffers"]
     cshuffle_groups_small: Annotated[bool, "cshuffle groups warp tiles that give a lane under one store"]
     cshuffle_groups_large: Annotated[bool, "cshuffle groups warp tiles that give a lane over one store"]
+    cshuffle_fails_wide_c: Annotated[bool, "that grouping has been seen to fail for a 4-byte C too"]
     default_epilogue_adds: Annotated[bool, "the default epilogue can add to C, as split-K needs"]
     default_epilogue_overwrites: Annotated[bool, "the default epilogue overwrites C where it should add"]
     casts_bf8_as_fp8: Annotated[bool, "the epilogues convert a bf8 C with the fp8 instruction"]

@@ -21,6 +21,11 @@ SENTINELS = (
         {"cshuffle_groups_large": False},
     ),
     Sentinel(
+        "cshuffle with six 32x32 tiles of fp32",
+        {**_PLAIN, "dtype": _FP32_C, "tile": "192x32x16", "warp_tile": "32x32x8"},
+        {"cshuffle_fails_wide_c": False},
+    ),
+    Sentinel(
         "split-K with the default epilogue",
         {**_PLAIN, "dtype": _FP32_C, "epilogue": "default"},
         {"default_epilogue_adds": True, "default_epilogue_overwrites": False},

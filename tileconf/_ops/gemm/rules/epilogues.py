@@ -100,7 +100,8 @@ def cshuffle_repeat(c: GemmConfig) -> Fault | None:
     """
     if not splits_shuffle_group(c):
         return None
-    if not facts(c.ck).cshuffle_groups_small and not is_odd_repeat(m_repeat(c), c.warp_tile.m):
+    has_been_seen = facts(c.ck).cshuffle_groups_small or facts(c.ck).cshuffle_fails_wide_c
+    if not has_been_seen and not is_odd_repeat(m_repeat(c), c.warp_tile.m):
         return None
     return Fault("tile warps epilogue", shuffle_group_problem(c, "part of C comes out wrong"))
 
@@ -125,7 +126,8 @@ def cshuffle_repeat_suspect(c: GemmConfig) -> Fault | None:
     """In CK 2026.11, a wave's warp tiles along M should divide into cshuffle's groups for a 4-byte C too.
 
     A 4-byte C halves the store width, so CK groups four 32x32 warp tiles on CDNA, and two 16x16 ones on the
-    other GPUs. The fault of `cshuffle-repeat` should follow, but nobody has reported it.
+    other GPUs. The fault of `cshuffle-repeat` should follow, but nobody has reported it. Where
+    `tileconf calibrate` finds it, it is that error.
     """
     if not facts(c.ck).cshuffle_groups_large or not splits_shuffle_group(c):
         return None
