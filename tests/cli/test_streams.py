@@ -24,6 +24,10 @@ CALLS = {
     "report": ("-o -", 0),
     "import": ("-", 1),
     "export": ("-o out.txt", 0),
+    "explain": ("", 0),
+    "init": ("starters", 0),
+    "schema": ("", 0),
+    "cmake-dir": ("", 0),
 }
 
 
