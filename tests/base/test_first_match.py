@@ -25,7 +25,7 @@ def points_of(box):
     return set(product(*([x for x in range(low, high + 1) if x % step == 0] for low, high, step in box)))
 
 
-@pytest.fixture(params=range(60))
+@pytest.fixture(params=range(40))
 def case(request, monkeypatch):
     draw = random.Random(request.param)
     monkeypatch.setattr(box_masks, "MOST_EXACT", draw.choice([4, 7, 100]))

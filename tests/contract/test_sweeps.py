@@ -142,6 +142,6 @@ def test_screening_finds_just_the_configs_that_break_nothing(op_name, draw):
     configs = [each for each in draw_configs(op, draw, 3) if not op.rules.precondition.test(each)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(screen, "_WORK_PER_CONFIG", 10**6)
-        assert screen.clean_configs(op, configs, ck) == [
+        assert screen.clean_configs(op, configs, ck) == {
             each for each in configs if not judge.findings(op, judge.revisions_of(op, each, ck), frozenset())
-        ]
+        }

@@ -7,10 +7,12 @@ from itertools import accumulate
 from math import lcm
 from operator import or_
 
-from tileconf._base.boxes import Box, Cell, Extent, Point, Sizes, sizes
+from tileconf._base.boxes import UNBOUNDED, Box, Cell, Extent, Point, Sizes, sizes
 
 # Of more boxes than this an answer may name some too many, so that memory does not grow with the square.
 MOST_EXACT = 4096
+
+_NO_SIZES = Sizes(UNBOUNDED, -1)
 
 
 class BoxMasks:
@@ -18,8 +20,7 @@ class BoxMasks:
 
     def __init__(self, boxes: Sequence[Box]) -> None:
         columns = list(zip(*boxes, strict=True))
-        # An axis with few distinct extents has its answers cached, so it goes first; one with just one, last.
-        order = sorted(range(len(columns)), key=lambda axis: len(set(columns[axis])) - 1 or len(boxes))
+        order = sorted(range(len(columns)), key=lambda axis: _cost(columns[axis]))
         self._axes = [(axis, *_axis_index(columns[axis])) for axis in order]
 
     def holding_point(self, point: Point, mask: int) -> int:
@@ -34,22 +35,33 @@ class BoxMasks:
         return [holding(*cell[axis][:3]) for axis, holding, _ in self._axes]
 
     def meeting(self, cell: Cell, mask: int) -> int:
-        """May name a box that is empty."""
+        """May name a box whose steps fall between the cell's."""
         for axis, _, meeting in self._axes:
             if not (mask := mask & meeting(cell[axis])):
                 break
         return mask
 
 
+def _cost(extents: Sequence[Extent]) -> int:
+    """An axis with few distinct extents has its answers cached. With one and no step, it seldom rules out."""
+    distinct = len(set(extents))
+    return len(extents) + 1 if distinct == 1 and extents[0].step == 1 else distinct
+
+
 def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], int], Callable[[Sizes], int]]:
-    lows, highs, steps = zip(*extents, strict=True)
+    # Bounds are drawn in to values that the extent has, or boxes would seem to meet cells that they miss.
+    drawn_in = {extent: sizes(*extent) or _NO_SIZES for extent in set(extents)}
+    lows, highs, steps, _ = zip(*map(drawn_in.__getitem__, extents), strict=True)
     by_step = masks_by(steps)
     starting_by, ending_from = _at_most(lows), _at_most([-high for high in highs])
 
     @lru_cache(MOST_EXACT // 4)
     def holding(low: int, high: int, step: int) -> int:
-        in_range, step = starting_by(low) & ending_from(-high), step if low < high else low
-        return in_range and in_range & sum(mask for each, mask in by_step.items() if step % each == 0)
+        in_step, stride = 0, step if low < high else low
+        for each, mask in by_step.items():
+            if stride % each == 0:
+                in_step |= mask
+        return in_step & starting_by(low) & ending_from(-high)
 
     @lru_cache(MOST_EXACT // 4)
     def meeting(own: Sizes) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import lcm
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import LARGEST_EXTENT, round_up
+from tileconf._base.vocabulary import LARGEST_EXTENT
 
 UNBOUNDED = 2**63 - 1
 
@@ -29,14 +29,17 @@ class Extent(NamedTuple):
 
     @property
     def first(self) -> int:
-        return round_up(self.low, self.step)
+        return self.low + -self.low % self.step
 
     @property
     def last(self) -> int:
         return self.high - self.high % self.step
 
     def within(self, bounds: Bounds | None) -> "Extent":
-        return Extent(max(self.low, bounds.min), min(self.high, bounds.max), self.step) if bounds else self
+        if bounds is None:
+            return self
+        (low, high, step), (least, most) = self, bounds
+        return Extent(low if low > least else least, high if high < most else most, step)
 
 
 ANY_SIZE = Extent(1, LARGEST_EXTENT)
@@ -87,6 +90,15 @@ def overlap(one: Box, other: Box) -> bool:
         last = high if high < end else end
         last -= last % lcm(step, stride)
         if last < low or last < start:
+            return False
+    return True
+
+
+def contains(outer: Box, inner: Box) -> bool:
+    """`inner` must not be empty."""
+    for (low, high, step), own in zip(outer, inner, strict=True):
+        first, last = own.first, own.last
+        if first < low or last > high or (own.step if first < last else first) % step:
             return False
     return True
 

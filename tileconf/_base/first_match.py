@@ -4,17 +4,19 @@ The search takes the least point of the row's box, cuts out the widest earlier b
 goes on with what is left. A point that no earlier box holds is won. If nothing is left, the row is shadowed.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from heapq import heappop, heappush
-from math import prod
+from itertools import repeat
+from math import gcd, prod
 from operator import and_, itemgetter, le
 
 from tileconf._base import box_masks
 from tileconf._base.box_masks import BoxMasks, bits
 from tileconf._base.boxes import Box, Cell, Point, Sizes, inside, outside, overlap
 
-_MOST_COMPARED = 4  # of the boxes that hold a point, to find a wide one
+_MOST_COMPARED = 2  # of the boxes that hold a point, to find a wide one
 _LOW = itemgetter(0)
 
 
@@ -25,6 +27,7 @@ class _Block(BoxMasks):
         super().__init__(boxes)
         self.boxes = boxes
         self.start = start
+        self.steps = [gcd(*{extent.step for extent in column}) for column in zip(*boxes, strict=True)]
         self.everything = self.winners = (1 << len(boxes)) - 1
 
 
@@ -36,25 +39,28 @@ class BoxList:
 
     def __init__(self, boxes: Sequence[Box] = ()) -> None:
         size = box_masks.MOST_EXACT
-        self._blocks = [_Block(boxes[start : start + size], start) for start in range(0, len(boxes), size)]
+        blocks = [_Block(boxes[start : start + size], start) for start in range(0, len(boxes), size)]
+        self._whole = [(block, block.everything) for block in blocks]
+        self._starts = [block.start for block in blocks]
 
     def append(self, box: Box) -> None:
         """Joins blocks as a binary counter carries, so that each box is indexed only a few times."""
-        blocks, boxes = self._blocks, [box]
-        end = blocks[-1].start + len(blocks[-1].boxes) if blocks else 0
-        while blocks and len(blocks[-1].boxes) <= len(boxes) <= box_masks.MOST_EXACT // 2:
-            boxes[:0] = blocks.pop().boxes
-        blocks.append(_Block(boxes, end + 1 - len(boxes)))
+        boxes, start = [box], self._starts[-1] + len(self._whole[-1][0].boxes) if self._whole else 0
+        while self._whole and len(self._whole[-1][0].boxes) <= len(boxes) <= box_masks.MOST_EXACT // 2:
+            boxes[:0] = self._whole.pop()[0].boxes
+            start = self._starts.pop()
+        block = _Block(boxes, start)
+        self._whole.append((block, block.everything))
+        self._starts.append(start)
 
     def before(self, place: int) -> Rivals:
-        return [
-            (block, block.everything if ahead >= len(block.boxes) else (1 << ahead) - 1)
-            for block in self._blocks
-            if (ahead := place - block.start) > 0
-        ]
+        if rivals := self._whole[: bisect_left(self._starts, place)]:
+            block, mask = rivals[-1]
+            rivals[-1] = block, mask & (1 << place - block.start) - 1
+        return rivals
 
     def whole(self) -> Rivals:
-        return [(block, block.everything) for block in self._blocks]
+        return self._whole[:]
 
 
 def uncovered_point(box: Box, *covers: Box) -> Point | None:
@@ -96,9 +102,10 @@ def meeting(box: Box, rivals: Rivals) -> Iterator[int]:
     """The places of those that share a point with the box, in order."""
     if cell := _cell(box):
         for block, mask in rivals:
-            yield from (
-                block.start + at for at in bits(block.meeting(cell, mask)) if overlap(box, block.boxes[at])
-            )
+            # The masks are exact, unless a box has values between the cell's.
+            is_exact = all(step % own.step == 0 for step, own in zip(block.steps, cell, strict=True))
+            places = bits(block.meeting(cell, mask))
+            yield from (block.start + at for at in places if is_exact or overlap(box, block.boxes[at]))
 
 
 def _cell(box: Box) -> Cell | None:
@@ -113,11 +120,12 @@ def _least_free_point(box: Box, rivals: Rivals) -> Point | None:
     pending = [(_least(cell), cell)]
     while pending:
         point, cell = heappop(pending)
-        parts = [inside(cell, holder) for holder in _wide_holders(point, cell, rivals)]
+        parts = list(filter(None, map(inside, repeat(cell), _wide_holders(point, cell, rivals))))
         if not parts:
             return point
-        for rest in outside(cell, max(filter(None, parts), key=_volume)):
-            heappush(pending, (_least(rest), rest))
+        if cell not in parts:
+            for rest in outside(cell, max(parts, key=_volume) if len(parts) > 1 else parts[0]):
+                heappush(pending, (_least(rest), rest))
     return None
 
 

@@ -19,3 +19,5 @@ MAX_KERNELS = 1_000_000
 MAX_SWEEPS = 1_000
 MAX_POINTS = 1_000_000_000  # in its sweeps
 MAX_SURVIVORS = 1_000_000
+
+MAX_FIX_SEARCHES = 2000  # in a table, at some milliseconds each; rows that differ only in `when` share one

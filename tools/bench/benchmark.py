@@ -13,9 +13,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import benchmark_shapes as shapes
 import benchmark_tables as tables
 
 ROOT = Path(__file__).parents[2]
@@ -39,7 +41,7 @@ print("\\n", os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime, u
 
 class Command(NamedTuple):
     words: Sequence[object]
-    exit_code: int = 0
+    exit_code: int | None = 0  # None for 0 or 1
     fresh: Path | None = None  # a folder to remove first
 
 
@@ -68,7 +70,7 @@ class Bench:
         )
         elapsed = time.perf_counter() - start
         exit_code, cpu, kilobytes = finished.stderr.splitlines()[-1].split()
-        if int(exit_code) != command.exit_code:
+        if int(exit_code) not in ((0, 1) if command.exit_code is None else (command.exit_code,)):
             sys.exit(
                 f"{command.words} exited with {exit_code}:\n{finished.stdout[:2000]}{finished.stderr[:2000]}"
             )
@@ -150,6 +152,94 @@ def rows(bench: Bench) -> None:
         print(f"  ten times the rows take {large.seconds / small.seconds:.1f} times as long")
 
 
+def _shapes(bench: Bench) -> list[shapes.Shape]:
+    return [each for each in shapes.SHAPES if each.__name__ in (bench.options.shape or [each.__name__])]
+
+
+def _check(bench: Bench, name: str, text: str) -> Command:
+    return Command([*TILECONF, "check", bench.file(f"{name}.yaml", text)], None)
+
+
+def _plain(bench: Bench, kernels: int) -> Command:
+    return _check(bench, "plain", shapes.shape_table(shapes.tuned, kernels - 1))
+
+
+def _kernels(cost: Cost) -> int:
+    return int(cost.output.splitlines()[-1].split()[0])
+
+
+def growth(bench: Bench) -> None:
+    for shape in _shapes(bench):
+        name, costs = shape.__name__, []
+        for count in (100, 1000, 10_000):
+            own = _check(bench, name, shapes.shape_table(shape, count))
+            kernels = count + 1
+            if "fallback" in name:  # Kernels follow rows in a straight line, so two short runs tell.
+                one, two = (
+                    _kernels(bench.once(_check(bench, "short", shapes.shape_table(shape, n)))) for n in (1, 2)
+                )
+                kernels = one + (two - one) * (count - 1)
+            commands = {f"plain, {kernels} kernels": _plain(bench, kernels), f"{name}, {count} rows": own}
+            costs.append(bench.in_turns(commands, 3)[f"{name}, {count} rows"])
+            assert _kernels(costs[-1]) == kernels, "the two tables are not of one size"
+        slower, larger = costs[2].seconds / costs[1].seconds, costs[2].megabytes / costs[1].megabytes
+        print(f"  {name}: ten times the rows take {slower:.1f} x the time and {larger:.1f} x the memory")
+
+
+def diffs(bench: Bench) -> None:
+    for shape, count in product(_shapes(bench), (100, 10_000)):
+        if shape is shapes.fallbacks:
+            count = min(count, 1000)  # which are 16,000 kernels
+        old = bench.file("old.yaml", shapes.shape_table(shape, count))
+        news = {"one row edited": shapes.shape_table(shape, count, edited=True)}
+        if shape is not shapes.boxes or count == 100:  # The answer itself grows with the square.
+            news["another seed"] = shapes.shape_table(shape, count, seed=2)
+        commands = {f"check {shape.__name__}, {count} rows": Command([*TILECONF, "check", old], None)}
+        for change, text in news.items():
+            commands[f"diff, {change}"] = Command(
+                [*TILECONF, "diff", old, bench.file(f"{change}.yaml", text)], None
+            )
+        checked, *compared = bench.in_turns(commands, 3).values()
+        ratios = ", ".join(f"{each.seconds / (2 * checked.seconds):.1f}" for each in compared)
+        print(f"  against checking both sides: {ratios}")
+
+
+def other_sizes(bench: Bench) -> None:
+    for count in (100, 1000):
+        (bench.folder / f"files{count}").mkdir()
+        for number in range(count):
+            bench.file(f"files{count}/{number}.yaml", shapes.small_table(number))
+        files = Command([*TILECONF, "check", bench.folder / f"files{count}"])
+        bench.in_turns(
+            {f"plain, {count} kernels": _plain(bench, count), f"{count} tables of one row": files}, 3
+        )
+    keys = _check(bench, "keys", shapes.many_keys())
+    kernels = _kernels(bench.once(keys))
+    bench.in_turns({f"plain, {kernels} kernels": _plain(bench, kernels), "fallbacks in 24 keys": keys}, 3)
+    pools = {
+        "a large sweep": _check(bench, "sweep", shapes.pool(96)),
+        "with a row": _check(bench, "row", shapes.pool(96, with_row=True)),
+        "with a row and another sweep": _check(
+            bench, "both", shapes.pool(96, with_row=True, with_sweep=True)
+        ),
+    }
+    print(f"  kernels: {', '.join(str(_kernels(each)) for each in bench.in_turns(pools, 3).values())}")
+    too_long = _check(bench, "long", shapes.shape_table(shapes.buckets, 250_001))
+    bench.in_turns({"plain, 100 kernels": _plain(bench, 100), "refusing 250,002 rows": too_long}, 3)
+
+
+def large_build(bench: Bench) -> None:
+    out = bench.folder / "large"
+    commands = {
+        f"build a sweep of {count} occupancies": Command(
+            [*TILECONF, "build", bench.file(f"pool{count}.yaml", shapes.pool(count)), "-o", out], fresh=out
+        )
+        for count in (1, 8)
+    }
+    bench.in_turns(commands, 1)
+    print(f"  kernels in the last: {sum(1 for _ in (out / 'kernels').rglob('*.hip'))}")
+
+
 def header(bench: Bench) -> None:
     compilers = [name for name in bench.options.compiler or ("g++", "clang++-22") if shutil.which(name)]
     if not compilers:
@@ -173,6 +263,10 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "list": listing,
     "build": building,
     "rows": rows,
+    "growth": growth,
+    "diff": diffs,
+    "sizes": other_sizes,
+    "memory": large_build,
     "header": header,
 }
 
@@ -185,6 +279,8 @@ def main() -> None:
     parser.add_argument("--wall", action="store_true", help="time by the clock, not user and system time")
     parser.add_argument("--ck", type=Path, default=toolchain / "ck", help="CK 2025.11, for Tile Engine")
     parser.add_argument("--compiler", action="append", help="for the header (default: g++ and clang++-22)")
+    names = [shape.__name__ for shape in shapes.SHAPES]
+    parser.add_argument("--shape", action="append", choices=names, help="for growth and diff (default: all)")
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"no part is called {min(unknown)}")

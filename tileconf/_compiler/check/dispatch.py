@@ -13,6 +13,7 @@ from tileconf._compiler.check.judge import STAND_INS, revisions_of
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.variants import Variants
 from tileconf._compiler.load.table_file import Row
+from tileconf._ops.fields import When
 from tileconf._ops.op import Op
 
 _MOST_NAMED = 4
@@ -40,24 +41,30 @@ def entries_by_key(kernels: Iterable[Kernel]) -> dict[Hashable, list[Kernel]]:
     return keys
 
 
-def identity(entry: Kernel) -> Hashable:
-    when = entry._when
-    bounds = frozenset(when.items())
+def identity(entry: Kernel) -> tuple[Any, Hashable]:
+    return entry._op.canonical(entry._config), bounds_of(entry._when)
+
+
+def bounds_of(when: When) -> Hashable:
     if _UNBOUNDED in when.values():
-        bounds = frozenset(pair for pair in bounds if pair[1] != _UNBOUNDED)
-    return entry._op.canonical(entry._config), bounds
+        return frozenset(pair for pair in when.items() if pair[1] != _UNBOUNDED)
+    return frozenset(when.items())
 
 
 def reach(entry: Kernel) -> Box:
     """The problems that the entry takes in each CK revision that it is held to."""
-    op, when = entry._op, entry._when
-    return reduce(intersection, [op.reach(each, when) for each in _deciding(op, entry._config, entry._ck)])
+    return kernel_reach(entry._op, entry._config, entry._ck, entry._when)
+
+
+def kernel_reach(op: Op[Any], config: Any, ck: CkRevision | None, when: When) -> Box:
+    deciding = _deciding(op, config, ck)
+    return reduce(intersection, [op.reach(each, when) for each in deciding.values()] if when else deciding)
 
 
 @lru_cache(maxsize=4096)  # A tuner's table has one kernel in many rows.
-def _deciding(op: Op[Any], config: Any, ck: CkRevision | None) -> list[Any]:
-    """The config for each revision, less those that run the same problems as another."""
-    return list({op.reach(each, {}): each for each in revisions_of(op, config, ck)}.values())
+def _deciding(op: Op[Any], config: Any, ck: CkRevision | None) -> dict[Box, Any]:
+    """The config for each revision, by the problems that it runs: so only once for those that agree."""
+    return {op.reach(each, {}): each for each in revisions_of(op, config, ck)}
 
 
 def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -> Iterator[Diagnostic]:

@@ -1,16 +1,16 @@
 """Chooses a fix for each refused row that neither repeats nor shadows another row, nor is shadowed."""
 
 from collections.abc import Hashable, Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, tee
 
 from tileconf._base.boxes import Extent
 from tileconf._base.first_match import BoxList, find_losers, meeting, winning_point
+from tileconf._base.limits import MAX_FIX_SEARCHES
 from tileconf._compiler.check import dispatch
 from tileconf._compiler.check.fix_search import Changes, FixSearch
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.variants import Variants
 
-MAX_FIXED_ROWS = 2000  # per table; a search takes some milliseconds
 _OFFERS = 12
 
 
@@ -98,9 +98,15 @@ def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int],
         return pairs
 
     fixes = {}
-    for row in islice(refused, MAX_FIXED_ROWS):
+    searches: dict[Hashable, dict[Hashable, Iterator[Changes]]] = {}
+    for row in refused:
+        tuning = row[0]._row.tuning
+        if tuning not in searches and len(searches) == MAX_FIX_SEARCHES:
+            continue
+        shared, question = searches.setdefault(tuning, {}), _question(row)
+        shared[question], offers = tee(shared.get(question) or islice(_offers(row), _OFFERS))
         chosen = None
-        for changes in islice(_offers(row), _OFFERS):
+        for changes in offers:
             pairs = placed(row, changes)
             if all(lineup.admits(entry) for lineup, entry in pairs):
                 chosen = chosen or changes
@@ -113,6 +119,12 @@ def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int],
         if chosen:
             fixes[row[0].file, row[0].row] = _spelling(row[0], chosen)
     return fixes
+
+
+def _question(row: list[Kernel]) -> Hashable:
+    """All that `when` changes for a search. Rows that are alike in this and in their tuning share one."""
+    trimmings = row[0]._op.tuner.trimmings(row[0]._row.values)
+    return repr(list(trimmings)), *((kernel._config, frozenset(kernel._codes)) for kernel in row)
 
 
 def _offers(row: list[Kernel]) -> Iterator[Changes]:

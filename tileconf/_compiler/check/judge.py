@@ -14,6 +14,8 @@ STAND_INS = {
     for target, hardware in HARDWARE.items()
 }
 
+MANY = 1000  # configs, from which on it pays to judge them together
+
 
 class Finding(NamedTuple):
     rule: Rule
@@ -40,6 +42,15 @@ def findings(op: Op[Any], revisions: list[Any], waived: frozenset[str]) -> list[
         for config in revisions
         for rule, fault in op.rules.faults(config, waived)
     ]
+
+
+def screened(op: Op[Any], configs: list[Any], ck: CkRevision | None) -> set[Any] | None:
+    """Those that break no rule, not even a warning; or None if it is quicker to judge each alone."""
+    if len(configs) < MANY:
+        return None
+    from tileconf._compiler.sweep.screen import clean_configs
+
+    return clean_configs(op, configs, ck)
 
 
 def is_legal(found: Iterable[Finding], waived: frozenset[str]) -> bool:

@@ -13,8 +13,6 @@ from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.load.table_file import Row
 from tileconf._ops.op import Op, Values
 
-_MANY = 1000  # configs, from which on it pays to judge them together
-
 
 class _Case(NamedTuple):
     kernel: Kernel
@@ -35,22 +33,18 @@ class RowJudge:
 
     def prepare(self, op: Op[Any], rows: Sequence[Row]) -> None:
         """Finds at one go those of many rows' configs that break nothing."""
-        if len(rows) < _MANY:
+        if len(rows) < judge.MANY:
             return
         ck = self.ck or rows[0].file.header.ck
-        spellings = {
-            tuple([id(row.values[name]) for name in row.values if name != "when"]): row for row in rows
-        }
-        if len(spellings) >= _MANY:
-            from tileconf._compiler.sweep.screen import clean_configs
-
+        spellings = {row.tuning: row for row in rows}
+        if len(spellings) >= judge.MANY:
             configs = {
                 config: None
                 for row in spellings.values()
                 for target in self.targets_of(row.values)
                 for config in op.configs(row.values, target)
             }
-            self._clean.update(zip(clean_configs(op, list(configs), ck), repeat(ck)))
+            self._clean.update(zip(judge.screened(op, list(configs), ck) or (), repeat(ck)))
 
     def kernels(self, op: Op[Any], row: Row) -> Iterator[Kernel]:
         ck = self.ck or row.file.header.ck

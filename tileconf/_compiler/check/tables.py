@@ -1,17 +1,18 @@
 """The driver of `check`: groups files into tables, runs every check on each, and makes the report."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from tileconf._base.diagnostics import Diagnostic, Kind
-from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_KERNELS
+from tileconf._base.diagnostics import Diagnostic, Kind, counted
+from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_FIX_SEARCHES, MAX_KERNELS
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision, unknown_facts
-from tileconf._compiler.check.dispatch import dispatch_diagnostics, identity
-from tileconf._compiler.check.fallbacks import needed_fallbacks
+from tileconf._compiler.check.dispatch import bounds_of, dispatch_diagnostics, identity
+from tileconf._compiler.check.fallbacks import Fallbacks
 from tileconf._compiler.check.idle_warnings import drop_idle_warnings
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
@@ -43,8 +44,23 @@ class Table:
 
     @property
     def kernel_count(self) -> int:
-        is_one = _is_one_plain_sweep(self.listed, self.unlisted)
-        return self.unlisted[0].survivors if is_one else len(self.kernels)
+        if not self.unlisted or not all(sweep.space.has_distinct_kernels for sweep in self.unlisted):
+            return len(self.kernels)
+        if _is_one_plain_sweep(self.listed, self.unlisted):
+            return self.unlisted[0].survivors
+        from tileconf._compiler.sweep.overlap import count_new
+
+        # Kernels repeat each other only under the same `when`.
+        rows: dict[Hashable, set[Any]] = defaultdict(set)
+        for config, bounds in map(identity, self.listed):
+            rows[bounds].add(config)
+        sweeps: dict[Hashable, list[Sweep]] = defaultdict(list)
+        total = len(self.listed)
+        for sweep in self.unlisted:
+            bounds = bounds_of(sweep.row.values.get("when", {}))
+            total += count_new(sweep, rows[bounds], sweeps[bounds])
+            sweeps[bounds].append(sweep)
+        return total
 
     @property
     def usage(self) -> str:
@@ -120,9 +136,10 @@ def check_files(
 
 def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
     op, is_pool = table.op, table.usage == "candidates"
+    fallbacks = Fallbacks(op)
     files: list[tuple[_Judged, _Judged]] = []
     for file in table.files:
-        if excess := _too_many_kernels(op, file):
+        if excess := _too_many_kernels(op, file, judge, fallbacks):
             yield excess
             continue
         judge.prepare(op, file.rows)
@@ -140,7 +157,7 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
         table.unlisted = table.sweeps
     else:
         table.listed = _with_survivors(table.listed, table.sweeps)
-    table.listed += needed_fallbacks(op, table.listed, is_pool=is_pool)
+    table.listed += fallbacks.needed(table.listed, is_pool=is_pool)
     drop_idle_warnings(op, table.listed, is_pool=is_pool)
     if judge.ck and unknown_facts(judge.ck):
         from tileconf._compiler.check.unknown_facts import Doubts
@@ -154,17 +171,41 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
             if any(map(_FINDINGS, kernels)):
                 yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         yield from waiver_diagnostics(op, judged + swept)
+    yield from _fixes_cut_short(table.listed)
     yield from dispatch_diagnostics(op, table.listed, is_pool=is_pool)
 
 
-def _too_many_kernels(op: Op[Any], file: TableFile) -> Diagnostic | None:
-    sizes = (len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows)
+def _too_many_kernels(
+    op: Op[Any], file: TableFile, judge: RowJudge, fallbacks: Fallbacks
+) -> Diagnostic | None:
+    """All the fallbacks that a kernel is tried with count once. In later rows, only those that can win do."""
     limit = min(FREE_KERNELS + KERNELS_PER_ROW * len(file.rows), MAX_KERNELS)
-    for row, total in zip(file.rows, accumulate(sizes), strict=True):
-        if total > limit:
+    sizes = [len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows]
+    if sum(sizes) <= limit:
+        return None
+    total = 0
+    known: dict[Hashable, int] = {}
+    for row, size in zip(file.rows, sizes, strict=True):
+        if (tuning := row.tuning) in known:
+            size = known[tuning] = known[tuning] or sum(
+                1 + fallbacks.most(each) for each in judge.kernels(op, row)
+            )
+        known.setdefault(tuning, 0)
+        if (total := total + size) > limit:
             message = f"the file stands for more than the limit of {limit} kernels; split it"
             return row.diagnostic("limit", Kind.INPUT, message)
     return None
+
+
+def _fixes_cut_short(kernels: list[Kernel]) -> Iterator[Diagnostic]:
+    rows = {id(kernel._row): kernel._row for kernel in kernels if not kernel.legal}.values()
+    searched = set(islice(dict.fromkeys(row.tuning for row in rows), MAX_FIX_SEARCHES))
+    if left := [row for row in rows if row.tuning not in searched]:
+        message = (
+            f"the search for fixes stops here, after {MAX_FIX_SEARCHES} different refused rows, and leaves "
+            f"{counted(len(left), 'row')} without one; apply the fixes so far, and check again"
+        )
+        yield left[0].diagnostic("fix-limit", Kind.TABLE, message, warning=True)
 
 
 def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import reduce
 from typing import Any
 
-from tileconf._base.boxes import Box, Extent, intersection
+from tileconf._base.boxes import Box, Extent, contains, intersection
 from tileconf._base.first_match import BoxList, uncovered_point, winning_point
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.op import Op
@@ -148,17 +148,8 @@ def taken(rows: Iterable[tuple[Box, Offer]], kind: LaunchKind) -> Iterator[tuple
 
 def _largest(boxes: list[Box]) -> tuple[Box, ...]:
     """Leaves out those that another holds."""
-
-    def holds(outer: Box, inner: Box) -> bool:
-        pairs = zip(outer, inner, strict=True)
-        return all(a.low <= b.low and b.high <= a.high and _has_steps(a, b) for a, b in pairs)
-
     kept: list[Box] = []
     for box in boxes:
-        if not any(holds(other, box) for other in kept):
-            kept = [*(other for other in kept if not holds(box, other)), box]
+        if not any(contains(other, box) for other in kept):
+            kept = [*(other for other in kept if not contains(box, other)), box]
     return tuple(kept)
-
-
-def _has_steps(outer: Extent, inner: Extent) -> bool:
-    return (inner.low if inner.low == inner.high else inner.step) % outer.step == 0

@@ -28,6 +28,7 @@ _LINE_BREAK = "[\n\x85\u2028\u2029]"
 _UNPRINTABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7})(?= |$)", re.MULTILINE)
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_TOO_LONG = f"more than the limit of {MAX_ITEMS} items in one list or mapping"
 _BATCH = 2000  # events between looks at the limits
 _SCALAR = yaml.ScalarEvent
 _COLLECTION_STARTS = (yaml.MappingStartEvent, yaml.SequenceStartEvent)
@@ -70,6 +71,8 @@ def parse(text: str) -> tuple[Node, list[DocumentError]]:
     if not text.replace("\n", "").isprintable() and (found := re.search(_UNPRINTABLE, text)):
         message = f"control character U+{ord(found[0]):04X} is not allowed in YAML"
         raise DocumentError("syntax", message, _span_at(text, found.start(), 1))
+    if text.count("\n") > MAX_ITEMS:
+        _refuse_long_block_list(text)
     try:
         builder = _Builder(events(text))
         return builder.document(), builder.faults
@@ -77,6 +80,17 @@ def parse(text: str) -> tuple[Node, list[DocumentError]]:
         raise _syntax_error(error, split_lines(text)) from None
     except UnicodeError:
         raise DocumentError("syntax", "a tag or escape sequence is not valid Unicode", Span()) from None
+
+
+def _refuse_long_block_list(text: str) -> None:
+    """Counts the dashes of `rows`, which takes a hundredth of the time that parsing them would."""
+    if first := re.search(r"^rows:[ ]*(?:#.*)?\n(?:[ ]*(?:#.*)?\n)*( *- )", text, re.MULTILINE):
+        end = re.compile(r"\n[^-#\s]").search(text, first.end())
+        dashes = re.compile(f"\n{first[1]}").finditer(text, first.end(), end.start() if end else len(text))
+        if excess := next(islice(dashes, MAX_ITEMS - 1, None), None):
+            raise DocumentError(
+                "limit", _TOO_LONG, Span(text.count("\n", 0, excess.end()) + 1, len(first[1]) + 1)
+            )
 
 
 def _span_at(text: str, offset: int, width: int) -> Span:
@@ -186,6 +200,8 @@ class _Builder:
 
     def collection(self, start: Any, end: Any, items: list[Any], parts: list[Node | int]) -> Node:
         node = _node_at(start, end)
+        if len(items) > MAX_ITEMS:  # The limits are looked at only between batches.
+            raise DocumentError("limit", _TOO_LONG, node_of(items[MAX_ITEMS], parts[MAX_ITEMS]).span)
         node.plain, node.parts = items, parts
         if type(start) is yaml.MappingStartEvent:
             try:
@@ -226,7 +242,7 @@ class _Builder:
         elif total > MAX_VALUES:
             excess = f"more than the limit of {MAX_VALUES} values, with every alias expanded"
         elif max(len(self.items), len(self.open[2][1]) if row else 0) > MAX_ITEMS:
-            excess = f"more than the limit of {MAX_ITEMS} items in one list or mapping"
+            excess = _TOO_LONG
         elif len(self.faults) > MAX_FAULTS:
             excess = f"more than the limit of {MAX_FAULTS} duplicate keys"
         else:

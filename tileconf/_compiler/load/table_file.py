@@ -46,6 +46,12 @@ class Row(NamedTuple):
     def span(self) -> Span:
         return self.layers[0].node.span
 
+    @property
+    def tuning(self) -> Hashable:
+        """Equal for rows that are written alike but for `when`, as a file reads each spelling once."""
+        values = self.values
+        return id(self.file), frozenset([(name, id(values[name])) for name in values if name != "when"])
+
     def locate(self, fields: Sequence[str], *path: str) -> Span:
         """The first of these fields that the row itself writes, else that it inherits; else the row."""
         assert self.file.op is not None

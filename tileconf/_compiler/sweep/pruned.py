@@ -38,8 +38,8 @@ class PrunedSweep:
 
     def _prune(self) -> Points:
         diagrams, op = self.diagrams, self.op
-        config, exists = self.space.configs()
-        verdicts = Verdicts(op, self.ck, diagrams, self.space.first_bit, config)
+        self.config, exists = self.space.configs()
+        verdicts = Verdicts(op, self.ck, diagrams, self.space.first_bit, self.config)
         alive = self.everything = verdicts.pack(exists)
         self.size = self.count(alive)
         narrower = _Narrower(self)

@@ -17,10 +17,10 @@ _WORK_PER_CONFIG = 2000  # about what it takes to judge one alone
 Column = tuple[Any, ...]  # a field's value in each config
 
 
-def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) -> list[Any]:
-    """Those that break no rule, not even a warning; or none, if their values are too many to gain by this."""
+def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) -> set[Any] | None:
+    """Those that break no rule, not even a warning; or None, if their values are too many to gain by this."""
     if not configs:
-        return []
+        return set()
     # Fields that are equal throughout, as derived ones often are, share an axis.
     axes = {column: list(dict.fromkeys(column)) for column in _columns(tuple(configs), most_joined=0)}
     columns = [column for column, values in axes.items() if len(values) > 1]
@@ -44,7 +44,7 @@ def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) ->
             if breaking := verdicts.breaking(rule):
                 faulty = diagrams.apply(operator.or_, faulty, breaking)
     except OverBudgetError:
-        return []
+        return None
     reached, bits = [faulty] * len(configs), [0] * len(configs)
     for column, level in levels.items():
         indexes = map({value: index for index, value in enumerate(axes[column])}.__getitem__, column)
@@ -55,7 +55,7 @@ def clean_configs(op: Op[Any], configs: Sequence[Any], ck: CkRevision | None) ->
             ]
         else:
             bits = [bit * sizes[level] + index for bit, index in zip(bits, indexes, strict=True)]
-    return list(compress(configs, [not mask >> bit & 1 for mask, bit in zip(reached, bits, strict=True)]))
+    return set(compress(configs, [not mask >> bit & 1 for mask, bit in zip(reached, bits, strict=True)]))
 
 
 def _columns(column: Column, most_joined: int = MOST_JOINED) -> Iterator[Column]:

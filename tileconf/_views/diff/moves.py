@@ -15,6 +15,8 @@ from tileconf._views.diff.regions import Choice, Region, differences
 
 Axes = Mapping[str, Extent]
 
+_SWITCH = Extent(0, 1)
+
 
 class Problems(NamedTuple):
     """Those of `case` and `bounds` that meet none of `exceptions`. An axis that adds nothing is left out."""
@@ -173,8 +175,10 @@ class _Finder:
             return -sum(cell[place].high for place in held), prod(each.low + 1 for each in cell), cell
 
         kernel = self._op.compiled(winner._config)
-        cells = (dict(zip(axes, cell, strict=True)) for cell in sorted(region.cells, key=rank))
-        return next(filter(None, (self._space.example(kernel, cell) for cell in cells)), None)
+        for cell in sorted(region.cells, key=rank) if len(region.cells) > 1 else region.cells:
+            if example := self._space.example(kernel, dict(zip(axes, cell, strict=True))):
+                return example
+        return None
 
 
 def _has_row(steps: list[_Step], axes: Axes, problem: Mapping[str, Any]) -> bool:
@@ -188,4 +192,4 @@ def _narrower(axes: Axes, box: Box, around: Box) -> Axes:
 
 def is_switch(axis: Extent | None) -> bool:
     """Its values are false and true."""
-    return axis == Extent(0, 1)
+    return axis == _SWITCH

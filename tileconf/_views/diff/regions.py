@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
+from itertools import starmap
 from math import gcd, prod
 from typing import NamedTuple
 
 from tileconf._base.box_masks import BoxMasks, bits, masks_by
-from tileconf._base.boxes import Box, Cell, Extent, Sizes, inside, outside
+from tileconf._base.boxes import Box, Cell, Extent, Sizes, contains, inside, outside
 
 _MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
 
@@ -49,25 +51,33 @@ def _search(
     tiers = _tiers(choices)
     last_old, last_new = first_new - 1, len(choices) - 1
     # A cell; each list's first box that is known to hold all of it; and the boxes that may yet beat those.
-    pending = [(space, last_old, last_new, _earlier(last_old, last_new, first_new))]
+    rivals = _earlier(last_old, last_new, first_new)
+    pending = [(cell, last_old, last_new, rivals) for cell in _first_cut(space, choices)]
     while pending:
         cell, before, after, mask = pending.pop()
-        mask = index.meeting(cell, mask)
+        mask = mask and index.meeting(cell, mask)
         # Of the boxes that both lists have in the same order, each list would choose the same.
-        if not (mask & unmatched or (1 << before | 1 << after) & unmatched):
+        if mask and not (mask & unmatched or (1 << before | 1 << after) & unmatched):
             continue
         common = None
         while mask and common is None:
-            tier = next(filter(None, (mask & each for each in tiers)))
-            place = (tier & -tier).bit_length() - 1
+            tier = next(filter(None, map(mask.__and__, tiers)))
+            place = (tier ^ tier - 1).bit_length() - 1
             mask ^= 1 << place
             common = inside(cell, choices[place].box)
         if common is not None:
             pending += [(part, before, after, mask) for part in outside(cell, common)]
             before, after = (place, after) if place < first_new else (before, place)
-            pending.append((common, before, after, mask & _earlier(before, after, first_new)))
+            pending.append((common, before, after, mask and mask & _earlier(before, after, first_new)))
         elif choices[before].outcome != choices[after].outcome:
             yield before, after, cell
+
+
+def _first_cut(space: Cell, choices: list[Choice]) -> list[Cell]:
+    """Sets aside at once the sizes that no row takes, such as odd ones, or each row would cut them off."""
+    boxes = {choice.box for choice in choices} - {tuple(Extent(*own[:3]) for own in space)}
+    common = inside(space, _box(_hull([tuple(starmap(Sizes, box)) for box in boxes]))) if boxes else None
+    return [common, *outside(space, common)] if common else [space]
 
 
 def _earlier(before: int, after: int, first_new: int) -> int:
@@ -98,22 +108,24 @@ def _unmatched(old: Sequence[Choice], new: Sequence[Choice]) -> int:
 
 
 def _hull(cells: list[Cell]) -> Cell:
+    if len(cells) == 1 and not any(own.skipped for own in cells[0]):
+        return cells[0]
     columns = (zip(*axis, strict=True) for axis in zip(*cells, strict=True))
     return tuple(Sizes(min(lows), max(highs), gcd(*steps)) for lows, highs, steps, _ in columns)
 
 
 def _box(cell: Cell) -> Box:
-    return tuple(Extent(low, high, step if low < high else 1) for low, high, step, _ in cell)
+    return tuple(map(_extent, cell))
+
+
+@lru_cache(maxsize=1024)
+def _extent(own: Sizes) -> Extent:
+    return Extent(own.low, own.high, own.step if own.low < own.high else 1)
 
 
 def _largest(boxes: set[Box]) -> list[Box]:
     kept: list[Box] = []
     for box in sorted(boxes, key=lambda box: (-prod((e.high - e.low) // e.step + 1 for e in box), box)):
-        if not any(all(map(_holds, larger, box)) for larger in kept[:_MOST_COMPARED]):
+        if not any(contains(larger, box) for larger in kept[:_MOST_COMPARED]):
             kept.append(box)
     return kept
-
-
-def _holds(outer: Extent, inner: Extent) -> bool:
-    step = inner.step if inner.low < inner.high else inner.low
-    return outer.low <= inner.low and inner.high <= outer.high and step % outer.step == 0

@@ -63,6 +63,12 @@ TABLE_CODES = {
         "`--targets` or `--ck` leaves out still counts.",
         warning=True,
     ),
+    "fix-limit": TableCode(
+        Kind.TABLE,
+        f"Fixes are searched for only the first {limits.MAX_FIX_SEARCHES:,} refused rows of a table, where "
+        "rows that differ only in `when` count as one. Mend those, and the next check goes on with the rest.",
+        warning=True,
+    ),
     "unknown-rule": TableCode(
         Kind.INPUT, "`allow` names no rule of this op. Only an op's rules can be waived."
     ),
@@ -95,7 +101,9 @@ TABLE_CODES = {
         "of them in one row, with every alias expanded and each list or mapping counted twice. Aliases may "
         f"add {limits.MAX_ROW_VALUES:,}, and {limits.MAX_ALIAS_GROWTH} for each one written before them. "
         f"The rows may stand for {limits.FREE_KERNELS:,} kernels and {limits.KERNELS_PER_ROW} more each, up "
-        f"to {limits.MAX_KERNELS:,}, and a row's field may list {MAX_ALTERNATIVES} alternatives. There may "
+        f"to {limits.MAX_KERNELS:,}, and a row's field may list {MAX_ALTERNATIVES} alternatives. A row with "
+        "`vector_fallback` counts all the widths that it is tried with, and its repeats under another `when` "
+        "only those that can win. There may "
         f"be {limits.MAX_SWEEPS:,} sweeps, with {limits.MAX_POINTS:,} points, {limits.MAX_SURVIVORS:,} of "
         f"them legal. Reading stops after {limits.MAX_FAULTS:,} faults. Split a larger table by key.",
     ),
