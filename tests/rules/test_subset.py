@@ -7,7 +7,7 @@ import pytest
 
 from tileconf._base.vocabulary import Word
 from tileconf._ops.registry import OP_NAMES, find_op
-from tileconf._rules.diagram import Budget, Diagrams
+from tileconf._rules.diagram import Budget, Diagrams, OverBudgetError
 from tileconf._rules.evaluate import Evaluator
 from tileconf._rules.rule import Fault
 from tileconf._rules.subset import SubsetError, parse
@@ -158,17 +158,70 @@ def read_above_its_assignment(a: int, b: int) -> int:
     return total
 
 
-FUNCTIONS = [floors, wide, chained, loops, outlives_its_block, records, faults]
+def many_paths(a: int, b: int) -> int:
+    """Each turn doubles the paths through it, so they could not be run one by one."""
+    total = 0
+    for step in range(1, 41):
+        if (a + step) % 3 == 0:
+            if b == step:
+                return -step
+            continue
+        for inner in (1, 2, 3):
+            if (b + inner) % 4 == 0:
+                break
+            if a == 8 and total > 200:
+                return total
+            total += inner
+        if a > b:
+            total += 1
+        elif total > 150:
+            break
+        else:
+            continue
+        total += step % 2
+    return total
+
+
+def endless_but_for_returns(a: int, b: int) -> int:
+    while True:
+        if a > b:
+            return a
+        a += 3
+
+
+FUNCTIONS = [
+    many_paths,
+    endless_but_for_returns,
+    floors,
+    wide,
+    chained,
+    loops,
+    outlives_its_block,
+    records,
+    faults,
+]
 FUNCTIONS += [euclid, early_exits, guarded, worded, through_a_protocol, read_above_its_assignment]
 
 
-@pytest.mark.parametrize("function", [each for each in FUNCTIONS if each is not loops])  # It has 2**10 paths.
+@pytest.mark.parametrize("function", FUNCTIONS)
 def test_the_sweep_evaluator_gives_pythons_results(function):
     numbers = (-2, -1, 1, 2, 3, 4, 5, 8, *([0] if function in (euclid, guarded) else []))
     diagrams = Diagrams([len(numbers)] * 2, Budget(10**8))
     axes = [diagrams.fork(level, numbers) for level in (0, 1)]
     results = diagrams.table(Evaluator(diagrams).call(function, *axes), 0)
     assert results == [function(a, b) for a in numbers for b in numbers]
+
+
+def long_loop(a: int) -> int:
+    for _ in range(1_000_000_000):
+        a = max(a, 0)
+    return a
+
+
+def test_the_budget_ends_a_loop_whose_turns_repeat_known_operations():
+    diagrams = Diagrams([2], Budget(10**5))
+    with pytest.raises(OverBudgetError):
+        Evaluator(diagrams).call(long_loop, diagrams.fork(0, (1, 2)))
 
 
 def test_the_cpp_translation_gives_pythons_results(cxx, tmp_path):

@@ -1,12 +1,15 @@
 """The sweep back end: runs a rule on a config whose fields are decision diagrams, so on all points at once.
 
-A branch that no point takes is not run, and a helper whose arguments are all plain is simply called.
+Each statement runs once, and once a turn in a loop: where the points take different branches, both are run
+and their locals are merged. A branch that no point takes is not run, and a helper whose arguments are all
+plain is simply called.
 """
 
 import operator
 from contextlib import suppress
 from functools import partial, reduce
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 from tileconf._rules.diagram import Diagram, Diagrams, Fork, Operation, by_field
 from tileconf._rules.rule import Fault
@@ -20,29 +23,30 @@ _OPERATIONS: dict[str, Operation] = {
 }
 # A loop also runs on points that a condition kept from it, and for those it need not end.
 _MOST_TURNS = 1024
+_TURN_COST = 200  # A turn takes time even if all of its operations have been worked out before.
 
 Scope = dict[str, Any]
-Steps = tuple[Node, "Steps"] | None  # a linked list of what is left to do: statements and turns of loops
+
+
+class _Exit(NamedTuple):
+    """Points that leave a block early. Of a block's exits, a point takes the first whose condition holds."""
+
+    condition: Diagram
+    kind: str  # return, break or continue
+    value: Any  # what is returned, or the locals at the jump
+
+
+def _takes_all(exits: list[_Exit]) -> bool:
+    return bool(exits) and type(exits[-1].condition) is not Fork
 
 
 def _varies(value: Any) -> bool:
     return type(value) is Fork or (isinstance(value, tuple) and any(map(_varies, value)))
 
 
-def _before(statements: list[Node], steps: Steps) -> Steps:
-    for statement in reversed(statements):
-        steps = statement, steps
-    return steps
-
-
-def _only_assigns(node: Node) -> bool:
-    return (
-        all(map(_only_assigns, node.parts[1] + node.parts[2])) if node.kind == "if" else node.kind == "assign"
-    )
-
-
 class Evaluator:
     def __init__(self, diagrams: Diagrams) -> None:
+        self._diagrams = diagrams
         self._apply = diagrams.apply
         self._choose = diagrams.choose
         self._results: dict[tuple[Any, ...], Any] = {}
@@ -68,55 +72,89 @@ class Evaluator:
                 result = function(*arguments)
                 return True if type(result) is Fault else False if result is None else result
         parsed = parse(function)
-        return self._run(_before(parsed.body, None), dict(zip(parsed.parameters, arguments, strict=True)))
+        exits = self._run(parsed.body, dict(zip(parsed.parameters, arguments, strict=True)))
+        result = exits[-1].value if exits and isinstance(exits[-1].value, tuple) else False
+        for condition, _, value in reversed(exits):
+            result = self._select(condition, value, result)
+        return result
 
-    def _run(self, steps: Steps, scope: Scope) -> Any:
-        """Where the points part ways, some run the remaining steps at once, and the others go on here."""
-        finished: list[tuple[Diagram, Any]] = []
-        result: Any = False
-        while steps is not None:
-            step, steps = steps
-            match step:
-                case "return", [value]:
-                    result = self._value(value, scope)
-                    break
+    def _run(self, block: list[Node], scope: Scope) -> list[_Exit]:
+        """Leaves in `scope` the locals of the points that reach the block's end."""
+        exits: list[_Exit] = []
+        for statement in block:
+            match statement:
                 case "assign", [name, value]:
                     scope[name] = self._value(value, scope)
                 case "if", [test, body, otherwise]:
-                    if type(condition := self._value(test, scope)) is not Fork:
-                        steps = _before(body if condition else otherwise, steps)
-                    elif _only_assigns(step):
-                        self._assign_where(condition, body, otherwise, scope)
-                    else:
-                        finished.append((condition, self._run(_before(body, steps), dict(scope))))
-                        steps = _before(otherwise, steps)
-                case "while" | "for" as kind, parts:
-                    items = [self._value(item, scope) for item in parts[1].parts] if kind == "for" else []
-                    steps = Node("turn", (step, items, 0, True)), steps
-                case "turn", [loop, items, number, running]:
-                    goes_on, item = self._turn(loop, items, number, scope)
-                    if running := self.both(running, goes_on):
-                        if type(goes_on) is Fork:
-                            finished.append((self._negation(goes_on), self._run(steps, dict(scope))))
-                        if loop.kind == "for":
-                            scope[loop.parts[0]] = item
-                        steps = Node("turn", (loop, items, number + 1, running)), steps
-                        steps = _before(loop.parts[-1], steps)
+                    exits += self._branch(self._value(test, scope), body, otherwise, scope)
+                case "return", [value]:
+                    exits.append(_Exit(True, "return", self._value(value, scope)))
+                case "while" | "for", _:
+                    exits += self._loop(statement, scope)
                 case jump, _:
-                    while steps is not None and steps[0].kind != "turn":
-                        steps = steps[1]
-                    if steps is not None and jump == "break":
-                        steps = steps[1]
-        for condition, early in reversed(finished):
-            result = self._select(condition, early, result)
-        return result
+                    exits.append(_Exit(True, jump, dict(scope)))
+            if _takes_all(exits):
+                break
+        return exits
 
-    def _assign_where(self, condition: Fork, body: list[Node], otherwise: list[Node], scope: Scope) -> None:
+    def _branch(
+        self, condition: Diagram, body: list[Node], otherwise: list[Node], scope: Scope
+    ) -> list[_Exit]:
+        if type(condition) is not Fork:
+            return self._run(body if condition else otherwise, scope)
         taken = dict(scope)
-        self._run(_before(body, None), taken)
-        self._run(_before(otherwise, None), scope)
+        first, second = self._run(body, taken), self._run(otherwise, scope)
+        if _takes_all(first):
+            return self._only_where(condition, first) + second
+        self._merge(True if _takes_all(second) else condition, taken, scope)
+        others = self._only_where(self._negation(condition), second) if second else []
+        return self._only_where(condition, first) + others
+
+    def _loop(self, loop: Node, scope: Scope) -> list[_Exit]:
+        items = [self._value(item, scope) for item in loop.parts[1].parts] if loop.kind == "for" else []
+        exits: list[_Exit] = []
+        running: Diagram = True
+        for number in count():
+            self._diagrams.budget.spend(_TURN_COST)
+            goes_on, item = self._turn(loop, items, number, scope)
+            if not (running := self.both(running, goes_on)):
+                break
+            if type(goes_on) is Fork:
+                exits.append(_Exit(self._negation(goes_on), "break", dict(scope)))
+            if loop.kind == "for":
+                scope[loop.parts[0]] = item
+            for each in self._rejoin("continue", self._run(loop.parts[-1], scope), scope):
+                running = self._choose(each.condition, False, running)
+                exits.append(each)
+            if not running:
+                break
+        return self._rejoin("break", exits, scope)
+
+    def _rejoin(self, kind: str, exits: list[_Exit], scope: Scope) -> list[_Exit]:
+        """Merges the points that jump here back in, and returns the other exits."""
+        others, staying, jumps = [], True, [each for each in exits if each.kind == kind]
+        if len(jumps) < len(exits):
+            for each in exits:
+                if each.kind == kind:
+                    staying = self._choose(each.condition, False, staying)
+                else:
+                    others += self._only_where(staying, [each])
+        for condition, _, locals_ in reversed(jumps):
+            self._merge(condition, locals_, scope)
+        return others
+
+    def _only_where(self, condition: Diagram, exits: list[_Exit]) -> list[_Exit]:
+        narrowed = (each._replace(condition=self.both(each.condition, condition)) for each in exits)
+        return [each for each in narrowed if each.condition]
+
+    def _merge(self, condition: Diagram, taken: Scope, scope: Scope) -> None:
         for name, value in taken.items():
-            if (other := scope.setdefault(name, value)) is not value:
+            other = scope.setdefault(name, value)
+            # Two blocks may each have a local of this name, with types of their own. Then nothing reads it.
+            is_alike = type(value) is type(other) or not (
+                isinstance(value, tuple) or isinstance(other, tuple)
+            )
+            if other is not value and is_alike:
                 scope[name] = self._select(condition, value, other)
 
     def _turn(self, loop: Node, items: list[Any], number: int, scope: Scope) -> tuple[Diagram, Any]:
