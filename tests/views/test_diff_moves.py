@@ -55,11 +55,20 @@ def nested(count, tile):
     )
 
 
+def with_fallbacks(count, tile):
+    """K starts between two multiples, and narrower kernels follow for each bound."""
+    return [
+        Choice((m % 5, step), (Extent(1, tile * m), Extent(17, 10**9, step)))
+        for step in (8, 4, 2)
+        for m in range(1, count)
+    ] + general(tile)
+
+
 def general(tile):
     return [Choice(step, (Extent(1, 10**9), Extent(1, 10**9, step))) for step in (4 * tile, tile, 8, 1)]
 
 
-@pytest.mark.parametrize("table", [tuned, nested])
+@pytest.mark.parametrize("table", [tuned, nested, with_fallbacks])
 def test_the_work_grows_with_the_rows_not_with_their_square(table, monkeypatch):
     cuts = []
     monkeypatch.setattr(regions, "inside", lambda *pair: cuts.append(1) or inside(*pair))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from math import lcm
 from operator import or_
+from typing import NamedTuple
 
 from tileconf._base.boxes import UNBOUNDED, Box, Cell, Extent, Point, Sizes, sizes
 
@@ -13,6 +14,12 @@ from tileconf._base.boxes import UNBOUNDED, Box, Cell, Extent, Point, Sizes, siz
 MOST_EXACT = 4096
 
 _NO_SIZES = Sizes(UNBOUNDED, -1)
+
+
+class _Axis(NamedTuple):
+    holding: Callable[[int, int, int], int]
+    meeting: Callable[[Sizes], int]
+    exceeding: Callable[[Sizes, Sizes], int]
 
 
 class BoxMasks:
@@ -24,7 +31,7 @@ class BoxMasks:
         self._axes = [(axis, *_axis_index(columns[axis])) for axis in order]
 
     def holding_point(self, point: Point, mask: int) -> int:
-        for axis, holding, _ in self._axes:
+        for axis, holding, _, _ in self._axes:
             value = point[axis]
             if not (mask := mask & holding(value, value, value)):
                 break
@@ -32,14 +39,22 @@ class BoxMasks:
 
     def holding_along(self, cell: Cell) -> list[int]:
         """For each axis, the boxes that hold all of the cell's values on it."""
-        return [holding(*cell[axis][:3]) for axis, holding, _ in self._axes]
+        return [holding(*cell[axis][:3]) for axis, holding, _, _ in self._axes]
 
     def meeting(self, cell: Cell, mask: int) -> int:
         """May name a box whose steps fall between the cell's."""
-        for axis, _, meeting in self._axes:
+        for axis, _, meeting, _ in self._axes:
             if not (mask := mask & meeting(cell[axis])):
                 break
         return mask
+
+    def exceeding(self, part: Cell, cell: Cell, mask: int) -> int:
+        """The boxes that may have more of the cell than this part of it. Neither may skip any step."""
+        beyond = 0
+        for axis, _, _, exceeding in self._axes:
+            if part[axis] != cell[axis]:
+                beyond |= exceeding(part[axis], cell[axis])
+        return mask & beyond
 
 
 def _cost(extents: Sequence[Extent]) -> int:
@@ -48,7 +63,7 @@ def _cost(extents: Sequence[Extent]) -> int:
     return len(extents) + 1 if distinct == 1 and extents[0].step == 1 else distinct
 
 
-def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], int], Callable[[Sizes], int]]:
+def _axis_index(extents: Sequence[Extent]) -> _Axis:
     # Bounds are drawn in to values that the extent has, or boxes would seem to meet cells that they miss.
     drawn_in = {extent: sizes(*extent) or _NO_SIZES for extent in set(extents)}
     lows, highs, steps, _ = zip(*map(drawn_in.__getitem__, extents), strict=True)
@@ -72,7 +87,15 @@ def _axis_index(extents: Sequence[Extent]) -> tuple[Callable[[int, int, int], in
                 in_step |= mask
         return in_step & starting_by(high) & ending_from(-low)
 
-    return holding, meeting
+    def exceeding(part: Sizes, own: Sizes) -> int:
+        beyond = sum(mask for each, mask in by_step.items() if lcm(own.step, each) % part.step)
+        if own.low <= part.low - part.step:
+            beyond |= starting_by(part.low - part.step)
+        if own.high >= part.high + part.step:
+            beyond |= ending_from(-part.high - part.step)
+        return beyond
+
+    return _Axis(holding, meeting, exceeding)
 
 
 def masks_by(values: Sequence[int]) -> dict[int, int]:

@@ -87,7 +87,7 @@ def many_keys() -> str:
 
 
 def pool(occupancies: int, *, with_row: bool = False, with_sweep: bool = False) -> str:
-    """A sweep with some 10,000 legal kernels for each occupancy, and a row or sweep that overlaps it."""
+    """A sweep with some 15,000 legal kernels for each occupancy, and a row or sweep that overlaps it."""
     sizes = {"min": 64, "max": 256, "step": 64}
     sweep = {
         "tile": dict.fromkeys("mnk", sizes),

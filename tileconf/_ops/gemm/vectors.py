@@ -1,6 +1,7 @@
 """A kernel's fixed vector widths, and the narrower kernels that `vector_fallback` asks for."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -12,6 +13,7 @@ from tileconf._ops.gemm.resources import has_fixed_widths, vector_widths
 MOST_FALLBACKS = 5**3  # from 16 one-byte elements down to 1, for each operand
 
 
+@lru_cache(maxsize=4096)  # Many rows have the same fallbacks.
 def fixed_widths(config: GemmConfig) -> GemmVectors:
     """All three widths if one is below the native one, as upstream names them; else NATIVE."""
     widest = config._replace(ck=NAMING_REVISION)

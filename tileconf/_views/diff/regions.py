@@ -7,7 +7,7 @@ from itertools import starmap
 from math import gcd, prod
 from typing import NamedTuple
 
-from tileconf._base.box_masks import BoxMasks, bits, masks_by
+from tileconf._base.box_masks import BoxMasks, masks_by
 from tileconf._base.boxes import Box, Cell, Extent, Sizes, contains, inside, outside
 
 _MOST_COMPARED = 16  # Exceptions are held against this many of the largest, to drop those that add nothing.
@@ -39,9 +39,13 @@ def differences(space: Cell, old: Sequence[Choice], new: Sequence[Choice]) -> It
         found.setdefault((before, after), []).append(cell)
     for (before, after), cells in sorted(found.items()):
         hull = _hull(cells)
-        earlier = _earlier(before, after, len(old))
-        rivals = (inside(hull, choices[place].box) for place in bits(index.meeting(hull, earlier)))
-        yield Region(before, after - len(old), _box(hull), _largest({_box(r) for r in rivals if r}), cells)
+        rivals, exceptions = index.meeting(hull, _earlier(before, after, len(old))), set()
+        while rivals:  # Late boxes are the general ones, and many earlier ones add nothing to them.
+            rivals ^= 1 << (place := rivals.bit_length() - 1)
+            if part := inside(hull, choices[place].box):
+                exceptions.add(_box(part))
+                rivals = rivals and index.exceeding(part, hull, rivals)
+        yield Region(before, after - len(old), _box(hull), _largest(exceptions), cells)
 
 
 def _search(
