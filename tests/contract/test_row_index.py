@@ -19,31 +19,37 @@ PROGRAM = """
 #include <set>
 #include <vector>
 #include <tileconf/tables/t.hpp>
+#include <tileconf/tables/scanned.hpp>
 using namespace tileconf;
+using Winners = std::set<std::pair<GpuTarget, long>>;
 
 template <class Problem, class Config, class... Key>
-void compare(const Config* (*)(const Problem&, Key...), GpuTarget target, std::set<const void*>& winners)
+void compare(const Config* (*)(const Problem&, Key...), GpuTarget target, Winners& winners)
 {
     std::mt19937 random(1);
     const auto one_of = [&](std::vector<long> values) { return values[random() % values.size()]; };
     const auto edge = [&] { return one_of({0, -64, 65, 32512, 32768, 1L << 31}); };
     const auto size = [&] { return random() % 16 ? one_of({SIZES}) : edge(); };
     const auto stride = [&] { return random() % 8 ? 0 : one_of({64, 4096, 4097, 4104, 32768, 1 << 20}); };
-    const auto rows = t::private_rows::on(target);
+    const auto rows = t::private_rows::on(target), plain = scanned::private_rows::on(target);
     for (int i = 0; rows.index && i < 10000; ++i) {
         const Config& c = rows.configs[random() % rows.count];
-        const auto key = detail::gemm_key(rows, c.dtype, c.layout, target, detail::RestOfKey<Config>::of(c));
         const Problem p{{size()}, size(), size(), stride(), stride(), stride(), one_of({1, 1, 1, 1, 2, 0}),
                         one_of({0, 64, 256})};
-        const Config* found = detail::select_gemm(key, p, c.layout);
-        if (found != key.first_for(p)) std::printf("differs ");
-        winners.insert(found);
+        const auto place = [&](auto all) {
+            const auto rest = detail::RestOfKey<Config>::of(c);
+            const auto key = detail::gemm_key(all, c.dtype, c.layout, target, rest);
+            const Config* found = detail::select_gemm(key, p, c.layout);
+            return found ? found - all.configs : -1;
+        };
+        if (plain.index || place(rows) != place(plain)) std::printf("differs ");
+        winners.emplace(target, place(rows));
     }
 }
 
 int main()
 {
-    std::set<const void*> winners;
+    Winners winners;
     for (int target = 0; target < int(GpuTarget::_count); ++target) {
         compare(t::select, GpuTarget(target), winners);
     }
@@ -69,11 +75,14 @@ def tuned_rows(op, draw):
 
 
 @pytest.mark.parametrize("op", GEMM_OPS)
-def test_the_index_equals_a_scan(op, tmp_path):
+def test_the_index_equals_a_scan(op, tmp_path, monkeypatch):
     # In a pool, rows that never win are no fault, and `select` must pass over them too.
     rows = list({repr(row): row for row in tuned_rows(op, random.Random(3))}.values())
-    table = write_table(tmp_path / "t.yaml", op, rows, name="t", targets="gfx950", usage="candidates")
-    tileconf.build(table, tmp_path / "out")
+    for name in ("t", "scanned"):
+        table = write_table(tmp_path / "t.yaml", op, rows, name=name, targets="gfx950", usage="candidates")
+        tileconf.build(table, tmp_path / name)
+        monkeypatch.setattr("tileconf._compiler.emit.row_index._FEWEST_ROWS", len(rows) + 1)
     source = PROGRAM.replace("SIZES", ", ".join(map(str, SIZES)))
-    printed = run_cxx("g++", source, tmp_path, "-I", tmp_path / "out" / "include")
+    includes = [f"-I{tmp_path / name / 'include'}" for name in ("t", "scanned")]
+    printed = run_cxx("g++", source, tmp_path, *includes)
     assert printed.isdigit() and int(printed) > 50

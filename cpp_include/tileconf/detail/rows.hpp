@@ -36,14 +36,15 @@ struct Rows {
     const When* conditions = nullptr;
     std::size_t count = 0;
     const std::size_t* key_sizes = nullptr;
-    const RowIndex* index = nullptr; // only in long tables
-    std::size_t offset = 0;          // of these rows among all of the target's
+    // Only in long GEMM tables. It then holds most rows' bounds in place of `conditions`, so only select_gemm applies.
+    const RowIndex* index = nullptr;
+    std::size_t offset = 0; // of these rows among all of the target's
 
     constexpr std::span<const Config> all() const { return {configs, count}; }
 
-    // The first run of keys that `has_key` accepts. It is shown one row of each.
+    // The first run of keys that `has_key` accepts. It is shown one row of each. Every launch pays for this.
     template <class Predicate>
-    constexpr Rows of_key(Predicate has_key) const
+    [[gnu::always_inline]] constexpr Rows of_key(Predicate has_key) const
     {
         std::size_t first = 0;
         const std::size_t* first_size = key_sizes;

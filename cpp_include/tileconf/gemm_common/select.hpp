@@ -13,16 +13,15 @@ struct RowClass {
     std::uint64_t seed, m, n, k, cu_count;
 };
 
-// The rows with one hash, in the order tried. A list ends where the next begins.
-struct RowList {
-    std::uint32_t hash;
-    std::uint32_t begin;
-};
-
+// The rows of a class that fix the same values are a list: they stand together, in the order tried. This holds all
+// that a lookup needs of most rows, which spares it a cache miss.
 struct ListedRow {
-    std::uint32_t row;
+    int m, n, k, cu_count; // what the list fixes, or 0
+    int rest;              // the rows from this one to the end of the list
+    int largest_m;         // that this row, or an earlier one of the list, admits
+    int least_m;           // 0 unless the row admits just the list's values and the Ms from this to largest_m
     int fit;
-    int largest_m; // that this row, or an earlier one of the list, admits
+    std::uint32_t row;
 };
 
 // What a kernel asks of a problem's sizes, with its row's own split.
@@ -36,54 +35,61 @@ struct KernelFit {
 
 struct RowIndex {
     std::span<const RowClass> classes; // by first row
-    const int* directory;              // by the top bits of a hash, the first list that may have it
-    const RowList* lists;              // by hash
+    const int* buckets;                // by the top bits of a hash, where its lists begin
     const ListedRow* listed;
     const KernelFit* fits;
     int shift;
 
-    // Every row of the class that admits these sizes is among these.
-    constexpr std::span<const ListedRow> near(const RowClass& of, Int m, Int n, Int k, Int cu_count) const
+    // Every row of the class that admits these sizes is among these. The class's key ends before `end_row`.
+    constexpr std::span<const ListedRow>
+    near(const RowClass& of, std::size_t end_row, Int m, Int n, Int k, Int cu_count) const
     {
         using Word = std::uint64_t;
-        const Word sum = of.seed + of.m * Word(m) + of.n * Word(n) + of.k * Word(k) + of.cu_count * Word(cu_count);
-        const auto hash = static_cast<std::uint32_t>(sum >> 32);
-        const RowList* list = lists + directory[hash >> shift];
-        while (list->hash < hash) {
-            ++list;
+        const Word hash = of.seed + of.m * Word(m) + of.n * Word(n) + of.k * Word(k) + of.cu_count * Word(cu_count);
+        const int* bucket = buckets + (hash >> shift);
+        for (const ListedRow* list = listed + bucket[0]; list != listed + bucket[1]; list += list->rest) {
+            const Int unlike = (list->m ^ (of.m ? m : 0)) | (list->n ^ (of.n ? n : 0)) | (list->k ^ (of.k ? k : 0)) |
+                               (list->cu_count ^ (of.cu_count ? cu_count : 0));
+            if (unlike != 0 || list->row < of.first_row || list->row >= end_row) continue;
+            // A binary search with no branch on the data.
+            const ListedRow* first = list;
+            for (int count = list->rest; count > 1; count -= count / 2) {
+                first += count / 2 & -int{first[count / 2 - 1].largest_m < m};
+            }
+            return {first, list + list->rest};
         }
-        if (list->hash != hash) return {};
-        // A binary search that compiles without a branch on the data.
-        std::size_t first = list->begin;
-        for (std::size_t count = list[1].begin - first; count > 1; count -= count / 2) {
-            first += listed[first + count / 2 - 1].largest_m < m ? count / 2 : 0;
-        }
-        return {listed + first, listed + list[1].begin};
+        return {};
     }
 };
 
 constexpr bool divides(Int step, Int size) { return ((step & (step - 1)) == 0 ? size & (step - 1) : size % step) == 0; }
 
-// Far enough below 2 GiB for any element type and for the rest of a last tile, and with no odd stride.
-constexpr bool is_ordinary(bool row_major, Int rows, Int columns, Int stride)
+// Matrices stay below this, even with the rest of a last tile, so that no element type takes them to 2 GiB.
+inline constexpr Int most_ordinary_elements = Int{1} << 29;
+inline constexpr Int largest_ordinary_tile = 512;
+
+constexpr bool is_ordinary_stride(Int stride, bool row_major, Int rows, Int columns)
 {
-    constexpr Int most_elements = Int{1} << 29;
     const Int lines = row_major ? rows : columns, line = row_major ? columns : rows;
-    const Int pitch = stride == 0 ? line : stride;
-    return 0 < lines && lines < most_elements && 0 < line && line <= pitch && pitch < most_elements &&
-           stride % 16 == 0 && (lines + 512) * pitch < most_elements;
+    return stride == 0 || (line <= stride && stride % 16 == 0 && stride < most_ordinary_elements &&
+                           (lines + largest_ordinary_tile) * stride < most_ordinary_elements);
 }
 
 constexpr bool is_ordinary(const auto& /* another op's problem */, Layout) { return false; }
 
 constexpr bool is_ordinary(const GemmProblem& p, Layout layout)
 {
-    return p.split_k == 1 && is_ordinary(is_a_row_major(layout), p.m, p.k, p.stride_a) &&
-           is_ordinary(is_b_row_major(layout), p.k, p.n, p.stride_b) &&
-           is_ordinary(is_c_row_major(layout), p.m, p.n, p.stride_c);
+    using Word = std::uint64_t;
+    if (p.split_k != 1 || ((Word(p.m) - 1) | (Word(p.n) - 1) | (Word(p.k) - 1)) >= most_ordinary_elements) return false;
+    const Int m = p.m + largest_ordinary_tile;
+    if ((m * p.n | m * p.k | p.n * p.k) >= most_ordinary_elements) return false;
+    return (p.stride_a | p.stride_b | p.stride_c) == 0 ||
+           (is_ordinary_stride(p.stride_a, is_a_row_major(layout), p.m, p.k) &&
+            is_ordinary_stride(p.stride_b, is_b_row_major(layout), p.k, p.n) &&
+            is_ordinary_stride(p.stride_c, is_c_row_major(layout), p.m, p.n));
 }
 
-// The same row as `key.first_for(problem)`.
+// The first row of the key that matches the problem and can run it.
 template <class Config, class When, class Problem>
 constexpr const Config* select_gemm(const Rows<Config, When>& key, const Problem& problem, Layout layout)
 {
@@ -96,11 +102,14 @@ constexpr const Config* select_gemm(const Rows<Config, When>& key, const Problem
     for (const RowClass& each : index.classes) {
         if (each.first_row >= best) break;
         if (each.first_row < key.offset) continue;
-        const auto rows = index.near(each, m, problem.n, problem.k, problem.cu_count);
+        const auto rows = index.near(each, none, m, problem.n, problem.k, problem.cu_count);
         // Constant evaluation has a limit on steps, so rows of a kernel that did not fit are passed over at once.
         int unfit = -1;
         for (const ListedRow *at = rows.data(), *end = at + rows.size(); at != end && at->row < best; ++at) {
-            if (at->fit == unfit || at->row < key.offset || !key.conditions[at->row - key.offset].admits(problem)) continue;
+            if (at->fit == unfit) continue;
+            const bool admits = at->least_m != 0 ? at->least_m <= m && m <= at->largest_m
+                                                 : key.conditions[at->row - key.offset].admits(problem);
+            if (!admits) continue;
             const KernelFit& fit = index.fits[at->fit];
             if (!divides(fit.step.m, m) || !divides(fit.step.n, problem.n) ||
                 (problem.split_k == 1 && !divides(fit.step.k, problem.k))) {

@@ -11,6 +11,7 @@ from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.variants import Variants
 from tileconf._compiler.emit.literals import row_fields, when_fields
 from tileconf._compiler.emit.row_index import RowIndex, row_index
+from tileconf._ops.fields import When
 from tileconf._ops.op import Op
 from tileconf._rules import cpp
 
@@ -62,10 +63,14 @@ def row_arrays(op: Op[Any], entries: list[Kernel], variants: VariantLists) -> Ro
         entry: row_fields(op, op.lookup_entry(entry._config), ck=entry._ck, waived=entry._waived)
         for entry in kinds.values()
     }
-    conditions = [_condition(op, entry, variants) for entry in entries]
-    conditions = conditions if set(conditions) != {"{}"} else []
     key_sizes = [len(list(key)) for _, key in groupby(op.key(entry._config) for entry in entries)]
     index = row_index(op, entries, firsts, key_sizes)
+    described = index.described if index else ()
+    conditions = [
+        _condition(op, entry, {} if row in described else entry._when, variants)
+        for row, entry in enumerate(entries)
+    ]
+    conditions = conditions if set(conditions) != {"{}"} else []
     if len(entries) <= _MOST_WRITTEN_OUT:
         return RowArrays([_braced(fields[first]) for first in firsts], conditions, key_sizes, index)
 
@@ -79,8 +84,8 @@ def _braced(fields: list[str]) -> str:
     return f"{{{', '.join(fields)}}}"
 
 
-def _condition(op: Op[Any], entry: Kernel, variants: VariantLists) -> str:
-    members = when_fields(op, entry._when) if entry._when else []
+def _condition(op: Op[Any], entry: Kernel, when: When, variants: VariantLists) -> str:
+    members = when_fields(op, when) if when else []
     if name := variants.name_for(entry):
         members.append(f".variants = {name}")
     return _braced(members + [".fallback = true"] * entry._is_fallback)

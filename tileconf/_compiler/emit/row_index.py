@@ -7,8 +7,8 @@ tried, in which a binary search passes over those that end below the problem's M
 
 from collections.abc import Iterable
 from functools import reduce
-from itertools import accumulate, groupby, pairwise
-from operator import itemgetter, mul
+from itertools import accumulate, chain, compress, pairwise
+from operator import mul
 from typing import Any, NamedTuple
 
 from tileconf._base.boxes import Bounds, intersection, is_empty
@@ -27,7 +27,6 @@ _FACTORS = (
     0xE7037ED1A0B428DB,
 )
 _WORD = 2**64
-_LAST_HASH = 2**32 - 1
 _FEWEST_ROWS = 16  # of one key
 _ANY = Bounds()
 
@@ -37,6 +36,7 @@ _Fixed = tuple[int, ...]  # a value for each axis, or 0 if the row admits severa
 class RowIndex(NamedTuple):
     arrays: list[tuple[str, str, list[str]]]  # type, name and values
     shift: int
+    described: set[int]  # the rows whose whole `when` it holds
 
 
 def row_index(
@@ -47,37 +47,45 @@ def row_index(
         return None
     ends = [min(entry._when.get("m", _ANY).max, LARGEST_EXTENT) for entry in entries]
     classes: list[tuple[int, ...]] = []
-    hashed: list[tuple[int, int]] = []
+    lists: dict[tuple[int, _Fixed], list[int]] = {}  # by the seed of their class, and their fixed values
     for start, end in pairwise(accumulate(key_sizes, initial=0)):
         seeds: dict[tuple[bool, ...], int] = {}
         for row, fixed in _fixed_values(entries, range(start, end), ends).items():
             if (axes := tuple(map(bool, fixed))) not in seeds:
                 seeds[axes] = row * _FACTORS[-1] % _WORD
                 classes.append((row, seeds[axes], *map(mul, axes, _FACTORS)))
-            hashed.append(((seeds[axes] + sum(map(mul, fixed, _FACTORS))) % _WORD >> 32, row))
+            lists.setdefault((seeds[axes], fixed), []).append(row)
 
     fits: dict[str, int] = {}
     fit_of = {kind: fits.setdefault(_fit(op, kind), len(fits)) for kind in dict.fromkeys(kinds)}
-    lists: list[tuple[int, int]] = []
-    listed: list[tuple[int, int, int]] = []
-    for hash_, pairs in groupby(sorted(hashed), itemgetter(0)):
-        lists.append((hash_, len(listed)))
-        rows = [row for _, row in pairs]
-        farthest = accumulate(map(ends.__getitem__, rows), max)
-        listed += zip(rows, (fit_of[kinds[row]] for row in rows), farthest, strict=True)
-    shift = 32 - len(lists).bit_length()
-    counts = [0] * (1 << 32 - shift)
-    for hash_, _ in lists:
-        counts[hash_ >> shift] += 1
-    lists += [(_LAST_HASH, len(listed))] * 2
+    bits = len(lists).bit_length() + 1  # Few buckets have two lists, at which the CPU would guess wrongly.
+    buckets: list[list[tuple[int, ...]]] = [[] for _ in range(1 << bits)]
+    described = set()
+    for (seed, fixed), rows in lists.items():
+        bucket = buckets[(seed + sum(map(mul, fixed, _FACTORS))) % _WORD >> 64 - bits]
+        for place, (row, largest_m) in enumerate(
+            zip(rows, accumulate(map(ends.__getitem__, rows), max), strict=True)
+        ):
+            least_m = _least_m(entries[row], fixed) if largest_m == ends[row] else 0
+            if least_m:
+                described.add(row)
+            bucket.append((*fixed, len(rows) - place, largest_m, least_m, fit_of[kinds[row]], row))
     arrays = [
         ("::tileconf::detail::RowClass", "classes", _braced(classes, "ull")),
-        ("int", "directory", list(map(str, accumulate(counts[:-1], initial=0)))),
-        ("::tileconf::detail::RowList", "lists", _braced(lists)),
-        ("::tileconf::detail::ListedRow", "listed", _braced(listed)),
+        ("int", "buckets", list(map(str, accumulate(map(len, buckets), initial=0)))),
+        ("::tileconf::detail::ListedRow", "listed", _braced(chain.from_iterable(buckets))),
         ("::tileconf::detail::KernelFit", "fits", list(fits)),
     ]
-    return RowIndex(arrays, shift)
+    return RowIndex(arrays, 64 - bits, described)
+
+
+def _least_m(entry: Kernel, fixed: _Fixed) -> int:
+    """0 if `when` has bounds that the list does not fix, other than those of M."""
+    known = {"m", *compress(_AXES, fixed)}
+    if any(name not in known and bounds != _ANY for name, bounds in entry._when.items()):
+        return 0
+    least = max(entry._when.get("m", _ANY).min, 1)
+    return least if least <= LARGEST_EXTENT else 0
 
 
 def _fixed_values(entries: list[Kernel], rows: range, ends: list[int]) -> dict[int, _Fixed]:
@@ -86,7 +94,7 @@ def _fixed_values(entries: list[Kernel], rows: range, ends: list[int]) -> dict[i
     by_others: dict[_Fixed, list[int]] = {}
     for row in rows:
         bounds = (entries[row]._when.get(axis, _ANY) for axis in _AXES)
-        fixed[row] = tuple(low if low == high else 0 for low, high in bounds)
+        fixed[row] = tuple(low if low == high <= LARGEST_EXTENT else 0 for low, high in bounds)
         by_others.setdefault(fixed[row][1:], []).append(row)
     for others, alike in by_others.items():
         if not all(fixed[row][0] for row in alike) and all(ends[a] <= ends[b] for a, b in pairwise(alike)):

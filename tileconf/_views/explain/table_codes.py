@@ -17,13 +17,14 @@ class TableCode(NamedTuple):
 TABLE_CODES = {
     "duplicate-row": TableCode(
         Kind.TABLE,
-        "Two rows of one key give the same kernel under the same `when`. Remove one.",
+        "Two rows of one key give the same kernels under the same `when` and `split_k`. Remove one.",
     ),
     "shadowed-row": TableCode(
         Kind.TABLE,
         "Earlier rows of the key win every problem that this row could run, so it is never chosen. "
         "Move it up, or narrow the earlier rows with `when`. A tuner's pool says `usage: candidates`. "
-        "Split-K counts only as whether a kernel can split at all, not by how many parts it can make.",
+        "A row is judged with its own `split_k`; a caller's counts only as whether the kernel can split at "
+        "all. A row is not shadowed if it has a variant for a launch that the earlier rows cannot serve.",
     ),
     "unreachable-row": TableCode(
         Kind.TABLE,
@@ -33,7 +34,8 @@ TABLE_CODES = {
     "hole": TableCode(
         Kind.TABLE,
         "Some problem finds no row of the key, although it is aligned to the native vector widths, so "
-        "`select` returns null for it. The message gives one. End the key with a padded row with no `when`.",
+        "`select` returns null for it. The message gives one. End the key with a padded row with no `when`. "
+        "Or some row of the key has a variant for a kind of launch, and at other sizes no row has.",
         warning=True,
     ),
     "unknown-fact": TableCode(
