@@ -4,6 +4,7 @@
 
 #include <ck_tile/core.hpp>
 
+#include <tileconf/bridge/bf16_atomics.hpp>
 #include <tileconf/types.hpp>
 
 namespace tileconf::detail::bridge {
