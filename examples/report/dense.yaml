@@ -1,4 +1,4 @@
-# A dispatch table with one hole: on gfx950, fp8 has no general row.
+# A dispatch table with two faults: one row needs too much LDS, and on gfx950 fp8 has no general row.
 tileconf: 1
 op: gemm
 name: dense
@@ -6,6 +6,7 @@ targets: [gfx942, gfx950]
 defaults: {dtype: [fp16, bf16], layout: [rcr, rrr], warps: 2x2x1, warp_tile: 32x32x16}
 rows:
   - {tile: 64x64x128, when: {m: {max: 64}}}
+  - {layout: rcr, tile: 256x256x128, when: {m: {min: 4096}}}
   - {tile: 256x256x64, pad: true}
   - {targets: gfx950, dtype: fp8, layout: rcr, tile: 256x256x128}
   - {targets: gfx12, layout: rcr, tile: 128x128x32, warps: 4x2x1, warp_tile: 16x16x16, pad: true}

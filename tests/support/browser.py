@@ -12,7 +12,7 @@ _FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--disable-extensions", "--remote-debugging-pipe"),
 )
-_KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowRight": 39, "ArrowDown": 40}
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
 _PATIENCE = 120  # seconds for one answer
 
 
@@ -66,13 +66,18 @@ class Browser:
         return [event["params"] for event in self.events if event["method"] in methods]
 
     def open(self, url):
+        """Loads the page anew, even if only its fragment differs."""
+        for each in ("about:blank", url):
+            self._load(each)
+
+    def _load(self, url):
         self.events.clear()
         self.call("Page.navigate", url=url)
         while not self.told("Page.loadEventFired"):
             self._receive()
 
     def evaluate(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
@@ -81,6 +86,33 @@ class Browser:
 
     def focus(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")
+
+    def resize(self, width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+        self.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+
+    def back(self):
+        self.evaluate("new Promise(done => { onpopstate = () => setTimeout(done); history.back(); })")
+
+    def click(self, selector):
+        x, y = self.evaluate(f"""(() => {{
+          const element = document.querySelector({json.dumps(selector)});
+          element.scrollIntoView({{block: "center"}});
+          const box = element.getBoundingClientRect();
+          return [box.x + box.width / 2, box.y + box.height / 2];
+        }})()""")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def shows(self, selector):
+        """Whether all of the element is on the screen, with nothing over its corners."""
+        return self.evaluate(f"""(() => {{
+          const element = document.querySelector({json.dumps(selector)});
+          const box = element.getBoundingClientRect();
+          const corners = [[box.left + 3, box.top + 3], [box.right - 3, box.bottom - 3]];
+          return corners.every(corner => element.contains(document.elementFromPoint(...corner)));
+        }})()""")
 
     def press(self, *keys):
         for key in keys:

@@ -69,6 +69,14 @@ class Diagnostic:
         return f"<Diagnostic {self}>"
 
 
+def mistakes(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
+    """One value in `defaults` may break several rows in the same way. That is one mistake."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for each in diagnostics:
+        groups.setdefault((each.file, each.line, each.column, each.code, each.message), []).append(each)
+    return list(groups.values())
+
+
 def listing(items: Iterable[object], conjunction: str = "or") -> str:
     """`a`, `a or b`, `a, b or c`."""
     *first, last = map(str, items)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TextIO
 
-from tileconf._base.diagnostics import Diagnostic, counted, listing, printable
+from tileconf._base.diagnostics import Diagnostic, counted, listing, mistakes, printable
 from tileconf._base.spelling import pair
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.document import split_lines
@@ -47,7 +47,7 @@ def json_fields(report: Report) -> dict[str, Any]:
 
 
 def summary(report: Report) -> str:
-    severities = [group[0].severity for group in _mistakes(report)]
+    severities = [group[0].severity for group in mistakes(report.diagnostics)]
     faults = [counted(count, name) for name in ("error", "warning") if (count := severities.count(name))]
     kernels = sum(table.kernel_count for table in report._tables)
     checked = f"{counted(kernels, 'kernel')} in {counted(len(report._files), 'file')}"
@@ -70,7 +70,7 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sources = {file.path: split_lines(file.text) for file in report._files if file.text}
     row_lines = _row_lines(report)
-    for group in _mistakes(report):
+    for group in mistakes(report.diagnostics):
         first = group[0]
         label = _paint(f"{first.severity}[{first.code}]", first, colour)
         lines = [f"{inert(first.file)}:{first.line}:{first.column}: {label}: {printable(first.message)}"]
@@ -87,7 +87,7 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
 def annotations(report: Report) -> Iterator[str]:
     """GitHub's workflow commands, one for each mistake."""
     row_lines = _row_lines(report)
-    for group in _mistakes(report):
+    for group in mistakes(report.diagnostics):
         first = group[0]
         notes = [first.message]
         if targets := _targets(group):
@@ -129,14 +129,6 @@ def _row_notes(group: list[Diagnostic], row_lines: Mapping[tuple[str, int | None
             yield f"fix{f' for the row on line {row_line}' if elsewhere else ''}: {_fix(each.fix)}"
         elif elsewhere:
             yield f"in the row on line {row_line}"
-
-
-def _mistakes(report: Report) -> list[list[Diagnostic]]:
-    """One value in `defaults` may break several rows in the same way."""
-    groups: dict[object, list[Diagnostic]] = {}
-    for each in report.diagnostics:
-        groups.setdefault((each.file, each.line, each.column, each.code, each.message), []).append(each)
-    return list(groups.values())
 
 
 def _excerpt(line: str, diagnostic: Diagnostic) -> tuple[str, str]:

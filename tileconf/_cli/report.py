@@ -1,6 +1,7 @@
 """`tileconf report`: writes one HTML page about the tables."""
 
 import os
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -9,7 +10,8 @@ from tileconf._base.diagnostics import UsageError
 from tileconf._cli import common, formats
 from tileconf._cli.saving import refuse_existing, save
 from tileconf._compiler.load.discover import DEFAULT_FOLDER
-from tileconf._views.report.document import document
+from tileconf._ops.fields import TARGETS
+from tileconf._views.report.document import Origin, document
 from tileconf._views.report.verified import BadResultsError, read_results
 
 
@@ -47,7 +49,7 @@ def run(arguments: Namespace) -> int:
     if os.path.realpath(out) in map(os.path.realpath, inputs) or out.lower().endswith((".yaml", ".yml")):
         raise UsageError(f"-o {out}: that is the name of an input; name the page, such as report.html")
     summary = formats.summary(report)
-    page = document(report, results, source=", ".join(arguments.paths or [DEFAULT_FOLDER]), summary=summary)
+    page = document(report, results, _origin(arguments), summary=summary)
     if out == "-":
         sys.stdout.buffer.write(page.html.encode())
     else:
@@ -59,3 +61,21 @@ def run(arguments: Namespace) -> int:
     else:
         print(f"wrote {out}; {summary}")
     return 0 if report.ok else common.EXIT_FAULT
+
+
+def _origin(arguments: Namespace) -> Origin:
+    paths, facts = arguments.paths or [DEFAULT_FOLDER], arguments.ck_facts
+    options = [
+        ("--ck", arguments.ck),
+        ("--ck-facts", facts),
+        *(("--targets", each) for each in arguments.targets or ()),
+        *(("--verify", each) for each in arguments.verify),
+    ]
+    switches = {"--only-tables": arguments.only_tables, "--whole-tables": arguments.whole_tables}
+    words = [*paths, *(word for pair in options if pair[1] for word in pair), *filter(switches.get, switches)]
+    return Origin(
+        source=", ".join(paths),
+        command=shlex.join(["tileconf", "report", *words]),
+        ck=", ".join(filter(None, [arguments.ck, facts and f"with the facts of {facts}"])),
+        targets=common.list_flag("targets", TARGETS, arguments.targets) or None,
+    )

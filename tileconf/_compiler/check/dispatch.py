@@ -78,6 +78,8 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
         if alike not in known:
             known[alike] = list(_clashes(op, entries, variants, others, is_pool=is_pool))
         for code, index, message in known[alike]:
+            for entry in _culprits(code, entries, index):
+                entry._clashes += ((code, message),)
             # A whole file that repeats another's keys is one mistake.
             # So are the survivors of one sweep, which share its number.
             row = entries[index]._row
@@ -95,6 +97,13 @@ def dispatch_diagnostics(op: Op[Any], kernels: list[Kernel], *, is_pool: bool) -
         span = first._row.locate(["when"]) if code == "unreachable-row" else None
         targets = dict.fromkeys(kernel.target for kernel, _ in cases)
         yield first._row.diagnostic(code, Kind.TABLE, message, span, targets=targets, warning=code == "hole")
+
+
+def _culprits(code: str, entries: list[Kernel], index: int) -> list[Kernel]:
+    """A split key is reported at its first row in another file, and concerns every such row."""
+    if code == "split-key":
+        return [entry for entry in entries if entry._row.file is not entries[0]._row.file]
+    return [entries[index]]
 
 
 def _clashes(

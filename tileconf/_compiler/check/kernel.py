@@ -15,6 +15,7 @@ class Kernel:
     """A judged kernel. The attributes without an underscore are those of `check --format json`."""
 
     _findings: Sequence[Finding] = ()
+    _clashes: tuple[tuple[str, str], ...] = ()  # the code and message of each dispatch fault found at it
     _is_fallback = False  # made by the row's request, and tried after every written row
 
     def __init__(

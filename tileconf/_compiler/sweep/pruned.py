@@ -2,8 +2,8 @@
 
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cache, reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial, reduce
 from itertools import compress, product
 from math import prod
 from typing import Any
@@ -92,8 +92,14 @@ class PrunedSweep:
             if diagrams.apply(operator.and_, points, pack(diagrams.apply(operator.eq, target, each)))
         ]
 
-    def counts_by(self, *names: str) -> dict[tuple[Any, ...], Counter[str | None]]:
-        """For each combination of these fields' values, the points by the rule that drops them, or None."""
+    def cells_of(
+        self, names: Sequence[str]
+    ) -> tuple[Callable[[Points], Diagram], Callable[[Any], list[Any]]]:
+        """Two functions that sort points into cells, one for each combination of these fields' values.
+
+        The first gives a diagram whose leaves are pairs of a key and a mask of points. The second gives, for
+        such a key, the cell of each bit of the mask.
+        """
         diagrams, first_bit = self.diagrams, self.space.first_bit
         diagrams.budget = Budget(1 << 62)
         cells: Diagram = ()
@@ -101,15 +107,19 @@ class PrunedSweep:
             cells = diagrams.apply(_appended, cells, self.space.variable(name))
         # The lower axes are kept whole, as one value, since a set of points has them packed into bits.
         upper = diagrams.folder(first_bit, lambda lower: (lower,))(cells)
-        table = cache(lambda lower: diagrams.table(lower, first_bit))
+        return partial(diagrams.apply, _appended, upper), cache(
+            lambda lower: diagrams.table(lower, first_bit)
+        )
+
+    def counts_by(self, *names: str) -> dict[tuple[Any, ...], Counter[str | None]]:
+        """For each combination of these fields' values, the points by the rule that drops them, or None."""
+        paired, table = self.cells_of(names)
         counts: dict[tuple[Any, ...], Counter[str | None]] = defaultdict(Counter)
         sets: dict[str | None, Points] = {None: self.alive, **self.refused}  # type: ignore[dict-item]
         for code, points in sets.items():
-            for (lower, mask), paths in diagrams.tally(
-                diagrams.apply(_appended, upper, points), first_bit
-            ).items():
+            for (lower, mask), paths in self.diagrams.tally(paired(points), self.space.first_bit).items():
                 for cell, number in Counter(compress(table(lower), selectors(mask))).items():
-                    counts[cell][code] += number * paths // diagrams.sizes[REVISION]
+                    counts[cell][code] += number * paths // self.diagrams.sizes[REVISION]
         return dict(counts)
 
 

@@ -1,6 +1,8 @@
-"""Works out, for each dispatch key of a table, whether its rows take every problem."""
+"""Works out, for each target and dispatch key of a table, how its rows fare and whether they leave a hole."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Collection, Hashable
+from itertools import product
 from operator import ge
 from typing import Any
 
@@ -10,39 +12,83 @@ from tileconf._compiler.check.dispatch import entries_by_key, reach
 from tileconf._compiler.check.judge import STAND_INS
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
+from tileconf._ops.op import Op
+from tileconf._views.report.unread_rows import UnreadRow, unread_rows
+
+_Cell = dict[str, Any]
+_Column = dict[str, str]
+_Lines = dict[str, dict[str, _Cell]]  # by target, then by the key's text
 
 
-def coverage(table: Table, *, is_faultless: bool) -> dict[str, Any]:
-    """`is_faultless` spares a second search for holes."""
-    op, space = table.op, table.op.space
+def key_text(op: Op[Any], config: Any) -> str:
+    """The whole dispatch key less the target, by which the page tells which cell a kernel belongs to."""
+    return " ".join(map(str, op.key(config)))
+
+
+def dispatch_fault(entry: Kernel) -> tuple[str, str] | None:
+    """The code and message of an error that the entry has for its place among the other rows."""
+    return next((clash for clash in entry._clashes if clash[0] != "hole"), None)
+
+
+def coverage(table: Table, title: str, targets: Collection[str] | None) -> dict[str, Any]:
+    """`targets` are those of `--targets`."""
+    op = table.op
     keys = list(entries_by_key(table.kernels).values())
     configs = {op.key(entries[0]._config): entries[0]._config for entries in keys}
-    columns = {key: number for number, key in enumerate(sorted(configs))}
+    ordered = {key_text(op, configs[key]): configs[key] for key in sorted(configs)}
+    columns = _columns(op, ordered)
     holes: dict[Hashable, str | None] = {}
-    cells: dict[str, list[dict[str, Any] | None]] = {}
+    lines: _Lines = {}
     for entries in keys:
-        legal = [entry for entry in entries if entry.legal]
-        hole = _hole(legal, holes) if legal and table.usage == "dispatch" and not is_faultless else None
-        cell = {"legal": len(legal), "refused": len(entries) - len(legal), "hole": hole}
-        line = cells.setdefault(entries[0].target, [None] * len(columns))
-        line[columns[op.key(entries[0]._config)]] = cell
-    if space.rounded_up and table.usage == "dispatch":
-        for line in cells.values():
-            _round_up(line, list(columns), len(space.rounded_up))
+        cell = _cell(entries, holes, is_pool=table.usage != "dispatch")
+        lines.setdefault(entries[0].target, {})[key_text(op, entries[0]._config)] = cell
+    unread = list(unread_rows(table))
+    _mark_unread(unread, columns, lines, targets)
+    if op.space.rounded_up and table.usage == "dispatch":
+        for line in lines.values():
+            _round_up(line, {text: op.key(each) for text, each in ordered.items()}, len(op.space.rounded_up))
     return {
-        "name": table.name,
+        "name": title,
         "op": op.name,
         "usage": table.usage,
-        "columns": [
-            {
-                "dtype": (dtype := str(configs[key].dtype)),
-                "shape": str(getattr(configs[key], space.key_field)),
-                "label": op.describe_key(configs[key]).removeprefix(dtype).strip(),
-            }
-            for key in columns
-        ],
-        "targets": {target: cells[target] for target in map(str, GpuTarget) if target in cells},
+        "unread": [row.place for row in unread],
+        "columns": columns,
+        "targets": {
+            target: [lines[target].get(column["key"]) for column in columns]
+            for target in map(str, GpuTarget)
+            if target in lines
+        },
     }
+
+
+def _columns(op: Op[Any], configs: dict[str, Any]) -> list[_Column]:
+    described = Counter(map(op.describe_key, configs.values()))
+    columns = []
+    for key, config in configs.items():
+        dtype, words = str(config.dtype), op.describe_key(config)
+        label = (words if described[words] == 1 else key).removeprefix(dtype).strip()
+        columns.append(
+            {"key": key, "dtype": dtype, "shape": str(getattr(config, op.space.key_field)), "label": label}
+        )
+    return columns
+
+
+def _cell(entries: list[Kernel], holes: dict[Hashable, str | None], *, is_pool: bool) -> _Cell:
+    """`errors` counts the rows by their verdict."""
+    errors: Counter[str] = Counter()
+    hole = None
+    for entry in entries:
+        if not entry.legal:
+            errors["refused"] += 1
+        if entry._clashes:
+            if entry.legal and (fault := dispatch_fault(entry)):
+                errors[fault[0].removesuffix("-row")] += 1
+            hole = dict(entry._clashes).get("hole", hole)
+    # `check` looks for no hole beside a refused or unread row, which may be the one to fill it.
+    is_unsearched = "refused" in errors or entries[0]._row.file.diagnostics
+    if is_unsearched and not is_pool and (legal := [entry for entry in entries if entry.legal]):
+        hole = _hole(legal, holes)
+    return {"legal": len(entries) - errors.total(), "errors": errors, "hole": hole}
 
 
 def _hole(legal: list[Kernel], known: dict[Hashable, str | None]) -> str | None:
@@ -55,14 +101,44 @@ def _hole(legal: list[Kernel], known: dict[Hashable, str | None]) -> str | None:
     return known[alike]
 
 
-def _round_up(line: list[dict[str, Any] | None], keys: list[tuple[Any, ...]], sizes: int) -> None:
+def _mark_unread(
+    rows: list[UnreadRow], columns: list[_Column], lines: _Lines, wanted: Collection[str] | None
+) -> None:
+    """A row counts in its cells if its key can be told. If not, it may belong in any empty cell that fits."""
+    doubtful = set()
+    for row in rows:
+        targets = row.targets and [each for each in row.targets if wanted is None or each in wanted]
+        if targets is None or row.dtypes is None or row.shapes is None:
+            doubtful.add(tuple(part if part is None else tuple(part) for part in (targets, *row[2:])))
+            continue
+        for target, dtype, shape in product(targets, row.dtypes, row.shapes):
+            line = lines.setdefault(target, {})
+            keys = [each["key"] for each in columns if (each["dtype"], each["shape"]) == (dtype, shape)]
+            if not keys:
+                keys = [f"{dtype} {shape}"]
+                after = [place for place, each in enumerate(columns, 1) if each["dtype"] == dtype]
+                column = {"key": keys[0], "dtype": dtype, "shape": shape, "label": shape}
+                columns.insert(max(after, default=len(columns)), column)
+            if len(keys) > 1:  # The key has further parts.
+                doubtful.add(((target,), (dtype,), (shape,)))
+            else:
+                cell = line.setdefault(keys[0], {"legal": 0, "errors": Counter(), "hole": None})
+                cell["errors"]["unreadable"] += 1
+                cell.setdefault("unread", []).append(row.place)
+    for parts, (target, line), column in product(doubtful, lines.items(), columns):
+        own = (target, column["dtype"], column["shape"])
+        if all(part is None or value in part for value, part in zip(own, parts, strict=True)):
+            line.setdefault(column["key"], {"doubtful": True})
+
+
+def _round_up(line: dict[str, _Cell], keys: dict[str, tuple[Any, ...]], sizes: int) -> None:
     """A key with no row is no hole if `select` takes its problems to a larger one."""
-    written = [number for number, cell in enumerate(line) if cell]
-    for number, key in enumerate(keys):
+    written = {text: key for text, key in keys.items() if "legal" in line.get(text, ())}
+    for text, key in keys.items():
         larger = (
-            other
-            for other in written
-            if keys[other][:-sizes] == key[:-sizes] and all(map(ge, keys[other][-sizes:], key[-sizes:]))
+            name
+            for name, other in written.items()
+            if other[:-sizes] == key[:-sizes] and all(map(ge, other[-sizes:], key[-sizes:]))
         )
-        if not line[number] and (other := next(larger, None)) is not None:
-            line[number] = {"goesTo": other}
+        if text not in line and (name := next(larger, None)):
+            line[text] = {"goesTo": name}

@@ -18,6 +18,20 @@ const number = new Intl.NumberFormat("en-US").format;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
+// "a", "a and b", "a, b and c", or the first few and how many more.
+function listing(items, most = 8) {
+  const named = items.length > most ? [...items.slice(0, most - 1), `${number(items.length - most + 1)} more`] : items;
+  return [named.slice(0, -1).join(", "), named.at(-1)].filter(Boolean).join(" and ");
+}
+
+// A large family goes by its name, as in a table.
+function shortened(targets) {
+  const whole = Object.entries(data.families).filter(
+    ([, members]) => members.length > 2 && members.every((member) => targets.includes(member)),
+  );
+  return distinct(targets.map((target) => whole.find(([, members]) => members.includes(target))?.[0] ?? target));
+}
+
 // Messages set field names in backticks.
 const prose = (text) => text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? make("code", {}, part) : part));
 
@@ -35,8 +49,14 @@ function grouped(items, keyOf) {
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key).push(item);
   }
-  return [...groups.values()];
+  return groups;
 }
+
+const groupsOf = (items, keyOf) => [...grouped(items, keyOf).values()];
+const distinct = (values) => [...new Set(values)].filter((value) => value != null);
+
+const button = (text, onclick, attributes) => make("button", { type: "button", onclick, ...attributes }, text);
+const quiet = (...children) => make("span", { class: "quiet" }, children);
 
 function fill(section, children, otherwise) {
   const shown = children.length ? children : [make("p", { class: "quiet" }, otherwise)];
@@ -47,7 +67,7 @@ function fill(section, children, otherwise) {
 function inPortions(items, portion, draw) {
   const drawn = items.slice(0, portion).map(draw);
   if (items.length <= portion) return drawn;
-  const more = make("button", { type: "button", class: "more" }, `Show more (${number(items.length - portion)} left)`);
+  const more = button(`Show more (${number(items.length - portion)} left)`, null, { class: "more" });
   more.addEventListener("click", () => {
     const next = inPortions(items.slice(portion), Math.min(4 * portion, 1000), draw);
     more.replaceWith(...next);
@@ -57,46 +77,12 @@ function inPortions(items, portion, draw) {
   return [...drawn, more];
 }
 
-// A table that is one tab stop. Arrow keys move between its cells, each of which explains itself in `readout`.
-function grid(label, head, lines, readout, choose) {
-  const table = make("table", { role: "grid", "aria-label": label }, make("thead", {}, head), make("tbody", {}, lines));
-  const cellOf = (event) => event.target.closest("td");
-  const explain = (event) => cellOf(event) && readout.replaceChildren(cellOf(event).getAttribute("aria-label"));
-  let stop = table.querySelector("td");
-  stop.tabIndex = 0;
-  const visit = (cell) => {
-    stop.removeAttribute("tabindex");
-    stop = cell;
-    cell.tabIndex = 0;
-    cell.focus();
-  };
-  table.addEventListener("mouseover", explain);
-  table.addEventListener("focusin", explain);
-  table.addEventListener("click", (event) => {
-    if (!cellOf(event)) return;
-    visit(cellOf(event));
-    choose(stop);
-  });
-  table.addEventListener("keydown", (event) => {
-    const line = stop.parentElement;
-    const moves = {
-      ArrowLeft: stop.previousElementSibling,
-      ArrowRight: stop.nextElementSibling,
-      ArrowUp: line.previousElementSibling?.cells[stop.cellIndex],
-      ArrowDown: line.nextElementSibling?.cells[stop.cellIndex],
-      Home: line.cells[1],
-      End: line.lastElementChild,
-    };
-    if (event.key === "Enter" || event.key === " ") choose(stop);
-    else if (!Object.hasOwn(moves, event.key)) return;
-    else if (moves[event.key]?.tagName === "TD") visit(moves[event.key]);
-    event.preventDefault();
-  });
-  return make("div", { class: "scroll" }, table);
-}
+const kernels = data.kernels.map((values) => {
+  const kernel = {};
+  data.columns.forEach((name, place) => (kernel[name] = values[place]));
+  return kernel;
+});
 
-function goTo(section) {
-  const heading = document.querySelector(`#${section} h2`);
-  heading.focus({ preventScroll: true });
-  heading.scrollIntoView();
-}
+const rowKey = (file, row) => `${row} ${file}`;
+const KERNELS_BY_ROW = grouped(kernels, ({ file, row }) => rowKey(file, row));
+const OPS = new Map(data.tables.map((table) => [table.name, table.op]));
