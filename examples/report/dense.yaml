@@ -5,8 +5,8 @@ name: dense
 targets: [gfx942, gfx950]
 defaults: {dtype: [fp16, bf16], layout: [rcr, rrr], warps: 2x2x1, warp_tile: 32x32x16}
 rows:
-  - {tile: 64x64x128, when: {m: {max: 64}}}
-  - {layout: rcr, tile: 256x256x128, when: {m: {min: 4096}}}
-  - {tile: 256x256x64, pad: true}
-  - {targets: gfx950, dtype: fp8, layout: rcr, tile: 256x256x128}
-  - {targets: gfx12, layout: rcr, tile: 128x128x32, warps: 4x2x1, warp_tile: 16x16x16, pad: true}
+  - {targets: gfx942, tile: 16x64x128, warps: 1x4x1, warp_tile: 16x16x32, when: {m: {max: 16}}}
+  - {targets: gfx942, layout: rcr, tile: 256x256x128, when: {m: {min: 4096}}}
+  - {tile: 128x128x64, pad: true}
+  - {targets: gfx950, dtype: fp8, layout: rcr, tile: 128x128x128, warp_tile: 32x32x64}
+  - {targets: gfx12, layout: rcr, tile: 128x128x32, warps: 4x2x1, warp_tile: 16x16x16, pad: true, blocks_per_cu: 2}
