@@ -7,7 +7,9 @@
 
 #include <ck_tile/core.hpp>
 
-#if defined(__gfx950__) || defined(__gfx12__) // The targets that have the instruction.
+// Only these targets have the instruction.
+#if defined(CK_TILE_USE_LLVM_BUILTIN_BF16) && !CK_TILE_USE_LLVM_BUILTIN_BF16 && \
+    (defined(__gfx950__) || defined(__gfx12__))
 namespace tileconf::detail::bridge {
 
 using Bf16Pair = __bf16 __attribute__((ext_vector_type(2)));
