@@ -12,6 +12,12 @@
 
 namespace tileconf::detail::bridge {
 
+// As a template argument, it keeps a kernel that several configs share apart from its twins in other files, which
+// may be built for other targets or with other flags.
+namespace {
+struct ThisFile;
+}
+
 // CK indexes with 32 bits, and marks a buffer access as out of range by setting bit 31 of its byte offset.
 inline constexpr std::int64_t max_index = INT32_MAX;
 

@@ -26,11 +26,11 @@ __device__ inline int length_of(const FmhaSequences& sequences, unsigned index)
     return sequences.lengths ? sequences.lengths[index] : sequences.starts[index + 1] - sequences.starts[index];
 }
 
-// A workgroup takes one head of one sequence. Id makes the symbol unique to its table and target.
-template <class Id>
+// A workgroup takes one head of one sequence.
+template <class File, int element_bytes>
 __global__ __launch_bounds__(zeroing_threads) void zero_unpaired(GroupGradients gradients)
 {
-    using Bits = std::conditional_t<bytes_of(Id::config.dtype) == 4, std::uint32_t, std::uint16_t>;
+    using Bits = std::conditional_t<element_bytes == 4, std::uint32_t, std::uint16_t>;
     const GroupGradient each = blockIdx.x == 0 ? gradients.dq : blockIdx.x == 1 ? gradients.dk : gradients.dv;
     if (length_of(each.partners, blockIdx.z) != 0) return;
     const Int first = each.rows.starts[blockIdx.z], end = first + length_of(each.rows, blockIdx.z);
@@ -42,14 +42,14 @@ __global__ __launch_bounds__(zeroing_threads) void zero_unpaired(GroupGradients 
     }
 }
 
-template <class Id>
+template <int element_bytes, class File = ThisFile>
 hipError_t zero_unpaired_sequences(const FmhaBwdOperands& x, hipStream_t stream)
 {
     const FmhaBwdArgs& a = x.args;
     const GroupGradients gradients{{a.dq.data, x.dq, x.hdim_q, a.sequences_q, a.sequences_k},
                                    {a.dk.data, x.dk, x.hdim_q, a.sequences_k, a.sequences_q},
                                    {a.dv.data, x.dv, x.hdim_v, a.sequences_k, a.sequences_q}};
-    return start(zero_unpaired<Id>, grid_of(3, x.heads, x.batch), zeroing_threads, gradients, stream);
+    return start(zero_unpaired<File, element_bytes>, grid_of(3, x.heads, x.batch), zeroing_threads, gradients, stream);
 }
 
 } // namespace tileconf::detail::bridge

@@ -19,7 +19,9 @@
 
 #include <tileconf/bridge/ck_tile_fmha.hpp>
 #include <tileconf/bridge/ck_types.hpp>
+#include <tileconf/bridge/launch.hpp>
 #include <tileconf/bridge/verdict.hpp>
+#include <tileconf/fmha_bwd/bridge/shared_policy.hpp>
 #include <tileconf/fmha_bwd/table.hpp>
 
 namespace tileconf::detail::bridge {
@@ -145,48 +147,56 @@ struct DqDkDv {
     using Store = ck_tile::Default2DEpilogue<ck_tile::Default2DEpilogueProblem<float, T, false, (pad > 0)>>;
 
     using Kernel = ck_tile::FmhaBwdDQDKDVKernel<
-        ck_tile::BlockFmhaBwdDQDKDVPipeline<Problem>,
+        SharingPipeline<Problem>,
         /*dK*/ Store<features.pad_hdim_q>, /*dV*/ Store<features.pad_hdim_v>, /*dQ*/ Store<features.pad_hdim_q>>;
 };
 
-// The companions are always padded along the sequence, so one instance serves every length.
-template <class Id>
+// The companions are always padded along the sequence, so one instance serves every length. They take only what
+// they depend on, so that the variants in one file share them.
+template <class File, DataType dtype, int hdim, bool group, bool padded>
 struct DotDoO {
-    static constexpr FmhaBwdDQDKDVTileConfig config = config_of<Id>;
     static constexpr int threads = companion_rows;
     static constexpr int occupancy = companion_occupancy;
 
-    using Traits = ck_tile::TileFmhaBwdOGradDotOTraits<true, (config.features.pad_hdim_v > 0), occupancy>;
-    using Problem = decltype(dot_do_o_problem<CkType<config.dtype>, config.hdim_v,
-                                              config.features.mode == FmhaMode::GROUP, Traits,
-                                              ck_tile::BlockFmhaBwdOGradDotOPipelineProblem>());
+    using Traits = ck_tile::TileFmhaBwdOGradDotOTraits<true, padded, occupancy>;
+    using Problem =
+        decltype(dot_do_o_problem<CkType<dtype>, hdim, group, Traits, ck_tile::BlockFmhaBwdOGradDotOPipelineProblem>());
     using Kernel = ck_tile::FmhaBwdOGradDotOKernel<ck_tile::BlockFmhaBwdOGradDotO<Problem>>;
 };
 
-template <class Id>
+template <class File, DataType dtype, int bn0, int hdim, bool group, bool padded, bool deterministic, bool wide_rows>
 struct ConvertDq {
-    static constexpr FmhaBwdDQDKDVTileConfig config = config_of<Id>;
     static constexpr int threads = convert_dq_threads;
     static constexpr int occupancy = companion_occupancy;
-    static constexpr int hdim = convert_dq_hdim(config.hdim_q, wavefrontSize(config.target));
-    static constexpr bool padded = config.features.pad_hdim_q > 0 || hdim != config.hdim_q;
 
     using Traits = ck_tile::TileFmhaBwdConvertQGradTraits<true, padded, occupancy>;
-    using Problem = decltype(convert_dq_problem<CkType<config.dtype>, config.bn0, hdim,
-                                                config.features.mode == FmhaMode::GROUP, config.features.deterministic,
-                                                Traits, ck_tile::BlockFmhaBwdConvertQGradPipelineProblem>());
+    using Problem = decltype(convert_dq_problem<CkType<dtype>, bn0, hdim, group, deterministic, Traits,
+                                                ck_tile::BlockFmhaBwdConvertQGradPipelineProblem>());
     using Convert = ck_tile::BlockFmhaBwdConvertQGrad<Problem>;
 
-    // It must read the accumulator's rows as wide as the main kernel wrote them.
     static consteval auto kernel_identity()
     {
-        if constexpr (requires { requires DqDkDv<Id>::Kernel::kPadDqAccRow; }) {
+        if constexpr (wide_rows) {
             return std::type_identity<decltype(with_wide_rows<ck_tile::FmhaBwdConvertQGradKernel, Convert>())>{};
         } else {
             return std::type_identity<ck_tile::FmhaBwdConvertQGradKernel<Convert>>{};
         }
     }
     using Kernel = typename decltype(kernel_identity())::type;
+};
+
+template <class Id>
+struct Companions {
+    static constexpr FmhaBwdDQDKDVTileConfig config = config_of<Id>;
+    static constexpr FmhaBwdFeatures features = config.features;
+    static constexpr bool group = features.mode == FmhaMode::GROUP;
+    static constexpr int hdim_dq = convert_dq_hdim(config.hdim_q, wavefrontSize(config.target));
+    // convert_dq must read the accumulator's rows as wide as the main kernel wrote them.
+    static constexpr bool wide_rows = requires { requires DqDkDv<Id>::Kernel::kPadDqAccRow; };
+
+    using Dot = DotDoO<ThisFile, config.dtype, config.hdim_v, group, (features.pad_hdim_v > 0)>;
+    using Convert = ConvertDq<ThisFile, config.dtype, config.bn0, hdim_dq, group,
+                              (features.pad_hdim_q > 0 || hdim_dq != config.hdim_q), features.deterministic, wide_rows>;
 };
 
 // Only in 2026.11.
@@ -210,8 +220,8 @@ struct StepArgs {
     typename Step::Kernel::Kargs kargs;
 };
 
-// Step holds Id, which makes the symbol unique to its table and target. The host pass leaves the body out:
-// there CK assumes 64-lane waves and no gfx950.
+// Step holds Id or ThisFile, which makes the symbol unique to its table and target. The host pass leaves the body
+// out: there CK assumes 64-lane waves and no gfx950.
 template <class Step>
 __global__ __launch_bounds__(Step::threads, Step::occupancy) //
 void fmha_bwd_kernel([[maybe_unused]] StepArgs<Step> args)

@@ -52,10 +52,11 @@ private:
     template <bool own>
     void enqueue_gradients(const Accumulator& accumulator)
     {
-        enqueue<DotDoO<Id>>(companion_grid(), dot_do_o_kargs<typename DotDoO<Id>::Kernel>(x));
+        using Dot = typename Companions<Id>::Dot;
+        enqueue<Dot>(companion_grid(), dot_do_o_kargs<typename Dot::Kernel>(x));
         enqueue<DqDkDv<Id>>(Main::GridSize(x.batch, x.heads, x.seqlen_k), dq_dk_dv_kargs<Main, own>(x, accumulator));
         if constexpr (!decode) {
-            using Convert = ConvertDq<Id>;
+            using Convert = typename Companions<Id>::Convert;
             enqueue<Convert>(companion_grid(), convert_dq_kargs<typename Convert::Kernel, own>(x, accumulator));
         }
     }
@@ -63,7 +64,7 @@ private:
     // 2025.11. The accumulator is [batch][head][share][row][column], in fp32.
     void with_own_accumulator()
     {
-        if constexpr (group) error = zero_unpaired_sequences<Id>(x, stream);
+        if constexpr (group) error = zero_unpaired_sequences<bytes_of(config.dtype)>(x, stream);
         if constexpr (decode) {
             enqueue_gradients<true>({x.args.dq.data, x.dq, 0});
         } else {

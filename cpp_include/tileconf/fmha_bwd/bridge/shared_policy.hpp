@@ -1,0 +1,132 @@
+// Lets the variants of one FMHA backward tile share CK's LDS descriptors and tile distributions.
+//
+// CK's policy is a set of constexpr function templates over the whole problem, though they read only its tile and
+// dtypes. So each variant instantiates them again, and clang evaluates them again at every call. Here each is
+// evaluated once for a tile. The values are CK's own.
+#ifndef TILECONF_FMHA_BWD_BRIDGE_SHARED_POLICY_HPP
+#define TILECONF_FMHA_BWD_BRIDGE_SHARED_POLICY_HPP
+
+#include <type_traits>
+
+namespace tileconf::detail::bridge {
+
+// All that the policy may read. Should it ask for more, it fails to compile, and cannot get a wrong answer.
+template <class T, class Shape, int threads, ck_tile::BlockAttentionBiasEnum bias>
+struct FmhaTiling {
+    using QDataType = T;
+    using KDataType = T;
+    using VDataType = T;
+    using GemmDataType = T;
+    using BiasDataType = T;
+    using OGradDataType = T;
+    using LSEDataType = float;
+    using AccDataType = float;
+    using DDataType = float;
+    using BlockFmhaShape = Shape;
+    static constexpr ck_tile::index_t kBlockSize = threads;
+    static constexpr auto BiasEnum = bias;
+};
+
+// Of the biases, only an elementwise one passes through LDS.
+template <class Problem>
+using TilingOf = FmhaTiling<typename Problem::QDataType, typename Problem::BlockFmhaShape, Problem::kBlockSize,
+                            Problem::BiasEnum == ck_tile::BlockAttentionBiasEnum::ELEMENTWISE_BIAS
+                                ? Problem::BiasEnum
+                                : ck_tile::BlockAttentionBiasEnum::NO_BIAS>;
+
+// Clang remembers a variable's value, and not a call's. The middle function keeps that variable out of GPU memory.
+#define TILECONF_SHARE_WITH(Parameter, name)                                    \
+    template <class Tiling, Parameter... more>                                  \
+    static constexpr auto name##Value = Policy::template name<Tiling, more...>(); \
+    template <class Tiling, Parameter... more>                                  \
+    __host__ __device__ static constexpr auto name##Copy()                      \
+    {                                                                           \
+        constexpr auto value = name##Value<Tiling, more...>;                    \
+        return value;                                                           \
+    }                                                                           \
+    template <class Problem, Parameter... more>                                 \
+    __host__ __device__ static constexpr auto name()                            \
+    {                                                                           \
+        return name##Copy<TilingOf<Problem>, more...>();                        \
+    }
+#define TILECONF_SHARE(name) TILECONF_SHARE_WITH(class, name)
+
+// A function that is not listed is inherited, and one that CK's policy lacks is never called.
+template <class Policy>
+struct SharedPolicy : Policy {
+    TILECONF_SHARE(GetSmemSize)
+    TILECONF_SHARE(GetSmemSizeD)
+    TILECONF_SHARE(GetSmemSizeK)
+    TILECONF_SHARE(GetSmemSizeLSE)
+    TILECONF_SHARE(GetSmemSizeOGrad)
+    TILECONF_SHARE(GetSmemSizeOGradT)
+    TILECONF_SHARE(GetSmemSizeQ)
+    TILECONF_SHARE(GetSmemSizeQT)
+    TILECONF_SHARE(GetSmemSizeV)
+    TILECONF_SHARE(MakeBiasLdsBlockDescriptor)
+    TILECONF_SHARE(MakeBiasTileDistribution)
+    TILECONF_SHARE(MakeKDramTileDistribution)
+    TILECONF_SHARE(MakeKLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeKLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeKRegBlockDescriptor)
+    TILECONF_SHARE(MakeKTLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeKTRegBlockDescriptor)
+    TILECONF_SHARE(MakeLSEDDramTileDistribution)
+    TILECONF_SHARE(MakeLSEDLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeLSEDLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeOGradDramTileDistribution)
+    TILECONF_SHARE(MakeOGradLdsBlockDescriptor)
+    TILECONF_SHARE(MakeOGradLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeOGradLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeOGradRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeOGradTLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeOGradTRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakePTRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeQDramTileDistribution)
+    TILECONF_SHARE(MakeQLdsBlockDescriptor)
+    TILECONF_SHARE(MakeQLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeQLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeQRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeQTLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeQTRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeSGradRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeSGradTRegSliceBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledBiasTileDistribution)
+    TILECONF_SHARE(MakeShuffledKLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledKRegWriteBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledOGradLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledOGradRegWriteBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledQLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeShuffledQRegWriteBlockDescriptor)
+    TILECONF_SHARE(MakeVDramTileDistribution)
+    TILECONF_SHARE(MakeVLdsReadBlockDescriptor)
+    TILECONF_SHARE(MakeVLdsWriteBlockDescriptor)
+    TILECONF_SHARE(MakeVRegBlockDescriptor)
+    TILECONF_SHARE_WITH(bool, MakeSGradLdsBlockDescriptor)
+
+    template <class Problem>
+    using HotLoopScheduler = typename Policy::template HotLoopScheduler<TilingOf<Problem>>;
+};
+
+#undef TILECONF_SHARE
+#undef TILECONF_SHARE_WITH
+
+template <template <class, class> class Pipeline, class Problem, class Policy>
+auto policy_of(std::type_identity<Pipeline<Problem, Policy>>) -> Policy;
+
+template <class Problem, template <class, class> class Selector>
+using CkPolicy = decltype(policy_of(std::type_identity<typename Selector<Problem, void>::type>{}));
+
+// The trees with TDM have further pipelines and policies, which have not been compiled against.
+#if TILECONF_CK_HAS_TDM
+template <class Problem>
+using SharingPipeline = ck_tile::BlockFmhaBwdDQDKDVPipeline<Problem>;
+#else
+template <class Problem>
+using SharingPipeline = ck_tile::BlockFmhaBwdDQDKDVPipeline<
+    Problem, SharedPolicy<CkPolicy<Problem, ck_tile::BlockFmhaBwdDQDKDVPipelineSelector>>>;
+#endif
+
+} // namespace tileconf::detail::bridge
+
+#endif
