@@ -85,16 +85,23 @@ def build(
     ck_facts: PathName | None = None,
     targets: Iterable[str] | None = None,
     check_only: bool = False,
+    bundle_size: int | None = None,
+    inline_all: bool = False,
 ) -> Build:
     """Checks tables, then brings the folder `out` up to date; with `check_only`, only compares.
+
+    `bundle_size` is the most kernels in a bundle; 0 writes single files only. `inline_all` adds CK's
+    two inlining flags to each file's.
 
     Raises TableError if the tables have errors, and UsageError if `out` cannot be written. Either way it
     stays as it was.
     """
+    if bundle_size is not None and (type(bundle_size) is not int or bundle_size < 0):
+        raise UsageError(f"bundle_size is {bundle_size!r}, and must be a whole number from 0 up")
     report = check(source, ck=ck, ck_facts=ck_facts, targets=targets)
     if not report.ok:
         raise TableError(report)
-    return write_outputs(report, out, check_only=check_only)
+    return write_outputs(report, out, check_only=check_only, bundle_size=bundle_size, inline_all=inline_all)
 
 
 def revision_from(ck: PathName | None, ck_facts: PathName | None) -> CkRevision | None:
@@ -110,13 +117,22 @@ def revision_from(ck: PathName | None, ck_facts: PathName | None) -> CkRevision 
     return choose_ck(*texts).revision
 
 
-def write_outputs(report: Report, out: PathName, *, check_only: bool) -> Build:
+def write_outputs(
+    report: Report,
+    out: PathName,
+    *,
+    check_only: bool,
+    bundle_size: int | None = None,
+    inline_all: bool = False,
+) -> Build:
     from pathlib import Path
 
+    from tileconf._compiler.emit.kernel_files import BuildOptions
     from tileconf._compiler.emit.outputs import outputs
     from tileconf._compiler.emit.writer import update
 
-    return Build(report, *update(Path(out).resolve(), outputs(report._tables), dry_run=check_only))
+    options = BuildOptions.asked(bundle_size, inline_all)
+    return Build(report, *update(Path(out).resolve(), outputs(report._tables, options), dry_run=check_only))
 
 
 def _argument(reader: Reader[T], text: str) -> T:

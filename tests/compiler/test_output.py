@@ -81,7 +81,7 @@ def test_same_bytes_from_any_folder_order_and_hash_seed(shipped_output, tmp_path
 def test_the_manifest_lists_everything(shipped_output):
     manifest = json.loads((shipped_output / "manifest.json").read_text())
     assert {*manifest["files"], "manifest.json"} == contents(shipped_output).keys()
-    assert {kernel["file"] for kernel in manifest["kernels"]} == {
+    assert {kernel["file"] for kernel in manifest["kernels"] + manifest["bundles"]} == {
         str(path.relative_to(shipped_output)) for path in shipped_output.rglob("*.hip")
     }
 
@@ -106,15 +106,19 @@ def test_editing_a_row_touches_no_other_kernel(project):
         for path, stamp in stamps(project.out).items()
         if before.get(path) != stamp
     }
-    (new_kernel,) = touched - {
-        "include/tileconf/tables/gemm.hpp",
-        "include/tileconf/kernels/gemm.hpp",
-        "include/tileconf/launch/gemm.hpp",
-        "manifest.json",
-        "sources.cmake",
-    }
-    assert "64x128x64" in (project.out / new_kernel).read_text()
-    assert (set(result.written), len(result.removed)) == (touched, 1)
+    bundle, new_kernel = sorted(
+        touched
+        - {
+            "include/tileconf/tables/gemm.hpp",
+            "include/tileconf/kernels/gemm.hpp",
+            "include/tileconf/launch/gemm.hpp",
+            "manifest.json",
+            "sources.cmake",
+        }
+    )
+    assert all("64x128x64" in (project.out / path).read_text() for path in (bundle, new_kernel))
+    assert set(result.written) == touched
+    assert len([path for path in result.removed if path.startswith("kernels/")]) == 1
     assert contents(project.out) == project.fresh_contents()
 
 
@@ -124,7 +128,7 @@ def test_rows_that_differ_only_in_when_share_a_kernel(project):
 
 
 def test_only_our_own_files_are_deleted(project):
-    (kernel,) = (path for path in project.out.rglob("*.hip") if "64x64x64" in path.read_text())
+    (kernel,) = (path for path in project.out.glob("kernels/*/*") if "64x64x64" in path.read_text())
     theirs = [kernel.with_name("my_copy.hip"), project.out / "notes.txt", project.out.parent / "outside.txt"]
     for path in theirs:
         shutil.copy(kernel, path)

@@ -19,7 +19,7 @@ from support.distribution import (
     tool,
     wheel,
 )
-from support.helpers import GEMM_ROW, ROOT, write_table
+from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, write_table
 
 EXAMPLE = ROOT / "examples" / "cmake"
 KERNELS_PROJECT = manual_example("cmake", "KERNELS")
@@ -30,14 +30,15 @@ BUILD_TOOLS = {"Ninja": "ninja", "Unix Makefiles": "make"}
 STAND_IN_COMPILER = """#!/bin/sh
 case "$*" in
   *-fno-offload-uniform-block*) exit 1;;
-  *.hip) (IFS='|'; echo "$*") >>"$0.log";;
+  *.hip) if [ -e "$0.starved" ]; then kill -9 $$; fi
+    (IFS='|'; echo "$*") >>"$0.log";;
 esac
 for word; do
   shift
   case $word in
     -xhip) set -- "$@" -D__HIP__;;
     *.hip) set -- "$@" "$0.empty";;
-    --offload-arch=* | -mllvm | --lsr-* | -enable-*) ;;
+    --offload-arch=* | -mllvm | --lsr-* | -enable-* | -f*gpu-*) ;;
     *) set -- "$@" "$word";;
   esac
 done
@@ -102,11 +103,12 @@ class Project:
         finished = self.try_build()
         assert finished.returncode == 0, finished.stdout
         calls = [line.split("|") for line in log.read_text().splitlines()]
-        return {Path(call[-1]).stem: call for call in calls}
+        return {kernel: call for call in calls for kernel in kernels_in(call[-1])}
 
     def archived_kernels(self):
         members = succeed(tool("ar"), "t", self.binary / "libtile_kernels.a").split()
-        return {member.removesuffix(".hip.o") for member in members}
+        bundles = {path.name: path for path in self.binary.glob("*/bundles/*/*")}
+        return {kernel for member in members for kernel in kernels_in(bundles[member.removesuffix(".o")])}
 
     def table_kernels(self):
         return {kernel.id for kernel in tileconf.check(self.configs).kernels}
@@ -117,6 +119,10 @@ class Project:
         return {
             path: path.stat().st_mtime_ns for path in [*files, self.binary / "CMakeFiles/cmake.check_cache"]
         }
+
+
+def kernels_in(source):
+    return re.findall(r"^struct (\w+) {", Path(source).read_text(), re.M)
 
 
 def header_project(call="tileconf_add_tables(tiles)", version=""):
@@ -172,7 +178,7 @@ def test_the_example_builds_in_place_with_the_environment_active(tmp_path, envir
 def test_a_build_follows_the_tables_and_compiles_only_what_changed(tmp_path, environment, generator):
     project = Project(tmp_path, environment, KERNELS_PROJECT, generator)
     project.write_table("first.yaml", {}, {"dtype": "bf16"})
-    project.configure(GPU_TARGETS="gfx942", CK_DIR=tmp_path)
+    project.configure(GPU_TARGETS="gfx942", CK_DIR=tmp_path, TILECONF_BUNDLE_SIZE=1)
     archived = set()
 
     def assert_compiles_just_the_new(count):
@@ -394,6 +400,61 @@ def test_each_kernel_is_compiled_for_its_own_target_alone(tmp_path, environment)
 
     project.configure(GPU_TARGETS="")
     assert [offload_flags(call) for call in project.build().values()] == [["--offload-arch=gfx950"]]
+
+
+def test_bundles_are_compiled_unless_single_files_are_asked_for(tmp_path, environment):
+    launcher = "set(CMAKE_CXX_COMPILER_LAUNCHER env)\nset(CMAKE_CXX_FLAGS [[-DLIST='a;b']])\nfind_package"
+    project = Project(tmp_path, environment, KERNELS_PROJECT.replace("find_package", launcher))
+    project.write_table("first.yaml", {}, {"dtype": "bf16"})
+    project.configure(GPU_TARGETS="gfx942", CK_DIR=tmp_path)
+
+    project.compiler.with_suffix(".starved").touch()
+    killed = project.try_build()
+    assert killed.returncode != 0 and "-DTILECONF_BUNDLE_SIZE=1" in killed.stdout
+    assert all(f"    {kernel.name}\n" in killed.stdout for kernel in tileconf.check(project.configs).kernels)
+    project.compiler.with_suffix(".starved").unlink()
+
+    first, second = project.build().values()
+    assert first == second and "/bundles/gfx942/" in first[-1] and "-DLIST=a;b" in first
+    lists = project.source / "CMakeLists.txt"
+    lists.write_text(lists.read_text().replace("KERNELS", "SINGLE_FILES KERNELS"))
+    assert ["/kernels/gfx942/" in call[-1] for call in project.build().values()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "",
+        "target_compile_definitions(tile_kernels PRIVATE {})\n"
+        "target_compile_options(tile_kernels PRIVATE {})",
+        "add_compile_definitions({})\nadd_compile_options({})\n",
+        'set(CMAKE_CXX_FLAGS -D{})\nset(CMAKE_CXX_FLAGS_RELEASE "{}")\n',
+    ],
+    ids=["none", "library", "folder", "variables"],
+)
+def test_each_op_gets_its_flags_and_the_projects_own_value_wins(tmp_path, environment, own):
+    lines = own.format("CK_TILE_FLOAT_TO_BFLOAT16_DEFAULT=0", "-fno-gpu-flush-denormals-to-zero")
+    text = KERNELS_PROJECT.replace("find_package", f"{lines}find_package")
+    project = Project(tmp_path, environment, KERNELS_PROJECT + lines if "target_" in own else text)
+    project.write_table("first.yaml", {})
+    write_table(project.configs / "second.yaml", "fmha_bwd", [FMHA_ROW])
+    project.configure(GPU_TARGETS="gfx942", CK_DIR=tmp_path, CMAKE_BUILD_TYPE="Release")
+    found = {
+        kernel[:4]: sorted(word for word in call if re.search("BFLOAT16|denormals", word))
+        for kernel, call in project.build().items()
+    }
+    ours = ["-DCK_TILE_FLOAT_TO_BFLOAT16_DEFAULT=3", "-fgpu-flush-denormals-to-zero"]
+    theirs = ["-DCK_TILE_FLOAT_TO_BFLOAT16_DEFAULT=0", "-fno-gpu-flush-denormals-to-zero"]
+    assert found == ({"fmha": theirs, "gemm": theirs} if own else {"fmha": ours, "gemm": []})
+
+
+def test_the_local_gpu_that_hip_caches_does_not_override_the_chosen_architectures(tmp_path, environment):
+    as_hip_does = 'set(GPU_TARGETS gfx90a CACHE STRING "GPU targets to compile for")\nfind_package'
+    project = Project(tmp_path, environment, KERNELS_PROJECT.replace("find_package", as_hip_does))
+    project.write_table("first.yaml", {}, targets="gfx9")
+    said = project.configure(CMAKE_HIP_ARCHITECTURES="gfx942", CK_DIR=tmp_path)
+    assert "building for CMAKE_HIP_ARCHITECTURES (gfx942), not for GPU_TARGETS (gfx90a)" in said
+    assert [offload_flags(call) for call in project.build().values()] == [["--offload-arch=gfx942"]]
 
 
 @pytest.mark.hip

@@ -108,7 +108,9 @@ class Bench:
 
     def arguments(self, *more):
         places = ["--ck", self.ck, "--compiler", self.compiler, "--cache", self.cache]
-        return [str(each) for each in ("verify", self.table, *places, "--format", "json", *more)]
+        return [
+            str(each) for each in ("verify", self.table, *places, "--format", "json", "--single-files", *more)
+        ]
 
     def verify(self, *more):
         with redirect_stdout(StringIO()) as stdout, redirect_stderr(StringIO()) as stderr:

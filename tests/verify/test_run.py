@@ -9,8 +9,8 @@ import tileconf
 from tileconf._ck.hardware import HARDWARE, GpuTarget
 from tileconf._ck.revisions import CkRevision
 from tileconf._ops.proof import extent
+from tileconf._verify.bundles import bundle
 from tileconf._verify.comparison import Result, Status
-from tileconf._verify.emulator.bundles import bundle
 from tileconf._verify.emulator.intrinsics import Family, Format, Model, model_of
 from tileconf._verify.emulator.jobs import problems_for, run_job
 from tileconf._verify.emulator.records import OutOfTime, read_report
@@ -134,11 +134,11 @@ def test_bundles_hold_like_kernels_of_one_target_and_each_job_once(tmp_path):
         for tile in ("64x64x64", "128x128x64")
     ]
     kernels = {each.id: each for each in check_rows(tmp_path, "gemm", rows, usage="candidates").kernels}
-    bundles = bundle({key: run_job(kernel, []) for key, kernel in kernels.items()}, 4)
-    assert sorted(key for each in bundles for key in each.keys) == sorted(kernels)
+    bundles = list(bundle({key: run_job(kernel, []) for key, kernel in kernels.items()}, 2))
+    assert sorted(key for each in bundles for key in each.jobs) == sorted(kernels)
     for each in bundles:
-        assert [job.kernel_id for job in each.jobs] == list(each.keys) and len(each.keys) == 3
-        assert len({(kernels[key].target, kernels[key]._config.tile) for key in each.keys}) == 1
+        assert len(each.jobs) == 2
+        assert len({(kernels[key].target, kernels[key]._config.layout) for key in each.jobs}) == 1
 
 
 @pytest.mark.parametrize(

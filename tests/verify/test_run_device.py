@@ -3,8 +3,8 @@
 import pytest
 
 from tileconf._ck.hardware import GpuTarget
+from tileconf._verify.bundles import Bundle, Kinship
 from tileconf._verify.compile_job import CompileJob
-from tileconf._verify.emulator.bundles import RunBundle
 from tileconf._verify.emulator.jobs import RunJob
 from tileconf._verify.emulator.program import Recipe
 from tileconf._verify.emulator.records import OutOfTime
@@ -127,8 +127,10 @@ def test_what_has_no_model_is_named_even_if_it_would_not_be_reached(run):
 
 
 def test_a_kernel_that_does_not_build_spoils_no_other_of_its_bundle(tools, job):
-    jobs = (job(problem("shifted")), job(problem("shifted"), source="#error not this one\n"))
-    good, bad = attempt(RunBundle(("good", "bad"), jobs), tools, Watch(600))["outcomes"]
+    jobs = {"good": job(problem("shifted")), "bad": job(problem("shifted"), source="#error not this one\n")}
+    both = Bundle({key: each._replace(kinship=Kinship(f"kernel_{key}")) for key, each in jobs.items()})
+    parts = both.parts(attempt(both, tools, Watch(600))["blamed"])
+    good, bad = (attempt(each, tools, Watch(600))["outcomes"][0] for each in parts)
     assert good["ending"] == "right" and "not this one" in bad["failure"]["message"]
 
 

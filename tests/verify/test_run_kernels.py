@@ -2,7 +2,7 @@
 
 import pytest
 
-from tileconf._verify.emulator.bundles import bundle
+from tileconf._verify.bundles import bundle
 from tileconf._verify.emulator.jobs import problems_for, run_job
 from tileconf._verify.job import attempt
 from tileconf._verify.process import Watch
@@ -47,7 +47,8 @@ def test_a_bridge_without_a_tail_variant_is_caught(tmp_path, toolchain, run_cach
 
     (both,) = bundle({each.id: without_the_tail(run_job(each, problems_for(each))) for each in kernels}, 2)
     tools = inspect_toolchain(str(toolchain.hipcxx), str(toolchain.ck_include), 60)
-    stream_k, tiled = attempt(both, tools, Watch(1800))["outcomes"]
+    outcomes = dict(zip(both.jobs, attempt(both, tools, Watch(1800))["outcomes"], strict=True))
+    stream_k, tiled = (outcomes[each.id] for each in kernels)
     assert (stream_k["ending"], len(stream_k["kernels"])) == ("right", 1)
     assert tiled["ending"] == "wrong"
     assert [each["k"] for each in problems_for(kernels[1])[: tiled["problem"] + 1]] == [32, 64]

@@ -51,6 +51,7 @@ def test_json_extends_that_of_check(bench):
                     "scratch_bytes": 0,
                     "occupancy": 4,
                     "matrix_instructions": ["v_mfma_f32_32x32x8_f16"],
+                    "has_call": False,
                 },
             }
         ],

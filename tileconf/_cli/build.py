@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from tileconf._api import write_outputs
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats, saving
+from tileconf._cli.compiling import add_compile_arguments
 
 _MOST_LISTED = 20
 
@@ -19,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--exit-code", action="store_true", help="write, and exit with 1 if OUT was not current"
     )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    add_compile_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -33,7 +35,13 @@ def run(arguments: Namespace) -> int:
         print(f"{formats.summary(report)}; {out} is unchanged", file=sys.stderr)
         return common.EXIT_FAULT
     with common.lasting_objects():
-        result = write_outputs(report, out, check_only=arguments.check)
+        result = write_outputs(
+            report,
+            out,
+            check_only=arguments.check,
+            bundle_size=arguments.bundle_size,
+            inline_all=arguments.inline_all,
+        )
     drift = [
         ("stale" if os.path.exists(os.path.join(out, path)) else "missing", path) for path in result.written
     ]

@@ -14,9 +14,11 @@ from tileconf._base.diagnostics import Kind, UsageError, counted, quoted
 from tileconf._ck.revisions import DECLARED, DEFAULT_REVISIONS, nearest_declared
 from tileconf._ck.tree import CkTree, include_folder
 from tileconf._cli import common, formats
+from tileconf._cli.compiling import add_compile_arguments, count
 from tileconf._cli.main import EXIT_USAGE
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Report
+from tileconf._compiler.emit.kernel_files import BuildOptions
 from tileconf._compiler.load.ck_choice import choose_ck
 from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
@@ -42,9 +44,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--refused", action="store_true", help="also compile the kernels that `check` refuses")
     add("--run", action="store_true", help="also execute the kernels on the CPU, and check their results")
     add("--run-only", action="store_true", help="execute them without compiling them for the GPU")
-    add("--sample", type=_count, metavar="N", help="only N kernels, drawn at random")
+    add("--sample", type=count, metavar="N", help="only N kernels, drawn at random")
     add("--seed", type=int, metavar="S", help="for --sample (default: 0)")
-    add("-j", "--jobs", type=_count, metavar="N", help="at most N compiles at a time (default: one a core)")
+    add("-j", "--jobs", type=count, metavar="N", help="at most N compiles at a time (default: one a core)")
+    add_compile_arguments(parser)
+    add(
+        "--flag",
+        action="append",
+        default=[],
+        metavar="FLAG",
+        help="a compiler flag of your build's, over tileconf's own, as in --flag=-DTILECONF_NO_SPLIT_K",
+    )
     add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
     add("--cache", metavar="DIR", help="where results are kept (default: ~/.cache/tileconf)")
     add(
@@ -68,13 +78,15 @@ def run(arguments: Namespace) -> int:
     malformed = [each for each in report.diagnostics if each.kind == Kind.INPUT and each.severity == "error"]
     formats.print_diagnostics(Report(report._files, [], malformed), sys.stderr)
     kernels, skipped = _select(report, tree, arguments, progress)
+    options = BuildOptions.asked(arguments.bundle_size, arguments.inline_all, arguments.flag)
 
     with _termination_as_interrupt():
         toolchain = inspect_toolchain(find_compiler(arguments.compiler), tree.include, arguments.timeout)
         cache = Cache(arguments.cache or default_folder())
         with closing(_pool(arguments, toolchain, progress)) as pool:
             try:
-                results = _results(kernels, skipped, Runner(toolchain, pool, cache, progress), arguments)
+                runner = Runner(toolchain, pool, cache, progress, options)
+                results = _results(kernels, skipped, runner, arguments)
             except KeyboardInterrupt:
                 progress.note("tileconf: interrupted; what finished is in the cache")
                 raise
@@ -180,12 +192,6 @@ def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain:
         }
         | result_formats.evidence_counts(results)
     )
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{quoted(text)} is not a whole number from 1 up")
-    return int(text)
 
 
 def _seconds(text: str) -> float:

@@ -17,6 +17,7 @@ from tileconf._ops.fields import Fields, When
 from tileconf._rules.rule import Config, RuleSet
 
 if TYPE_CHECKING:
+    from tileconf._ops.building import Building
     from tileconf._ops.exporter import Exporter
     from tileconf._ops.importer import Importer
     from tileconf._ops.lookup import Lookup
@@ -83,6 +84,12 @@ class Op(ABC, Generic[Config]):
         if default is not None and not (self.folder / f"{name}.py").exists():
             return default
         return getattr(import_module(f"..{name}", self.__module__), name.upper())
+
+    @cached_property
+    def building(self) -> "Building[Config]":
+        from tileconf._ops.building import Building
+
+        return cast("Building[Config]", self._part("building", default=Building()))
 
     @cached_property
     def tuner(self) -> "Tuner[Config]":

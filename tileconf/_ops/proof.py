@@ -36,9 +36,6 @@ class StandIn(NamedTuple):
 
 
 class Proof(ABC, Generic[Config]):
-    # The config's fields that decide which templates a kernel instantiates, the weightiest first.
-    template_fields: ClassVar[tuple[str, ...]] = ("tile", "warps", "dtype", "layout")
-
     # With classic CK's xdlops_gemm.hpp in a precompiled header, clang 22 picks other matrix instructions.
     can_precompile: ClassVar[bool] = False
 

@@ -10,6 +10,7 @@ _KERNEL_KEY = re.compile(r"^  [- ] \.(\w+): +'?([^'\n]+)'?$", re.M)
 _FUNCTION_START = re.compile(r"^\s*\.type\s+(\S+),@function$", re.M)
 _MATRIX_INSTRUCTION = re.compile(r"^\s+(v_(?:mfma|smfmac|wmma|swmmac)_\w+)", re.M)
 _REFERENCE = re.compile(r"([\w.$]+)@(?:gotpc)?rel(?:32|64)")
+_CALL = re.compile(r"^\s+s_(?:swap_?pc|call)_[bi]64\b", re.M)
 _REMARK = re.compile(r"^; (NumVgprs|Occupancy): (\d+)$", re.M)
 
 
@@ -23,6 +24,7 @@ class Resources(NamedTuple):
     scratch_bytes: int  # per lane
     occupancy: int | None  # waves per SIMD; the compiler may leave it to the linker
     matrix_instructions: list[str]
+    has_call: bool = False  # to a function that was not inlined
 
 
 def read_kernels(assembly: str) -> dict[str, Resources]:
@@ -52,6 +54,7 @@ def _resources(entry: Mapping[str, str], functions: Mapping[str, str]) -> Resour
         scratch_bytes=int(entry["private_segment_fixed_size"]),
         occupancy=remarks.get("Occupancy"),
         matrix_instructions=_matrix_instructions(entry["name"], functions),
+        has_call=bool(_CALL.search(functions[entry["name"]])),
     )
 
 

@@ -15,6 +15,7 @@ from tileconf._verify.job import NoVerdict, Outcome
 # How the bridges word a feature that the headers turn out to lack.
 _CK_LACKS = "tileconf: this Composable Kernel has no"
 _MORE_IS_WORSE = ("lds_bytes", "vgprs", "agprs", "sgprs", "vgpr_spills", "sgpr_spills", "scratch_bytes")
+_CALL_LEFT = "has a call left in it, which passes its tiles through scratch memory; try --inline-all"
 
 
 class Status(Word):
@@ -67,7 +68,10 @@ def compare(kernel: Kernel, outcome: Outcome, main_kernel: str = "") -> Result:
     worst = _worst(variants)
     multiplies = all(variant.matrix_instructions for variant in variants)
     judge = _judge_accepted if kernel.legal else _judge_refused
-    return Result(kernel, *judge(kernel, worst, multiplies), resources=worst)
+    status, reason = judge(kernel, worst, multiplies)
+    if worst.has_call:
+        reason = f"{reason}; it {_CALL_LEFT}" if reason else _CALL_LEFT
+    return Result(kernel, status, reason, resources=worst)
 
 
 def _judge_failure(kernel: Kernel, failure: Failure) -> tuple[Status, str]:
@@ -139,4 +143,5 @@ def _worst(variants: Sequence[Resources]) -> Resources:
         **largest,
         occupancy=min((each.occupancy for each in variants if each.occupancy is not None), default=None),
         matrix_instructions=sorted({name for each in variants for name in each.matrix_instructions}),
+        has_call=any(each.has_call for each in variants),
     )

@@ -15,7 +15,7 @@ from tileconf._verify.toolchain import CK_FOLDERS, Toolchain
 
 Headers = tuple[tuple[str, str], ...]  # each one's name and text
 
-_CODE_FLAGS = ("-std=c++20", "-O3", "--cuda-device-only", "-S")
+_CODE_FLAGS = ("-std=c++20", "--cuda-device-only", "-S")
 _MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
 # Only our own relative paths: hipcc hands its arguments to a shell.
 SEARCH_FLAGS = ("-Iinclude", "-idirafterfallback")
@@ -37,7 +37,7 @@ class CompileJob(NamedTuple):
         files = [*SEARCH_FLAGS, "kernel.hip", "-o", "kernel.s"]
         finished = run_compiler([*_CODE_FLAGS, *self.flags, *files], toolchain, folder, watch)
         if finished.exit_code != 0:
-            return outcome_of_failure(finished)
+            raise failure_of(finished)
         try:
             return self.read_assembly((folder / "kernel.s").read_text(encoding="utf-8", errors="replace"))
         except FileNotFoundError:
@@ -68,9 +68,11 @@ def run_compiler(arguments: Sequence[str], toolchain: Toolchain, folder: Path, w
         raise Ended(NoVerdict(reason)) from None
 
 
-def outcome_of_failure(finished: Finished) -> Outcome:
+def failure_of(finished: Finished) -> Ended:
     failure = read_failure(finished)
-    return failure if isinstance(failure, NoVerdict) else {"failure": failure._asdict()}
+    return Ended(
+        failure if isinstance(failure, NoVerdict) else {"failure": failure._asdict()}, finished.output
+    )
 
 
 def read_record(record: Record) -> Failure | dict[str, Resources]:

@@ -22,6 +22,7 @@ _CENSUS_SECONDS = 3
 # The scheduler holds each waiting job's sources, so it gets only enough to keep its workers busy, and for
 # an adaptive cluster to see that it should grow.
 _SPARE_JOBS = 200
+_USUAL_THREADS = 64
 
 
 class DaskPool:
@@ -46,9 +47,9 @@ class DaskPool:
     def has_room(self) -> bool:
         return len(self._futures) < (self._jobs or (self._threads or 0) + _SPARE_JOBS)
 
-    def largest_bundle(self, jobs: int) -> int:
-        """A worker is promised only the memory for one kernel."""
-        return 1
+    def width(self) -> int:
+        """An adaptive cluster has yet to grow."""
+        return self._jobs or max(self._threads or 0, _USUAL_THREADS)
 
     def submit(self, key: str, job: Task) -> None:
         self._require_scheduler()

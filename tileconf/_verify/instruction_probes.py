@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tileconf._base.diagnostics import listing
+from tileconf._ck.flags import EVERY_KERNEL
 from tileconf._ck.hardware import GpuTarget, Isa, isa
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import Product
@@ -32,7 +33,9 @@ class _InstructionJob(CompileJob):
 
 
 def _job(target: GpuTarget, what: str, source: str) -> _InstructionJob:
-    return _InstructionJob(f"{target} {what}", source, (), (f"--offload-arch={target}",))
+    return _InstructionJob(
+        f"{target} {what}", source, (), (f"--offload-arch={target}", *EVERY_KERNEL.required)
+    )
 
 
 _Wanted = dict[Product, Instruction | None]

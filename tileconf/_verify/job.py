@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -24,8 +23,9 @@ Outcome = Record | NoVerdict
 class Ended(Exception):
     """Ends a task early, with this outcome."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, outcome: Outcome, output: str = "") -> None:
         self.outcome = outcome
+        self.output = output  # of the compiler
 
 
 class Task(Protocol):
@@ -44,22 +44,11 @@ class Job(Task, Protocol):
         """Of everything in the job that its result depends on."""
 
 
-class Bundle(Task, Protocol):
-    """Jobs that cost less together. Its record lists their `outcomes`, in the order of their keys."""
-
-    @property
-    def keys(self) -> tuple[str, ...]: ...
-
-
-# From jobs by their keys, and the most that one bundle may hold.
-Bundler = Callable[[Mapping[str, Any], int], Sequence[Bundle]]
-
-
 class Pool(Protocol):
     def has_room(self) -> bool: ...
 
-    def largest_bundle(self, jobs: int) -> int:
-        """How many of that many jobs may share one compile, leaving no core idle and no memory short."""
+    def width(self) -> int:
+        """How many compiles it takes to leave no core idle."""
 
     def submit(self, key: str, job: Task) -> None: ...
 

@@ -10,14 +10,12 @@ from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
 
 _WAIT_SECONDS = 0.2
-_BUNDLED_PER_SEAT = 2  # each further kernel takes under half the memory that is set aside for a compile
 
 
 class LocalPool:
     def __init__(self, toolchain: Toolchain, timeout: float, jobs: int | None, progress: Progress) -> None:
         wanted = jobs or compiles_for_cores()
-        self._seats = compiles_for_memory()
-        self._width = min(wanted, self._seats)
+        self._width = min(wanted, compiles_for_memory())
         if self._width < wanted:
             progress.note(f"tileconf: the free memory allows {self._width} at a time, not {wanted}")
         self._toolchain = toolchain
@@ -29,9 +27,8 @@ class LocalPool:
     def has_room(self) -> bool:
         return len(self._keys) < self._width
 
-    def largest_bundle(self, jobs: int) -> int:
-        for_memory = 1 + (self._seats // self._width - 1) * _BUNDLED_PER_SEAT
-        return max(1, min(jobs // self._width, for_memory))
+    def width(self) -> int:
+        return self._width
 
     def submit(self, key: str, job: Task) -> None:
         self._keys[self._threads.submit(attempt, job, self._toolchain, self._watch)] = key

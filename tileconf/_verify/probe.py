@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tileconf._base.diagnostics import UsageError
+from tileconf._ck.flags import EVERY_KERNEL
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.compile_job import CompileJob, read_record
-from tileconf._verify.compiler_output import Failure
-from tileconf._verify.job import NoVerdict, Outcome
+from tileconf._verify.job import Ended, NoVerdict, Outcome
 from tileconf._verify.process import Watch
 from tileconf._verify.runner import Runner
 from tileconf._verify.toolchain import Toolchain
@@ -26,10 +26,11 @@ _UNKNOWN_TARGET = re.compile(
 class _TrivialJob(CompileJob):
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
         """A failure is not cached, as installing something may cure it."""
-        outcome = super().perform(toolchain, folder, watch)
-        if not isinstance(outcome, NoVerdict) and isinstance(failure := read_record(outcome), Failure):
-            return NoVerdict(str(failure))
-        return outcome
+        try:
+            return super().perform(toolchain, folder, watch)
+        except Ended as early:
+            outcome = early.outcome
+            return outcome if isinstance(outcome, NoVerdict) else NoVerdict(str(read_record(outcome)))
 
 
 def with_unknown_targets(
@@ -38,7 +39,8 @@ def with_unknown_targets(
     """Adds to the reasons in `skipped` the kernels whose target the compiler does not know."""
     targets = list(dict.fromkeys(kernel.target for kernel in kernels if kernel not in skipped))
     jobs = [
-        _TrivialJob(f"{each} trivial kernel", _SOURCE, (), (f"--offload-arch={each}",)) for each in targets
+        _TrivialJob(f"{each} trivial kernel", _SOURCE, (), (f"--offload-arch={each}", *EVERY_KERNEL.required))
+        for each in targets
     ]
     unknown = {}
     for target, (outcome, _) in zip(targets, runner.answers(jobs, "trying the compiler"), strict=True):

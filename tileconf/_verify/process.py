@@ -19,6 +19,9 @@ class Watch(NamedTuple):
     timeout: float
     is_cancelled: Callable[[], bool] = lambda: False
 
+    def for_jobs(self, count: int) -> "Watch":
+        return self._replace(timeout=self.timeout * count)
+
 
 class TimedOut(Exception):
     pass

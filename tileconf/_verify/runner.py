@@ -1,13 +1,19 @@
 """Gets each job's outcome: from the cache, else from a pool."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
+from tileconf._base.vocabulary import ceil_div
+from tileconf._compiler.emit.kernel_files import BuildOptions
+from tileconf._verify.bundles import Bundle, BundledJob, bundle
 from tileconf._verify.cache import Cache
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import Bundler, Job, NoVerdict, Outcome, Pool, Task
+from tileconf._verify.job import Job, NoVerdict, Outcome, Pool, Task
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
+
+J = TypeVar("J", bound=Job)
 
 
 class Answer(NamedTuple):
@@ -16,27 +22,40 @@ class Answer(NamedTuple):
 
 
 class Runner:
-    def __init__(self, toolchain: Toolchain, pool: Pool, cache: Cache, progress: Progress) -> None:
+    def __init__(
+        self, toolchain: Toolchain, pool: Pool, cache: Cache, progress: Progress, options: BuildOptions
+    ) -> None:
         self.toolchain = toolchain
+        self.options = options
         self._pool = pool
         self._cache = cache
         self._progress = progress
         self._cache_works = True
 
-    def answers(self, jobs: Sequence[Job], activity: str, bundler: Bundler | None = None) -> list[Answer]:
+    def answers(self, jobs: Sequence[Job], activity: str) -> list[Answer]:
         """In the order of the jobs. Equal jobs run once."""
+        return self._answers(jobs, activity, lambda missing: self._perform(deque(missing.items())))
+
+    def bundled_answers(self, jobs: Sequence[BundledJob], activity: str) -> list[Answer]:
+        return self._answers(jobs, activity, self._perform_bundled)
+
+    def _answers(
+        self,
+        jobs: Sequence[J],
+        activity: str,
+        perform: Callable[[dict[str, J]], Iterator[tuple[str, Outcome]]],
+    ) -> list[Answer]:
         keys = [digest_of_texts([*self.toolchain.identity, job.digest()]) for job in jobs]
         answers: dict[str, Answer] = {}
-        missing: dict[str, Job] = {}
+        missing: dict[str, J] = {}
         for key, job in dict(zip(keys, jobs, strict=True)).items():
             if (record := self._cache.get(key)) is not None:
                 answers[key] = Answer(record, cached=True)
             else:
                 missing[key] = job
         self._progress.begin(activity, len(missing))
-        outcomes = self._perform_bundled(missing, bundler) if bundler else self._perform(missing)
         try:
-            for key, outcome in outcomes:
+            for key, outcome in perform(missing):
                 answers[key] = Answer(outcome, cached=False)
                 self._keep(key, outcome)
                 self._progress.advance(missing[key].label)
@@ -44,22 +63,49 @@ class Runner:
             self._progress.clear()
         return [answers[key] for key in keys]
 
-    def _perform_bundled(self, jobs: Mapping[str, Job], bundler: Bundler) -> Iterator[tuple[str, Outcome]]:
-        bundles = {each.keys[0]: each for each in bundler(jobs, self._pool.largest_bundle(len(jobs)))}
-        for first, outcome in self._perform(bundles):
-            for place, key in enumerate(bundles[first].keys):
-                yield key, outcome if isinstance(outcome, NoVerdict) else outcome["outcomes"][place]
+    def _perform_bundled(self, jobs: Mapping[str, BundledJob]) -> Iterator[tuple[str, Outcome]]:
+        waiting: deque[tuple[str, Task]] = deque()
+        bundles: dict[str, Bundle] = {}
 
-    def _perform(self, jobs: Mapping[str, Task]) -> Iterator[tuple[str, Outcome]]:
-        waiting = list(jobs)[::-1]
-        unfinished = len(jobs)
-        while unfinished:
+        def enqueue(more: Iterable[Bundle]) -> None:
+            for each in more:
+                name = digest_of_texts(each.jobs)
+                bundles[name] = each
+                waiting.append((name, each))
+
+        enqueue(bundle(jobs, min(self.options.bundle_size, ceil_div(len(jobs), self._pool.width()))))
+        refused: list[tuple[Bundle, Outcome]] = []
+        built = set()
+        for name, record in self._perform(waiting):
+            done = bundles.pop(name)
+            if isinstance(record, NoVerdict):
+                yield from ((key, record) for key in done.jobs)
+            elif "trouble" in record:
+                enqueue(done.parts(record["blamed"]))
+                if isinstance(record["trouble"], NoVerdict):
+                    self._progress.note(done.describe(record["trouble"]))
+                else:
+                    refused.append((done, record["trouble"]))
+            else:
+                for key, outcome in zip(done.jobs, record["outcomes"], strict=True):
+                    if not isinstance(outcome, NoVerdict) and "kernels" in outcome:
+                        built.add(key)
+                    yield key, outcome
+        # No kernel's result tells of these, and a user's build would fail all the same.
+        for done, trouble in refused:
+            if built.issuperset(done.jobs):
+                self._progress.note(done.describe(trouble))
+
+    def _perform(self, waiting: deque[tuple[str, Task]]) -> Iterator[tuple[str, Outcome]]:
+        """The caller may add to `waiting` meanwhile."""
+        running = 0
+        while waiting or running:
             while waiting and self._pool.has_room():
-                key = waiting.pop()
-                self._pool.submit(key, jobs[key])
+                self._pool.submit(*waiting.popleft())
+                running += 1
             self._progress.refresh()
             if finished := self._pool.take_finished():
-                unfinished -= 1
+                running -= 1
                 yield finished
 
     def _keep(self, key: str, outcome: Outcome) -> None:

@@ -1,6 +1,6 @@
 # A static library of the generated HIP kernels, each compiled for its own GPU alone.
 
-include(CheckSourceCompiles)
+include("${CMAKE_CURRENT_LIST_DIR}/KernelFlags.cmake")
 
 function(_tileconf_add_kernel_library library headers out gpu_targets)
   include("${out}/sources.cmake")
@@ -20,25 +20,34 @@ function(_tileconf_add_kernel_library library headers out gpu_targets)
     set(language CXX)
   endif()
   list(GET processors 0 any_processor)
-  _tileconf_kernel_options(options ${language} ${any_processor})
+  _tileconf_require_hip(${language} ${any_processor})
 
   add_library(${library} STATIC)
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE ${language} HIP_ARCHITECTURES "${gpu_targets}")
-  target_compile_options(${library} PRIVATE ${options})
   # Not hip::device, which would compile every kernel for every target.
   target_link_libraries(${library} PUBLIC ${headers} $<TARGET_NAME_IF_EXISTS:hip::host>)
 
   foreach(processor IN LISTS processors)
-    list(TRANSFORM TILECONF_KERNELS_${processor} PREPEND "${out}/" OUTPUT_VARIABLE sources)
     set(variants "${gpu_targets}")
     list(FILTER variants INCLUDE REGEX "^${processor}(:|$)")
-    _tileconf_add_kernel_objects(${library} ${processor} ${language} "${sources}" "${variants}")
+    foreach(group IN LISTS TILECONF_GROUPS_${processor})
+      set(objects ${library}_${group})
+      if(TILECONF_GROUP_BUNDLES_${group})
+        list(TRANSFORM TILECONF_GROUP_BUNDLES_${group} PREPEND "${out}/" OUTPUT_VARIABLE sources)
+      else()
+        list(TRANSFORM TILECONF_GROUP_KERNELS_${group} PREPEND "${out}/" OUTPUT_VARIABLE sources)
+      endif()
+      _tileconf_add_kernel_objects(${objects} ${library} ${language} "${sources}" "${variants}")
+      _tileconf_add_flags(${objects} ${library} ${language} ${any_processor} ${group})
+      if(TILECONF_GROUP_BUNDLES_${group})
+        _tileconf_report_failed_bundles(${objects} ${language})
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 
 # Options on each source would be simpler, but then Make recompiles all of them whenever one is added.
-function(_tileconf_add_kernel_objects library processor language sources variants)
-  set(objects ${library}_${processor})
+function(_tileconf_add_kernel_objects objects library language sources variants)
   add_library(${objects} OBJECT ${sources})
   set_source_files_properties(${sources} PROPERTIES LANGUAGE ${language})
   # What the project sets on the library, or on its whole folder, arrives through the library.
@@ -62,32 +71,9 @@ function(_tileconf_add_kernel_objects library processor language sources variant
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:${objects}>)
 endfunction()
 
-# The code generation options of CK's own build, less those that this compiler lacks.
-function(_tileconf_kernel_options result language processor)
-  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-  set(CMAKE_REQUIRED_QUIET ON)
-  set(probe "#ifndef __HIP__\n#error not compiled as HIP\n#endif\n")
-  set(as_hip "")
-  if(language STREQUAL "CXX")
-    set(as_hip "-xhip --offload-arch=${processor}")
-    set(CMAKE_REQUIRED_FLAGS "${as_hip}")
-    check_source_compiles(CXX "${probe}" _tileconf_CXX_compiles_hip)
-    if(NOT _tileconf_CXX_compiles_hip)
-      unset(_tileconf_CXX_compiles_hip CACHE)
-      message(FATAL_ERROR "tileconf: ${CMAKE_CXX_COMPILER} cannot compile HIP for ${processor}; enable CMake's "
-                          "HIP language, or set CMAKE_CXX_COMPILER to hipcc or amdclang++")
-    endif()
-  endif()
-
-  set(options -O3) # In every build type: CK counts on inlining to keep its tiles in registers.
-  # Not CK's -amdgpu-early-inline-all and -amdgpu-function-calls, with which clang 22 takes several times as long.
-  foreach(option "-fno-offload-uniform-block" "-mllvm --lsr-drop-solution=1" "-mllvm -enable-post-misched=0")
-    string(MAKE_C_IDENTIFIER "_tileconf_${language}_takes${option}" accepted)
-    set(CMAKE_REQUIRED_FLAGS "${as_hip} ${option}")
-    check_source_compiles(${language} "${probe}" ${accepted})
-    if(${accepted})
-      list(APPEND options "SHELL:${option}")
-    endif()
-  endforeach()
-  set(${result} "${options}" PARENT_SCOPE)
+# It goes in front of the project's own launcher, such as ccache.
+function(_tileconf_report_failed_bundles objects language)
+  get_property(launcher TARGET ${objects} PROPERTY ${language}_COMPILER_LAUNCHER)
+  set_property(TARGET ${objects} PROPERTY ${language}_COMPILER_LAUNCHER
+    "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CompileBundle.cmake" -- ${launcher})
 endfunction()

@@ -41,7 +41,16 @@ if "exit" in step:
     print(step.get("says", ""), file=sys.stderr)
     sys.exit(step["exit"])
 
-assembly = Path(__file__).with_name("fmha_bwd.s" if "fmha_bwd" in source else "gemm.s").read_text()
-for pattern, replacement, *count in step.get("edit", ()):
-    assembly = re.sub(pattern, replacement, assembly, count=sum(count))
+canned = Path(__file__).with_name("fmha_bwd.s" if "fmha_bwd" in source else "gemm.s").read_text()
+copies = []
+for kernel in re.findall(r"^struct (\w+) {", source, re.M) or [""]:
+    copies.append(re.sub(r"\w\w_gfx942_[0-9a-f]{12}", kernel, canned) if kernel else canned)
+    for pattern, replacement, *count in (
+        step.get("edit", ()) if step.get("edit_kernel", kernel) == kernel else ()
+    ):
+        copies[-1] = re.sub(pattern, replacement, copies[-1], count=sum(count))
+assembly = copies[0]
+if len(copies) > 1:
+    code, metadata = zip(*(each.split("\t.amdgpu_metadata\n") for each in copies))  # noqa: B905
+    assembly = "".join([*code, "\t.amdgpu_metadata\n", *metadata])
 Path(arguments[arguments.index("-o") + 1]).write_text(assembly)

@@ -1,78 +1,34 @@
-"""Everything that `build` writes, as text by path."""
+"""Lists every file that `build` writes. Each is made when the writer asks for it, to save memory."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from tileconf._compiler.check.tables import Table
 from tileconf._compiler.emit.compile_fail import compile_fail_cases
+from tileconf._compiler.emit.kernel_files import BuildOptions, kernel_files, table_bundles
+from tileconf._compiler.emit.listings import manifest, sources_cmake
 from tileconf._compiler.emit.ownership import MANIFEST, banner
-from tileconf._compiler.emit.render import render
 from tileconf._compiler.emit.rule_headers import shared_headers
-from tileconf._compiler.emit.table_files import (
-    distinct_kernels,
-    header_path,
-    kernel_path,
-    launch_header_path,
-    table_files,
-)
+from tileconf._compiler.emit.table_files import table_files
+from tileconf._compiler.emit.writer import Content
 
 
-def outputs(tables: Sequence[Table]) -> dict[str, str]:
-    """In an order in which a file comes after those that it needs."""
+def outputs(tables: Sequence[Table], options: BuildOptions) -> Iterator[tuple[str, Content]]:
+    """Paths and contents, in an order in which a file comes after those that it needs."""
     tables = sorted(tables, key=lambda table: table.name)
-    files = dict(shared_headers())
-    for table in tables:
-        files.update(table_files(table))
+    bundles = [bundle for table in tables for bundle in table_bundles(table, options)]
     cases = dict(compile_fail_cases(tables))
-    files |= cases
 
-    kernels = [
-        {
-            "id": kernel.id,
-            "name": kernel.name,
-            "table": table.name,
-            "target": kernel.target,
-            "file": kernel_path(kernel),
-            "function": f"{table.namespace}::kernels::launch_{kernel.id}",
-            "lds_bytes": kernel.lds_bytes,
-            "block_size": kernel.block_size,
-        }
-        for table in tables
-        for kernel in distinct_kernels(table)
-    ]
-    by_target: dict[object, list[object]] = {}
-    for kernel in kernels:
-        by_target.setdefault(kernel["target"], []).append(kernel["file"])
-    files["sources.cmake"] = render("sources.cmake", kernels=list(by_target.items()), cases=cases)
+    def sources() -> Iterator[tuple[str, str]]:
+        yield from shared_headers()
+        yield from chain.from_iterable(map(table_files, tables))
+        yield from chain.from_iterable(kernel_files(bundle, options) for bundle in bundles)
+        yield from cases.items()
+        yield "sources.cmake", sources_cmake(bundles, options, list(cases))
 
-    manifest = {
-        "generator": "tileconf",
-        "tables": [
-            {
-                "name": table.name,
-                "op": table.op.name,
-                "usage": table.usage,
-                "namespace": table.namespace,
-                "header": header_path(table),
-                "launch_header": launch_header_path(table),
-            }
-            for table in tables
-        ],
-        "kernels": kernels,
-        "compile_fail": list(cases),
-        "files": sorted(files),
-    }
-    signed = {path: f"{banner(path)}\n{text}" for path, text in files.items()}
-    return signed | {MANIFEST: _as_json(manifest)}
-
-
-def _as_json(manifest: Mapping[str, object]) -> str:
-    """With a line for each item of a list. `indent` would do without the compiled encoder."""
-    members = []
-    for key, value in manifest.items():
-        if isinstance(value, list) and value:
-            items = ",\n  ".join(map(json.dumps, value))
-            members.append(f'"{key}": [\n  {items}\n ]')
-        else:
-            members.append(f'"{key}": {json.dumps(value)}')
-    return "{\n " + ",\n ".join(members) + "\n}\n"
+    paths = []
+    for path, text in sources():
+        paths.append(path)
+        yield path, f"{banner(path)}\n{text}".encode()
+    yield MANIFEST, partial(manifest, tables, bundles, options, list(cases), sorted(paths))

@@ -7,9 +7,11 @@ user's copy of a generated file, under another name, is the user's.
 import json
 import os
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 MANIFEST = "manifest.json"
+MANIFEST_START = b'{\n "generator": "tileconf"'
 _FOLDERS = ("include/tileconf", "kernels", "bundles", "compile_fail")
 _SUFFIXES = (".hpp", ".hip", ".cpp")
 _DEEPEST = 6  # folders; it also ends a loop of symbolic links
@@ -48,6 +50,13 @@ def _sources(out: Path, top: str) -> Iterator[str]:
             folders.clear()
         prefix = folder.as_posix()
         yield from (f"{prefix}/{name}" for name in names if name.endswith(_SUFFIXES))
+
+
+def has_our_manifest(out: Path) -> bool:
+    """True only of one that no tool has reformatted. It spares reading all of a large one."""
+    with suppress(OSError), open(out / MANIFEST, "rb") as stream:
+        return stream.read(len(MANIFEST_START)) == MANIFEST_START
+    return False
 
 
 def listed_files(out: Path) -> set[str] | None:

@@ -4,8 +4,9 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from tileconf._compiler.emit.ownership import MANIFEST
 
 _STAGING = ".tileconf-staging"
 
+# A large file is a function that gives its pieces, so that it is never in memory whole.
+Content = bytes | Callable[[], Iterable[bytes]]
+
 
 class Drift(NamedTuple):
     """Paths relative to the output folder."""
@@ -23,22 +27,22 @@ class Drift(NamedTuple):
     removed: tuple[str, ...]
 
 
-def update(out: Path, files: Mapping[str, str], *, dry_run: bool = False) -> Drift:
-    contents = {path: text.encode() for path, text in files.items()}
+def update(out: Path, files: Iterable[tuple[str, Content]], *, dry_run: bool = False) -> Drift:
     created: list[Path] = []
     try:
         if dry_run and not out.exists():
-            return Drift(tuple(contents), ())
+            return Drift(tuple(path for path, _ in files), ())
         if not dry_run:
             _make_folders(out, created)
         if not out.is_dir():
             raise UsageError(f"{out}: not a folder")
         with _locked(out):
-            present = _present(out, contents)
-            drift = _drift(out, contents, present)
-            if not dry_run:
-                _refuse_foreign_files(out, [path for path in drift.written if path in present])
-                _apply(out, contents, drift, present, created)
+            if dry_run:
+                return _drift(out, files, lambda _number, _data: None)[0]
+            with _staging(out) as staging:
+                drift, replaced = _drift(out, files, partial(_stage, staging))
+                _refuse_foreign_files(out, replaced.values())
+                _apply(out, staging, drift, replaced, created)
             return drift
     except OSError as error:
         verb = "read" if dry_run else "write"
@@ -50,71 +54,91 @@ def update(out: Path, files: Mapping[str, str], *, dry_run: bool = False) -> Dri
 
 
 # Paths are text below: with ten thousand files, making Path objects takes longer than writing them.
-def _drift(out: Path, contents: Mapping[str, bytes], present: set[str]) -> Drift:
-    written = [
-        path for path, data in contents.items() if path not in present or _read(f"{out}/{path}") != data
-    ]
-    return Drift(tuple(written), tuple(sorted(ownership.signed_files(out, but=contents))))
+def _drift(
+    out: Path, files: Iterable[tuple[str, Content]], take: Callable[[int, Content], None]
+) -> tuple[Drift, dict[int, str]]:
+    """Hands each changed file to `take`, with its place in `written`. Also gives the paths already in use."""
+    is_folder = cache(lambda name: (out / name).is_dir())
+    paths: set[str] = set()
+    written: list[str] = []
+    replaced: dict[int, str] = {}
+    for path, data in files:
+        paths.add(path)
+        if is_folder(path.rpartition("/")[0]) and os.path.lexists(f"{out}/{path}"):
+            if _holds(f"{out}/{path}", data):
+                continue
+            replaced[len(written)] = path
+        take(len(written), data)
+        written.append(path)
+    return Drift(tuple(written), tuple(sorted(ownership.signed_files(out, but=paths)))), replaced
 
 
-def _read(path: str) -> bytes | None:
+def _holds(path: str, data: Content) -> bool:
     if not os.path.isfile(path):
-        return None
-    with open(path, "rb", buffering=0) as stream:
-        return stream.read()
+        return False
+    with open(path, "rb") as stream:
+        return all(stream.read(len(piece)) == piece for piece in _pieces(data)) and not stream.read(1)
 
 
-def _write(path: str, data: bytes) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666)
+def _pieces(data: Content) -> Iterable[bytes]:
+    return [data] if isinstance(data, bytes) else data()
+
+
+@contextmanager
+def _staging(out: Path) -> Iterator[Path]:
+    """The first file that is staged makes the folder, so a build that changes nothing writes nothing."""
+    staging = out / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)  # A killed build's.
     try:
-        while data:
-            data = data[os.write(descriptor, data) :]
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _stage(staging: Path, number: int, data: Content) -> None:
+    if number == 0:
+        staging.mkdir()
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    descriptor = os.open(f"{staging}/{number}.new", flags, 0o666)
+    try:
+        for rest in _pieces(data):
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
     finally:
         os.close(descriptor)
 
 
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    return {path.rpartition("/")[0] for path in paths}
+def _refuse_foreign_files(out: Path, paths: Iterable[str]) -> None:
+    listed = cache(lambda: ownership.listed_files(out))  # A large manifest is slow to read.
 
+    def is_listed(path: str) -> bool:
+        if path == MANIFEST and ownership.has_our_manifest(out):
+            return True
+        ours = listed()
+        # With our sources.cmake, the manifest is ours too, though it may be damaged.
+        return ours is not None and (
+            path in ours or (path == MANIFEST and ownership.is_signed(out, "sources.cmake"))
+        )
 
-def _present(out: Path, paths: Collection[str]) -> set[str]:
-    folders = {folder for folder in _folders_of(paths) if (out / folder).is_dir()}
-    return {path for path in paths if path.rpartition("/")[0] in folders and os.path.lexists(f"{out}/{path}")}
-
-
-def _refuse_foreign_files(out: Path, paths: list[str]) -> None:
-    ours = ownership.listed_files(out)
-    if ours is not None and ownership.is_signed(out, "sources.cmake"):
-        ours.add(MANIFEST)  # Damaged, perhaps, but this is our folder.
     for path in paths:
-        is_ours = (ours is not None and path in ours) or ownership.is_signed(out, path)
-        if (out / path).is_dir() or not is_ours:
+        if (out / path).is_dir() or not (ownership.is_signed(out, path) or is_listed(path)):
             raise UsageError(
                 f"{out / path} is in the way, and tileconf did not write it; move it, or choose another -o"
             )
 
 
-def _apply(
-    out: Path, contents: Mapping[str, bytes], drift: Drift, present: set[str], created: list[Path]
-) -> None:
-    staging = out / _STAGING
-    shutil.rmtree(staging, ignore_errors=True)  # A killed build's.
+def _apply(out: Path, staging: Path, drift: Drift, replaced: Mapping[int, str], created: list[Path]) -> None:
     if not drift.written and not drift.removed:
         return
-    staging.mkdir()
-    try:
-        # Whatever needs space happens first; after it there are only renames.
-        for number, path in enumerate(drift.written):
-            _write(f"{staging}/{number}.new", contents[path])
-        for name in sorted(_folders_of(drift.written)):
-            _make_folders(out / name, created)
-        for number, path in enumerate(drift.written):
-            if path in present and (out / path).exists():
-                _keep_copy(out / path, staging / f"{number}.old")
-        with _uninterrupted():
-            _swap(out, staging, drift)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+    # Whatever needs space happens first; after it there are only renames.
+    staging.mkdir(exist_ok=True)
+    for name in sorted({path.rpartition("/")[0] for path in drift.written}):
+        _make_folders(out / name, created)
+    for number, path in replaced.items():
+        if (out / path).exists():
+            _keep_copy(out / path, staging / f"{number}.old")
+    with _uninterrupted():
+        _swap(out, staging, drift)
     for folder in {(out / path).parent for path in drift.removed}:
         with suppress(OSError):
             folder.rmdir()

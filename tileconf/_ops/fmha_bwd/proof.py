@@ -22,7 +22,6 @@ _MASKED_DECODE = Sentinel(
 
 
 class FmhaBwdProof(Proof[FmhaConfig]):
-    template_fields = ("hdim_q", "bm0", "bn0", "dtype")
     can_precompile = True
     sentinels = (_MASKED_DECODE,)
 

@@ -19,6 +19,9 @@ _WITHOUT_OPERANDS = {
     r"s_barrier|s_barrier_wait -1": Model("barrier"),
 }
 _ARITHMETIC = {"v_sad_u32": Model("add_distance_32"), "v_pk_add_f16": Model("add_half_pairs")}
+_ROUND_TO_BF16 = re.compile(
+    r"v_cmp_u_f32 \$0, \$1, \$1; v_add3_u32 \$1, \$1, \$2, 1; v_cndmask_b32 \$1, \$1, \$3, \$0"
+)
 
 
 class NoModel(Exception):
@@ -40,6 +43,10 @@ def translate(
     kinds = [each for each in constraints.split(",") if each and not each.startswith("~")]
     outputs = sum(each.startswith("=") for each in kinds)
     whole = NoModel(f"inline assembly `{'; '.join(listed)}`")
+    if _ROUND_TO_BF16.fullmatch("; ".join(listed)) and [each.lstrip("=&") for each in kinds] == list(
+        "svvv01"
+    ):
+        return define(symbol, result, given, _round_to_bf16(result, given))
     if outputs > 1 or any("*" in each for each in kinds):
         raise whole
     # An output that is tied to an input starts as that input.
@@ -59,6 +66,21 @@ def translate(
         raise whole
     body.append(f"ret {result} {registers[0].name}" if outputs else "ret void")
     return define(symbol, result, given, body)
+
+
+def _round_to_bf16(result: str, given: Sequence[Value]) -> list[str]:
+    """Three instructions as one: the first passes the last a mask of lanes, which nothing else reads."""
+    increment, nan, _, value = (each.name for each in given)
+    return [
+        f"%is_nan = fcmp uno float {value}, {value}",
+        f"%bits = bitcast float {value} to i32",
+        f"%sum = add i32 %bits, {increment}",
+        "%carried = add i32 %sum, 1",
+        f"%chosen = select i1 %is_nan, i32 {nan}, i32 %carried",
+        "%rounded = bitcast i32 %chosen to float",
+        f"%both = insertvalue {result} zeroinitializer, float %rounded, 1",
+        f"ret {result} %both",
+    ]
 
 
 def _instruction(text: str, fresh: str, registers: list[Value], outputs: int, calls: Calls) -> list[str]:

@@ -5,8 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tileconf._ck.flags import NO_FLAGS, Flags
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.emit.kernel_files import flags_of
 from tileconf._ops.proof import Problem
+from tileconf._verify.bundles import Kinship
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator.program import Program, Recipe
@@ -35,8 +38,7 @@ const bool enrolled_{id} = enrol(solve_{id});
 class RunJob(NamedTuple):
     recipe: Recipe
     problems: tuple[str, ...]  # the program's arguments
-    kernel_id: str = ""  # which the symbols of its variants contain
-    likeness: str = ""  # equal for kernels that share most of their templates
+    kinship: Kinship = Kinship()
 
     @property
     def label(self) -> str:
@@ -46,7 +48,16 @@ class RunJob(NamedTuple):
         return digest_of_texts(["run", self.recipe.digest(), *self.problems])
 
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
-        return Program(self.recipe, toolchain, folder, watch).run(0, self.kernel_id, self.problems, watch)
+        return self.perform_all([self], toolchain, folder, watch)[0]
+
+    def perform_all(
+        self, jobs: Sequence["RunJob"], toolchain: Toolchain, folder: Path, watch: Watch
+    ) -> list[Outcome]:
+        kernel = self.recipe.kernel._replace(source="".join(job.recipe.kernel.source for job in jobs))
+        program = Program(self.recipe._replace(kernel=kernel), toolchain, folder, watch.for_jobs(len(jobs)))
+        return [
+            program.run(place, job.kinship.kernel_id, job.problems, watch) for place, job in enumerate(jobs)
+        ]
 
 
 def problems_for(kernel: Kernel) -> list[Problem]:
@@ -61,13 +72,17 @@ def as_words(problem: Problem) -> str:
     return " ".join(f"{name}={value}" for name, value in problem.items())
 
 
-def run_job(kernel: Kernel, problems: Sequence[Problem], cache_folder: str | None = None) -> RunJob:
-    op, config, job = kernel._op, kernel._config, kernel_job(kernel)
+def run_job(
+    kernel: Kernel, problems: Sequence[Problem], cache_folder: str | None = None, asked: Flags = NO_FLAGS
+) -> RunJob:
+    op = kernel._op
+    # The other flags are for the optimiser and the GPU back end, which take no part in a run.
+    macros = [flag for flag in flags_of(kernel, asked).required if flag.startswith(("-D", "-U"))]
+    job, kinship = kernel_job(kernel, macros)
     added = _FOR_THE_DRIVER.format(cpp=op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
     job = job._replace(source=job.source + added)
-    recipe = Recipe(job, config.target, _driver(op.folder), cache_folder, op.proof.can_precompile)
-    likeness = " ".join(str(getattr(config, name)) for name in op.proof.template_fields)
-    return RunJob(recipe, tuple(map(as_words, problems)), kernel.id, likeness)
+    recipe = Recipe(job, kernel._config.target, _driver(op.folder), cache_folder, op.proof.can_precompile)
+    return RunJob(recipe, tuple(map(as_words, problems)), kinship)
 
 
 @cache

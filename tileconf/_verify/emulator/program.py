@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tileconf._ck.hardware import GpuTarget
 from tileconf._verify.cache import default_folder
-from tileconf._verify.compile_job import SEARCH_FLAGS, CompileJob, outcome_of_failure, run_compiler
+from tileconf._verify.compile_job import SEARCH_FLAGS, CompileJob, failure_of, run_compiler
 from tileconf._verify.compiler_output import read_failure
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator import records
@@ -96,7 +96,7 @@ class Program:
         if finished.exit_code != 0 and re.search(r"error: .*(precompiled|PCH|AST file)", finished.output):
             finished = self._compiler(command, self._folder)
         if finished.exit_code != 0:
-            raise Ended(outcome_of_failure(finished))
+            raise failure_of(finished)
 
     def _precompiled(self, side: str, flags: Sequence[str]) -> list[str]:
         """The flags that bring in the kernel file's includes, already parsed."""

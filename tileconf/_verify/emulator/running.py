@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from tileconf._base.diagnostics import UsageError
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.comparison import Result, Status
-from tileconf._verify.emulator.bundles import bundle, shared_part
 from tileconf._verify.emulator.jobs import problems_for, run_job
 from tileconf._verify.emulator.verdicts import not_run, with_run
 from tileconf._verify.probe import with_unknown_targets
@@ -46,11 +45,14 @@ def run_kernels(results: Sequence[Result], runner: Runner, cache_folder: str | N
         else:
             updated[place] = not_run(result, "--run finds no problem that this kernel takes")
 
-    jobs = [run_job(results[place].kernel, own, cache_folder) for place, own in problems.items()]
-    sharing = Counter(shared_part(job) for job in jobs if job.recipe.precompile)
+    jobs = [
+        run_job(results[place].kernel, own, cache_folder, runner.options.flags)
+        for place, own in problems.items()
+    ]
+    sharing = Counter(job.kinship.setup for job in jobs if job.recipe.precompile)
     for index, job in enumerate(jobs):
-        if sharing[shared_part(job)] < _JOBS_THAT_REPAY_PRECOMPILING:
+        if sharing[job.kinship.setup] < _JOBS_THAT_REPAY_PRECOMPILING:
             jobs[index] = job._replace(recipe=job.recipe._replace(precompile=False))
-    for place, answer in zip(problems, runner.answers(jobs, "running", bundle), strict=True):
+    for place, answer in zip(problems, runner.bundled_answers(jobs, "running"), strict=True):
         updated[place] = with_run(results[place], problems[place], answer)
     return updated

@@ -1,13 +1,13 @@
 """Finds the files of `build` that a change makes a project compile again."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from hashlib import sha256
 from typing import NamedTuple
 
 from tileconf._compiler.check.tables import Table
-from tileconf._compiler.emit.outputs import outputs
-from tileconf._compiler.emit.ownership import MANIFEST
+from tileconf._compiler.emit.kernel_files import BuildOptions, kernel_files, table_bundles
+from tileconf._compiler.emit.table_files import header_path, launch_header_path, table_files
 
 
 class Share(NamedTuple):
@@ -23,20 +23,27 @@ class Rebuild(NamedTuple):
 
 def rebuild(old: Sequence[Table], new: Sequence[Table]) -> Rebuild:
     """By comparing what `build` writes, as it leaves a file with the same text alone."""
-    before, after = outputs(list(map(_without_refused_rows, old))), outputs(new)
-    manifest = json.loads(after[MANIFEST])
+    before, after = dict(_digests(list(map(_without_refused_rows, old)))), dict(_digests(new))
 
     def changed(*paths: str) -> bool:
         return any(before.get(path) != after[path] for path in paths)
 
-    def share(entries: list[dict[str, str]]) -> Share:
-        return Share(sum(changed(each["file"]) for each in entries), len(entries))
+    def share(folder: str) -> Share:
+        paths = [path for path in after if path.startswith(folder)]
+        return Share(sum(map(changed, paths)), len(paths))
 
-    return Rebuild(
-        share(manifest["kernels"]),
-        share(manifest.get("bundles", [])),
-        [table["name"] for table in manifest["tables"] if changed(table["header"], table["launch_header"])],
-    )
+    tables = (table.name for table in new if changed(header_path(table), launch_header_path(table)))
+    return Rebuild(share("kernels/"), share("bundles/"), sorted(tables))
+
+
+def _digests(tables: Sequence[Table]) -> Iterator[tuple[str, bytes]]:
+    options = BuildOptions()
+    for table in tables:
+        for files in (
+            table_files(table),
+            *(kernel_files(each, options) for each in table_bundles(table, options)),
+        ):
+            yield from ((path, sha256(text.encode()).digest()) for path, text in files)
 
 
 def _without_refused_rows(table: Table) -> Table:

@@ -143,11 +143,14 @@ struct DqDkDv {
     }
     using Problem = typename decltype(problem_identity())::type;
 
+    // The trees with TDM pick among further policies, which the shared one has not been compiled against.
+    static constexpr bool shares_policy = !ck_has_fmha_tdm<> && !facts(config.ck).has_tdm;
+
     template <int pad>
     using Store = ck_tile::Default2DEpilogue<ck_tile::Default2DEpilogueProblem<float, T, false, (pad > 0)>>;
 
     using Kernel = ck_tile::FmhaBwdDQDKDVKernel<
-        SharingPipeline<Problem>,
+        SharingPipeline<Problem, config.trload, shares_policy>,
         /*dK*/ Store<features.pad_hdim_q>, /*dV*/ Store<features.pad_hdim_v>, /*dQ*/ Store<features.pad_hdim_q>>;
 };
 

@@ -8,6 +8,12 @@
 
 #include <type_traits>
 
+// Not every CK has both.
+namespace ck_tile {
+struct BlockFmhaBwdPipelineDefaultPolicy;
+struct BlockFmhaBwdPipelineTrLoadDefaultPolicy;
+} // namespace ck_tile
+
 namespace tileconf::detail::bridge {
 
 // All that the policy may read. Should it ask for more, it fails to compile, and cannot get a wrong answer.
@@ -23,7 +29,7 @@ struct FmhaTiling {
     using AccDataType = float;
     using DDataType = float;
     using BlockFmhaShape = Shape;
-    static constexpr ck_tile::index_t kBlockSize = threads;
+    static constexpr int kBlockSize = threads;
     static constexpr auto BiasEnum = bias;
 };
 
@@ -111,21 +117,18 @@ struct SharedPolicy : Policy {
 #undef TILECONF_SHARE
 #undef TILECONF_SHARE_WITH
 
-template <template <class, class> class Pipeline, class Problem, class Policy>
-auto policy_of(std::type_identity<Pipeline<Problem, Policy>>) -> Policy;
+template <class Problem, bool trload, template <class, class> class Pipeline>
+auto sharing_pipeline(std::true_type)
+    -> Pipeline<Problem, SharedPolicy<std::conditional_t<trload, ck_tile::BlockFmhaBwdPipelineTrLoadDefaultPolicy,
+                                                         ck_tile::BlockFmhaBwdPipelineDefaultPolicy>>>;
 
-template <class Problem, template <class, class> class Selector>
-using CkPolicy = decltype(policy_of(std::type_identity<typename Selector<Problem, void>::type>{}));
+// For a CK whose pipeline takes no policy, or where sharing is not wanted.
+template <class Problem, bool trload, template <class...> class Pipeline>
+auto sharing_pipeline(...) -> Pipeline<Problem>;
 
-// The trees with TDM have further pipelines and policies, which have not been compiled against.
-#if TILECONF_CK_HAS_TDM
-template <class Problem>
-using SharingPipeline = ck_tile::BlockFmhaBwdDQDKDVPipeline<Problem>;
-#else
-template <class Problem>
-using SharingPipeline = ck_tile::BlockFmhaBwdDQDKDVPipeline<
-    Problem, SharedPolicy<CkPolicy<Problem, ck_tile::BlockFmhaBwdDQDKDVPipelineSelector>>>;
-#endif
+template <class Problem, bool trload, bool wanted>
+using SharingPipeline = decltype(
+    sharing_pipeline<Problem, trload, ck_tile::BlockFmhaBwdDQDKDVPipeline>(std::bool_constant<wanted>{}));
 
 } // namespace tileconf::detail::bridge
 

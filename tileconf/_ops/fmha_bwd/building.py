@@ -1,0 +1,31 @@
+"""The flags of FMHA backward kernels, and what the variants of one tile share when they compile together."""
+
+from tileconf._ck.flags import FLUSH_DENORMALS, ROUND_TO_BF16, Flags, kernel_flags
+from tileconf._ops.building import Building, Layer
+from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig, block_size
+
+_FLAGS = kernel_flags(FLUSH_DENORMALS, ROUND_TO_BF16)
+
+
+class FmhaBwdBuilding(Building[FmhaConfig]):
+    def flags(self, config: FmhaConfig, /) -> Flags:
+        return _FLAGS
+
+    def layers(self, c: FmhaConfig, /) -> tuple[Layer, ...]:
+        """The tile decides the GEMMs and LDS layouts, and the padding decides the loads and stores.
+
+        A variant instantiates its own code for each element of S that a lane holds.
+        """
+        features = c.features
+        tile = c._replace(features=FmhaBwdFeatures())
+        scores = c.bm0 * c.bn0 / max(1, block_size(c))
+        return (
+            Layer("", 600),
+            Layer(" ".join(str(value) for name, value in tile._asdict().items() if name != "ck"), 550),
+            Layer(f"{features.pad_hdim_q} {features.pad_hdim_v}", 150),
+            Layer(str(features.mode), 20),
+            Layer("", 10 + 1.2 * scores),
+        )
+
+
+BUILDING = FmhaBwdBuilding()
