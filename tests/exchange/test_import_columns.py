@@ -36,6 +36,8 @@ FAILURES = [
     *[("error", "hipErrorLaunchFailure", ""), ("errRatio", 0.98, 0.01), ("err_ratio", "nan", 0)],
     *[("errors", 3, 0), ("mismatches", 12, 0), ("exit_code", -11, 0), ("max_rel", 0.7, 0.001)],
     *[("error (%)", 40, 2), ("err", "12%", "1%"), ("ok,verified", "False,True", "True,True")],
+    *[("x", "hipErrorOutOfMemory", "hipSuccess"), ("x", "rejected", "accepted"), ("x", "TEST_FAILED", "")],
+    *[("pass/fail", "F", "P"), ("Pass/Fail", 0, 1)],
     ("verified,verified", "False,True", "True,True"),
 ]
 
@@ -57,6 +59,7 @@ def test_a_failed_run_does_not_win(column, fast, slow, tmp_path):
             ("notes", "no errors", "no errors"),
         ],
         *[("error_tolerance", 0.1, 0.1), ("timeout", 60, 60), ("device", 0, 1), ("problem_idx", 0, 1)],
+        *[("gpu", "GPU-0", "GPU-1"), ("trans_b", "T", "N"), ("result", 0.25, 0.26)],
         ("log", "/runs/failed/1.txt", "/runs/failed/2.txt"),
     ],
 )
@@ -64,7 +67,9 @@ def test_a_run_that_passed_wins(column, fast, slow, tmp_path):
     assert winner(run_import(tmp_path, two_runs(column, fast, slow), *GFX942, "--strict")) == FAST
 
 
-@pytest.mark.parametrize(("column", "fast", "slow"), [("golden", "False", "True"), ("status", 1, 0)])
+@pytest.mark.parametrize(
+    ("column", "fast", "slow"), [("golden", "False", "True"), ("status", 1, 0), ("result", 0, 1)]
+)
 def test_a_column_that_could_mean_either_stops_the_import(column, fast, slow, tmp_path):
     text = two_runs(column, fast, slow)
     outcome = run_import(tmp_path, text, *GFX942)
@@ -79,13 +84,42 @@ def test_other_columns_are_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "said", [{"passed": False}, {"verification": {"result": "MISMATCH"}}, {"error": "no device"}]
+    "said",
+    [
+        {"passed": False},
+        {"verification": {"result": "MISMATCH"}},
+        {"error": "no device"},
+        {"checks": ["fail"]},
+    ],
 )
 def test_a_failure_in_json(said, tmp_path):
     shape = {"m": 512, "n": 512, "k": 512}
     runs = [{"name": FAST, **shape, "tflops": 90, **said}, {"name": SLOW, **shape, "tflops": 20}]
     text = json.dumps({"failed": 1, "summary": {"errors": 1}, "results": runs})
     assert winner(run_import(tmp_path, text, *GFX942)) == SLOW
+
+
+def test_a_log_says_after_the_timing_that_the_run_failed(tmp_path):
+    shape = {"m": 512, "n": 512, "k": 512}
+    log = "".join(
+        f"{json.dumps({'name': name, 'problem': shape, 'perf_result': {'tflops': tflops}})}\n"
+        f"For {name} Relative error threshold is 0.001\nThe verification result is:{verdict}\n"
+        for name, tflops, verdict in ((FAST, 90, "fail"), (SLOW, 20, "correct"))
+    )
+    for text in (log, f"starting\n{log}"):
+        assert winner(run_import(tmp_path, text, *GFX942)) == SLOW
+
+
+@pytest.mark.parametrize("cell", ["{} (FAILED)", "{} -split_k=8", "build-gfx950/bin/{}"])
+def test_the_text_beside_a_timed_kernel_counts(cell, tmp_path):
+    outcome = run_import(tmp_path, two_runs("x", 1, 1).replace(FAST, cell.format(FAST)), *GFX942)
+    assert [name for target, name, _ in winners(outcome) if target == "gfx942"] == [SLOW]
+
+
+def test_a_title_that_names_another_gpu_is_reported(tmp_path):
+    text = "# GPU: AMD Instinct MI355X\n" + two_runs("x", 1, 1)
+    assert "in:1:1: warning[conflict]: this line names gfx950" in run_import(tmp_path, text, *GFX942).said
+    assert run_import(tmp_path, text, "--targets", "gfx950", "--strict").code == 0
 
 
 def test_a_failed_kernel_stays_out_of_a_pool_and_of_the_general_row(tmp_path):
@@ -104,6 +138,8 @@ SHAPE = {"m": 512, "n": 512, "k": 512}
         ("device_name", "AMD Instinct MI355X", "AMD Instinct MI300X"),
         ("card", "mi350x", "MI325X"),
         ("host", "gfx950:xnack-", "gfx942"),
+        ("host", "node-mi355x-3", "node-mi300x-1"),
+        ("gfx", 950, 942),
         ("gfx,GPU", "gfx950,", ",MI300X"),
     ],
 )

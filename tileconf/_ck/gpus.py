@@ -27,9 +27,9 @@ _INSTINCTS = (
 )
 # Names that give the target, but not the number of compute units.
 _SERIES = {
-    "mi2[0-9]0": GpuTarget.gfx90a,
-    "mi3(00|08|25)": GpuTarget.gfx942,
-    "mi35[05]": GpuTarget.gfx950,
+    "mi2[0-9]0|cdna2": GpuTarget.gfx90a,
+    "mi3(00|08|25)|cdna3": GpuTarget.gfx942,
+    "mi35[05]|cdna4": GpuTarget.gfx950,
     "mi45[05]": GpuTarget.gfx1250,
     "rx7900|w7[89]00": GpuTarget.gfx1100,
     "rx7[78]00|w7700": GpuTarget.gfx1101,
@@ -38,7 +38,9 @@ _SERIES = {
     "rx9070|r9700": GpuTarget.gfx1201,
 }
 _BRANDS = r"(?:(?:amd|instinct|radeon|ai|pro|nvidia|geforce|tesla|\(tm\)|\(r\)|[0-9]+ ?x)[\s_-]*)*"
-_MODEL = r"gfx[0-9]\w*|mi[ -]?[0-9]{2,3}|rx ?[0-9]{4}|[wr][79][0-9]00|rtx|g?[abhv][1-3]00(?![0-9])|l40|h20"
+_MODEL = (
+    r"gfx[0-9]\w*|mi[ -]?[0-9]{2,3}|rx ?[0-9]{4}|[wr][79][0-9]00|[cr]dna|rtx|g?[abhv][1-3]00(?![0-9])|l40|h20"
+)
 
 # Dense TFLOPS on 16-bit operands of each family's fastest GPU. The Instinct figures are AMD's. A Radeon
 # boosts past its rated clock, so its figure is for 3.5 GHz. gfx1250's is half of the announced 8-bit one.
@@ -61,6 +63,11 @@ def peak_tflops(target: GpuTarget, operand_bits: int) -> float:
 def names_a_gpu(text: str) -> bool:
     """Of any maker, and whether or not its target is known."""
     return bool(re.match(rf"{_BRANDS}(?:{_MODEL})|(amd )?(instinct|radeon)|nvidia", text[:100].lower()))
+
+
+def mentions_a_gpu(text: str) -> bool:
+    """One of AMD's, anywhere in a text such as a host's name or a path."""
+    return bool(re.search(r"(?<![a-z])(gfx[0-9]{2}[0-9a]|mi[ -]?[1-4][0-9]{2}(?![0-9]))", text.lower()))
 
 
 @lru_cache(maxsize=256)

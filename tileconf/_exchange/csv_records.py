@@ -68,7 +68,7 @@ def records_in(source: Source, header: Header, ledger: Ledger) -> Iterator[Recor
             width = max(at for at, cell in enumerate(cells, 1) if cell)
         elif any(cells[width:]) or any(map(column_of, headings[len(cells) :])):
             hint = "; with decimal commas, quote the numbers or use semicolons" * (len(cells) > len(headings))
-            message = f"the row has {len(cells)} cells, and the header {len(headings)}{hint}"
+            message = f"the row has {len(cells)} cells, and the header {width}{hint}"
             ledger.record(place, Fate.UNREADABLE, message)
         else:
             named = {

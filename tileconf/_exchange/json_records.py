@@ -23,8 +23,8 @@ def cells_of(item: Object, prefix: str = "") -> dict[str, str]:
         prefix + key: (value or "").strip() for key, value in item.items() if isinstance(value, str | None)
     }
     for key, value in item.items():
-        if isinstance(value, Array) and column_of(key) == "group_m":
-            cells[key] = " ".join(map(str, value))
+        if isinstance(value, Array) and key not in _LISTS and all(isinstance(each, str) for each in value):
+            cells[prefix + key] = ",".join(value)
         elif isinstance(value, Object) and not _OF_THE_NAME.fullmatch(key) and not _holds_kernels(key, value):
             cells |= cells_of(value, prefix if key in _PARTS else f"{prefix}{key}.")
     return cells

@@ -7,8 +7,8 @@ from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import Place, Source
 from tileconf._exchange import numerals
 from tileconf._exchange.columns import Record
-from tileconf._exchange.names import is_readable, names_in
-from tileconf._exchange.outcomes import FAILURE_WORD
+from tileconf._exchange.names import is_readable, names_in, text_around_names
+from tileconf._exchange.outcomes import failure_word
 
 _BEST = re.compile(
     r"m(?P<m>\d+)_n(?P<n>\d+)_k(?P<k>\d+)(?:_splitk(?P<split_k>\d+))?: +(?P<name>\S+)"
@@ -60,9 +60,9 @@ def _logged(place: Place, line: str, names: list[tuple[int, str]], ledger: Ledge
     """Beside a kernel that can be imported, other names are passed over, as those of FMHA's companions."""
     ledger.note(place, "ignored-text", "only the kernels' names are read from such lines, and no timings")
     readable = [each for each in names if is_readable(each[1])]
-    failure = FAILURE_WORD.search(re.sub(r"\S*[_/]\S*", "", line))
+    failure = failure_word(text_around_names(line))
     for offset, name in readable or names:
         if readable and failure:
-            ledger.record(place._replace(column=offset + 1), Fate.FAILED, f"the line says '{failure[0]}'")
+            ledger.record(place._replace(column=offset + 1), Fate.FAILED, f"the line says '{failure}'")
         else:
             yield Record(place._replace(column=offset + 1), {"name": name})

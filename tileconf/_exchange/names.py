@@ -34,6 +34,10 @@ def names_in(text: str) -> Iterator[tuple[int, str]]:
             yield word.start(), word[0] + (extension[0] if extension else "")
 
 
+def text_around_names(text: str) -> str:
+    return _WORD.sub(lambda word: " " if _SHAPE.search(word[0]) else word[0], text)
+
+
 def holds_name(text: str) -> bool:
     return any(names_in(text))
 

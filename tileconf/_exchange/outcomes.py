@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.importing.ledger import Fate, LeftOut
 from tileconf._base.readers import Invalid
-from tileconf._ck.gpus import Product, names_a_gpu, product_of
+from tileconf._ck.gpus import Product, mentions_a_gpu, names_a_gpu, product_of
 from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import numerals
 from tileconf._exchange.columns import boolean, is_blank, plain
@@ -14,19 +14,18 @@ from tileconf._ops.fields import TARGETS
 
 MOST_ERROR = 0.05  # AITER's tuner takes a kernel with at most this share of wrong outputs
 
-_PASS = re.compile(
-    r"\W*(pass(ed)?|ok(ay)?|success(ful)?|succeeded|correct|valid(ated)?|verified|good|match(ed)?|done|completed?"
-    r"|finished|no errors?)\b|[\u2713\u2714\u2705]",
-    re.IGNORECASE,
+_PASS_WORD = (
+    r"pass(ed|es|ing)?|ok(ay)?|success(ful)?|succeeded|correct|valid(ated)?|verified|good|fine|match(ed|es)?"
+    r"|accepted|done|completed?|finished|no errors?"
 )
-FAILURE_WORD = re.compile(
-    r"(?<![a-z])(fail(ed|ure|s)?|incorrect|wrong|invalid|mismatch(ed)?|bad|crash(ed)?|abort(ed)?|killed|oom"
-    r"|segfault|skipped|unsupported|nok|not (ok|supported|passed|valid)|valid: ?n"
-    r"|(?<!no )(?<!\b0 )(errors?|time(d )?out)(?! *[:=] *[0-9]))(?![a-z])|[\u2717\u2718\u274c]",
-    re.IGNORECASE,
+_PASS = re.compile(rf"^\W*({_PASS_WORD})\b|\b({_PASS_WORD})\W*$|^[\u2713\u2714\u2705]")
+_FAILURE = re.compile(
+    r"\b(fail(ed|ure|ing|s)?|incorrect|wrong|invalid|mismatch(ed)?|bad|crash(ed)?|abort(ed)?|killed|oom|hang"
+    rf"|hung|segfault|rejected|diverged|skipped|unsupported|nok|(not|no) (supported|{_PASS_WORD})|valid: ?n"
+    r"|(?<!no )(?<!\b0 )(errors?|time(d )?out)(?! *[:=] *[0-9]))\b|[\u2717\u2718\u274c]"
 )
 # Words of a heading.
-_STATUS = {"status", "state", "verdict", "outcome"}
+_STATUS = {"status", "state", "verdict", "outcome", "result", "ret"}  # as the last word
 _OF_PASSING = re.compile(
     r"pass(ed)?|ok|valid(ated|ation|ity)?|verif(ied|ication)|correct(ness)?|success\w*|succeeded|match(es|ed)?"
     r"|check(ed)?|accurate|allclose|good"
@@ -37,9 +36,25 @@ _OF_FAILING = re.compile(
 )
 _SETTINGS = {"tol", "tolerance", "threshold", "limit", "std", "margin", "no", "not", "free"}
 _MAGNITUDES = {"max", "mean", "avg", "abs", "rel", "rms"}
-_GPU_HEADINGS = re.compile("gfx(arch)?|(gpu)?(arch|architecture|targets?)|(device|gpu)name|gpu(model|type)?")
+_GPU_HEADINGS = re.compile("gfx(arch)?|(gpu)?(arch|architecture|targets?)|(device|gpu)(name|model|type)?")
+_DEVICE_NUMBER = re.compile(r"(gpu|cuda|hip|card|device)?\W?[0-9]{1,2}([.,]0+)?", re.IGNORECASE)
 
 _Test = Callable[[str], bool]
+
+
+def failure_word(text: str) -> str:
+    """Paths are passed over, as they may hold any word."""
+    found = _FAILURE.search(_spaced(re.sub(r"\S*[/\\]\S*", "", text)))
+    return found[0] if found else ""
+
+
+def _is_pass(cell: str) -> bool:
+    return bool(_PASS.search(_spaced(cell))) and not re.search(r"[/\\]", cell) and not failure_word(cell)
+
+
+def _spaced(text: str) -> str:
+    """`hipSuccess` and `LAUNCH_FAILED` hold two words each."""
+    return re.sub("_|(?<=[a-z])(?=[A-Z])", " ", text).lower()
 
 
 class Outcomes:
@@ -73,7 +88,7 @@ class Outcomes:
                     and _has(_OF_FAILING, heading)
                 ):
                     return f"{said}, and an error above {MOST_ERROR} is a failure; see --ignore-columns"
-                if boolean(cell) is None and not FAILURE_WORD.search(cell):
+                if boolean(cell) is None and not failure_word(cell):
                     return f"{said}, which is no pass; if that does not matter, give --ignore-columns"
                 return f"the benchmark marks the result as wrong: {said}"
         return ""
@@ -81,7 +96,7 @@ class Outcomes:
     def gpu(self, cells: Mapping[str, str]) -> tuple[tuple[GpuTarget, ...], Product | None]:
         """No target is left to --targets, which can stand for one GPU that the file names in its own way."""
         said = [(heading, cells[heading]) for heading in self._gpus if heading in cells]
-        targets = {each for _, cell in said if (each := _targets(cell))}
+        targets = {each for _, cell in said if (each := targets_in(cell))}
         if len(targets) > 1:
             raise LeftOut(
                 Fate.CONFLICT, f"the row names two GPUs, {listing((quoted(c) for _, c in said), 'and')}"
@@ -90,23 +105,28 @@ class Outcomes:
             is_unspecific = self._gpus[heading] == [cell] and not re.search("[0-9]", cell)
             if not is_unspecific or "nvidia" in cell.lower():
                 what = "empty" if is_blank(cell) else f"{quoted(cell)}, whose target tileconf does not know"
-                raise Invalid(f"the GPU in {quoted(heading)} is {what}; write its target, such as gfx942")
+                raise Invalid(f"the GPU in {quoted(heading)} is {what}; write it as gfx942")
         return next(iter(targets), ()), next(filter(None, (product_of(cell) for _, cell in said)), None)
 
 
-def _targets(cell: str) -> tuple[GpuTarget, ...]:
-    if named := re.findall(r"gfx[0-9a-f]+", cell.lower()):
+def targets_in(text: str) -> tuple[GpuTarget, ...]:
+    if named := re.findall(r"gfx[0-9a-f]+", re.sub("^(?=[0-9]{2}[0-9a]+$)", "gfx", text.lower())):
         return TARGETS.read(",".join(named))
-    return (product.target,) if (product := product_of(cell)) else ()
+    return (product.target,) if (product := product_of(text)) else ()
 
 
 def _holds_gpus(heading: str, cells: Collection[str]) -> bool:
-    is_worded = any(not cell.isdecimal() for cell in cells)  # else they are the devices' numbers
-    return bool(is_worded and _GPU_HEADINGS.fullmatch(plain(heading))) or any(map(names_a_gpu, cells))
+    if _GPU_HEADINGS.fullmatch(plain(heading)) and not all(map(_DEVICE_NUMBER.fullmatch, cells)):
+        return True
+    return any(map(names_a_gpu, cells)) or (bool(cells) and all(map(mentions_a_gpu, cells)))
 
 
 def _words(heading: str) -> set[str]:
-    return {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|%", heading)}
+    return set(re.findall("[a-z]+|%", _spaced(heading)))
+
+
+def _is_status(heading: str) -> bool:
+    return not _STATUS.isdisjoint(re.findall("[a-z]+", _spaced(heading))[-1:])
 
 
 def _has(pattern: re.Pattern[str], heading: str) -> bool:
@@ -116,14 +136,14 @@ def _has(pattern: re.Pattern[str], heading: str) -> bool:
 
 def _verdict(heading: str, cells: Collection[str]) -> _Test | None:
     """For a column that says which runs passed. Whatever else it holds is no pass."""
-    if _has(_OF_FAILING, heading):
+    is_of_passing = _has(_OF_PASSING, heading)
+    if _has(_OF_FAILING, heading) and not _words(heading) >= {"pass", "fail"}:
         return None
-    is_named = _has(_OF_PASSING, heading) or bool(_words(heading) & _STATUS)
     is_worded = any(numerals.any_number(cell) is None for cell in cells)
     # A status of 0 may be an exit code.
-    is_binary = _has(_OF_PASSING, heading) and all(boolean(cell) is not None for cell in cells)
-    if is_binary or (is_named and is_worded) or any(map(_PASS.match, cells)):
-        return lambda cell: not (boolean(cell) or (_PASS.match(cell) and not FAILURE_WORD.search(cell)))
+    is_binary = is_of_passing and all(boolean(cell) is not None for cell in cells)
+    if is_binary or (is_worded and (is_of_passing or _is_status(heading))) or any(map(_is_pass, cells)):
+        return lambda cell: not (boolean(cell) or _is_pass(cell) or (is_of_passing and cell.lower() == "p"))
     return None
 
 
@@ -132,8 +152,7 @@ def _trouble(heading: str, cells: Collection[str], *, has_verdict: bool) -> _Tes
     if plain(heading) == "nonzero":
         return lambda cell: numerals.any_number(cell) == 0
     if not _has(_OF_FAILING, heading):
-        # A path or a kernel's name may hold any word.
-        marked = {cell for cell in cells if FAILURE_WORD.search(cell) and not re.search(r"[/{]|_.*_", cell)}
+        marked = {cell for cell in cells if failure_word(cell)}
         return marked.__contains__ if marked else None
     if has_verdict and _words(heading) & _MAGNITUDES:  # The benchmark knew its own tolerance.
         return None
@@ -145,12 +164,14 @@ def _trouble(heading: str, cells: Collection[str], *, has_verdict: bool) -> _Tes
             return is_measured and bool(re.search("nan|inf", cell.lower()))
         if (size := numerals.any_number(cell.removesuffix("%").strip())) is not None:
             return abs(size) > (100 * MOST_ERROR if cell.endswith("%") else limit)
-        return boolean(cell) is not False and not _PASS.match(cell)
+        return boolean(cell) is not False and not _is_pass(cell)
 
     return has_failed
 
 
 def _is_switch(heading: str, cells: Collection[str]) -> bool:
-    if _words(heading) & _STATUS:
-        return len(cells) > 1
-    return {boolean(cell) for cell in cells} == {False, True} and not any(cell[0].isdigit() for cell in cells)
+    if _is_status(heading) or plain(heading) in ("verify", "validate"):
+        return len(cells) > 1 and all(re.fullmatch(r"-?[0-9]{1,3}|\D+", cell) for cell in cells)
+    words = {cell.lower() for cell in cells}
+    is_transposition = words == {"t", "n"}
+    return {*map(boolean, words)} == {False, True} and not is_transposition and all(map(str.isalpha, words))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from tileconf._base.diagnostics import listing, quoted
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
@@ -10,10 +11,12 @@ from tileconf._base.importing.source import BadSource, Place
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
 from tileconf._ck import families
+from tileconf._ck.gpus import mentions_a_gpu
+from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import named_columns, numerals
 from tileconf._exchange.columns import TIMES, Record, by_column, column_of, is_true, plain
-from tileconf._exchange.names import holds_name, read_name
-from tileconf._exchange.outcomes import Outcomes
+from tileconf._exchange.names import holds_name, read_name, text_around_names
+from tileconf._exchange.outcomes import Outcomes, failure_word, targets_in
 from tileconf._ops.importer import Entry, Options, Timing
 from tileconf._ops.registry import find_op
 
@@ -88,6 +91,8 @@ class _Table:
         entry = _named(record.place, cells)
         op = find_op(entry.op)
         targets, product = self.outcomes.gpu(record.cells)
+        named_targets, named_failure = _beside_name(cells["name"]) if self.is_timed else ((), "")
+        entry = entry._replace(targets=entry.targets or named_targets)
         if entry.targets and targets and not {*entry.targets} >= {*targets}:
             raise LeftOut(
                 Fate.CONFLICT, f"the GPU is {targets[0]}, but the name says {listing(entry.targets)}"
@@ -103,7 +108,7 @@ class _Table:
         if (key := tuple(map(cells.get, ("name", *named_columns.COLUMNS)))) not in self._kernels:
             self._kernels[key] = named_columns.with_columns(op, entry.fields, cells)
         entry = entry._replace(fields=self._kernels[key], targets=targets or entry.targets)
-        failure = self.outcomes.failure(record.cells)
+        failure = self.outcomes.failure(record.cells) or named_failure
         if self.is_timed:
             sizes = self._sizes(cells)
             if sizes.get("groups", 1) > 1 and "groups" not in op.conditions:
@@ -184,6 +189,16 @@ def _named(place: Place, cells: Mapping[str, str]) -> Entry:
             raise
         library = cells.get("library", "tuned").lower()
         raise families.foreign(f"AITER's {_LIBRARIES.get(library, quoted(library)[1:-1])} kernels") from None
+
+
+@lru_cache(maxsize=4096)
+def _beside_name(cell: str) -> tuple[tuple[GpuTarget, ...], str]:
+    """The targets and the failure that a timed kernel's path or command line gives away."""
+    text = text_around_names(cell)
+    if setting := re.search(r"split|batch|blocks?_?per", text, re.IGNORECASE):
+        raise Invalid(f"the kernel's cell also says {quoted(text[setting.start() :])}; give that a column")
+    word = failure_word(text)
+    return targets_in(text) if mentions_a_gpu(text) else (), word and f"the kernel's cell says '{word}'"
 
 
 def _required(cells: Mapping[str, str], columns: Iterable[str]) -> None:

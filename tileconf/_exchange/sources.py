@@ -2,16 +2,23 @@
 
 import re
 import sys
+from bisect import bisect_left
+from collections.abc import Container
+from contextlib import suppress
 from unicodedata import normalize
 
 from tileconf._base.diagnostics import UsageError
 from tileconf._base.importing import json_text
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import BadSource, Place, Source
+from tileconf._base.readers import Invalid
 from tileconf._ck import families
+from tileconf._ck.gpus import mentions_a_gpu
 from tileconf._compiler.load.document import decode
 from tileconf._exchange import csv_records, json_records, line_records
 from tileconf._exchange.columns import Record, column_of
+from tileconf._exchange.names import holds_name
+from tileconf._exchange.outcomes import targets_in
 from tileconf._exchange.records import entries_of
 from tileconf._ops.importer import Entry, Options
 from tileconf._ops.registry import OP_NAMES, find_op
@@ -19,6 +26,7 @@ from tileconf._ops.registry import OP_NAMES, find_op
 MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # What joining, logging and pasting leave behind: byte-order marks, terminal colours and Markdown fences.
 _DEBRIS = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[0-9;]*m|^```\w*$", re.MULTILINE)
+_LOGGED = re.compile(r"^(For|Verification|The verification) ", re.MULTILINE)  # by Tile Engine, after a run
 _IMPORTERS = [find_op(name).importer for name in OP_NAMES]
 SCRIPTS = ", ".join(importer.script for importer in _IMPORTERS if importer.script)
 _KNOWN = f"a JSON sweep, a list of kernel names, {SCRIPTS}, or benchmark results as CSV or JSON"
@@ -66,11 +74,13 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
     if header and not is_json:
         records = list(csv_records.records_in(source, header, ledger))
     elif is_json or '"perf_result":' in text:
-        documents = list(json_text.documents(source, among_other_text=not is_json))
+        is_log = not is_json or ('"perf_result":' in text and bool(_LOGGED.search(text)))
+        documents = list(json_text.documents(source, among_other_text=is_log))
         sweeps = [_sweep(each, options, ledger) for each in documents]
         if sweeps and None not in sweeps:
             return [sweep for some in sweeps for sweep in some or ()]
         records = [record for each in documents for record in json_records.records_in(each)]
+        records = _with_verdicts(records, source) if is_log else records
         if not any(
             cell for _, cells in records for heading, cell in cells.items() if column_of(heading) == "name"
         ):
@@ -80,7 +90,30 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
         records = _lines(source, options, ledger)
     if not records:
         ledger.warn(start, "empty-file", "the file has no row that names a kernel")
-    return list(entries_of(records, options, ledger, header.delimiter if header and not is_json else ","))
+    is_csv = header and not is_json
+    entries = list(entries_of(records, options, ledger, header.delimiter if header and is_csv else ","))
+    if is_csv and any(entry.timing and not entry.targets for entry in entries):
+        _warn_of_other_gpus(source, {record.place.line for record in records}, options, ledger)
+    return entries
+
+
+def _with_verdicts(records: list[Record], source: Source) -> list[Record]:
+    """Tile Engine logs a run's timing first, and only then that its result was wrong."""
+    places = [record.place for record in records]
+    for found in re.finditer(r"^[^\"\n]*verification (failed|result is: ?fail)", source.text, re.I | re.M):
+        if at := bisect_left(places, source.place(found.end())):
+            records[at - 1] = Record(places[at - 1], {**records[at - 1].cells, "verification": "failed"})
+    return records
+
+
+def _warn_of_other_gpus(source: Source, rows: Container[int], options: Options, ledger: Ledger) -> None:
+    """A title or comment is not read, but it may show that --targets is wrong for the rows."""
+    for number, line in enumerate(source.text.split("\n"), 1):
+        if number not in rows and mentions_a_gpu(line) and not holds_name(line):
+            with suppress(Invalid):
+                if others := [target for target in targets_in(line) if target not in options.targets]:
+                    message = f"this line names {others[0]}, but --targets does not; give the GPU a column"
+                    ledger.warn(Place(source.path, number), Fate.CONFLICT.code, message)
 
 
 def _sweep(document: object, options: Options, ledger: Ledger) -> list[Entry] | None:
