@@ -240,6 +240,18 @@ def large_build(bench: Bench) -> None:
     print(f"  kernels in the last: {sum(1 for _ in (out / 'kernels').rglob('*.hip'))}")
 
 
+def problems(bench: Bench) -> None:
+    file = bench.file("problems.csv", tables.problems(10_000))
+    ask = ["--problems", file, "--dtype", "fp16", "--layout", "rcr", "--format", "json"]
+    for kind, make in {"shapes of one key": tables.shape_rows, "nested bounds": tables.bound_rows}.items():
+        table = bench.file("t.yaml", tables.table(make(10_000)))
+        commands = {
+            f"check 10000 {kind}": Command([*TILECONF, "check", table]),
+            "lookup of 10000 problems": Command([*TILECONF, "lookup", table, *ask]),
+        }
+        bench.in_turns(commands, 5)
+
+
 def header(bench: Bench) -> None:
     compilers = [name for name in bench.options.compiler or ("g++", "clang++-22") if shutil.which(name)]
     if not compilers:
@@ -267,6 +279,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "diff": diffs,
     "sizes": other_sizes,
     "memory": large_build,
+    "problems": problems,
     "header": header,
 }
 

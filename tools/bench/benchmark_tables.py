@@ -65,6 +65,15 @@ def shape_rows(count: int) -> list[Row]:
     return [*rows, _GENERAL]
 
 
+def problems(count: int) -> str:
+    """A CSV file. Half are shapes that `shape_rows` has, and the others are drawn at random."""
+    draw = random.Random(1)
+    tuned = [row["when"] for row in shape_rows(count)[: count // 2]]
+    shapes = [list(when.values()) for when in tuned if isinstance(when, dict)]
+    shapes += [[128 * draw.randint(1, 24) for _ in "mnk"] for _ in range(count - len(shapes))]
+    return "M,N,K\n" + "".join(f"{m},{n},{k}\n" for m, n, k in shapes)
+
+
 def bound_rows(count: int) -> list[Row]:
     """Upper bounds that grow, so that each row overlaps all before it."""
     sizes = range(128, 128 * (2 + round(count ** (1 / 3))), 128)
