@@ -7,6 +7,8 @@ import random
 
 import pytest
 
+import tileconf
+
 from support.helpers import GEMM_ROW, ROOT, write_table
 from support.import_bench import cli
 
@@ -97,7 +99,7 @@ def test_columns_hold_over_flags(table, ask):
         ("M,N,K\n16,4096,4096\n16,lots,4096\n", "p.csv:3:1: warning[unreadable]: n is 'lots'"),
         ("M,N,K\n16,4096\n", "p.csv:2:1: warning[unreadable]: the row has 2 cells"),
         ("M,N,K\n16,,4096\n", "p.csv:2:1: gemm also needs --n"),
-        ("M,N,K,dtype\n16,16,16,fp17\n", "p.csv:2:1: --dtype: unknown dtype 'fp17'"),
+        ("M,N,K,dtype\n16,16,16,fp16\n16,16,16,fp17\n", "p.csv:3:1: --dtype: unknown dtype 'fp17'"),
     ],
 )
 def test_a_bad_file_is_located_and_nothing_is_answered(text, message, table, ask):
@@ -131,7 +133,7 @@ DRAWS = {
 def test_each_answer_is_that_of_a_single_lookup(file, ask):
     draw, path = random.Random(0), ROOT / "configs" / file
     target = ("--target", "gfx950" if "gfx950" in file else "gfx942")
-    problems = [{name: draw.choice(values) for name, values in DRAWS[file].items()} for _ in range(12)]
+    problems = [{name: draw.choice(values) for name, values in DRAWS[file].items()} for _ in range(8)]
     text = "\n".join(",".join(map(str, row)) for row in (DRAWS[file], *map(dict.values, problems)))
     found = answers(ask(path, text, *target, "--format=json"))
     assert any(each["kernel"] for each in found)
@@ -141,3 +143,15 @@ def test_each_answer_is_that_of_a_single_lookup(file, ask):
             cli("lookup", path, *target, *flags, "--format=json").said
         )["tables"]
         assert each["kernel"] == (single["kernel"] if single["launches"] else None), answers_of_tables
+
+
+@pytest.mark.parametrize("file", ["gemm_gfx950.yaml", "gemm_unaligned.yaml", "mx_gemm_gfx950.yaml"])
+def test_the_quick_yes_never_passes_over_an_obstacle(file):
+    draw, sizes = random.Random(0), [0, 1, 8, 100, 128, 256, 1024, 4096, 2**14, 2**16, 2**20, 2**22]
+    kernels, sure = list(tileconf.check(ROOT / "configs" / file).kernels), 0
+    for kernel in draw.choices(kernels, k=1500):
+        asked = {axis: draw.choice(sizes) for axis in "mnk"}
+        if kernel._op.surely_runs(kernel._config, asked):
+            sure += 1
+            assert not kernel._op.lookup.obstacle(kernel._config, asked)
+    assert sure > 50

@@ -12,7 +12,7 @@ from tileconf._ops.lookup import Option
 from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._views.lookup import Answer
 
-_KERNEL_KEYS = ("file", "row", "name", "id", "lds_bytes", "block_size")
+_FIGURES: dict[tuple[object, ...], dict[str, object]] = {}
 
 
 def problem_flags() -> dict[str, Option]:
@@ -45,8 +45,11 @@ def place_of(kernel: Kernel) -> str:
 
 
 def described(kernel: Kernel) -> dict[str, object]:
-    extra = {"line": kernel._row.span.line, "fallback": kernel._is_fallback}
-    return {key: getattr(kernel, key) for key in _KERNEL_KEYS} | extra
+    """Many rows may share a kernel, whose figures are then worked out once."""
+    own = {"file": kernel.file, "row": kernel.row, "name": kernel.name}
+    if (key := (kernel._op, *kernel._revisions)) not in _FIGURES:
+        _FIGURES[key] = {"id": kernel.id, "lds_bytes": kernel.lds_bytes, "block_size": kernel.block_size}
+    return own | _FIGURES[key] | {"line": kernel._row.span.line, "fallback": kernel._is_fallback}
 
 
 def described_winner(found: Answer) -> dict[str, object] | None:

@@ -1,7 +1,8 @@
 """`Op` for the GEMM ops: a row has a kernel for each dtype and layout, and those two are its dispatch key."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import ClassVar, TypeVar
+from functools import lru_cache
+from typing import Any, ClassVar, TypeVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
@@ -42,6 +43,19 @@ class GemmOp(Op[GemmT]):
         """
         return False
 
+    def surely_runs(self, config: Any, asked: Values) -> bool:
+        m, n, k = sizes = asked.get("m", 0), asked["n"], asked["k"]
+        is_plain = asked.keys().isdisjoint(("split_k", "stride_a", "stride_b", "stride_c"))
+        is_ordinary = is_plain and max(m * k, k * n, m * n) + 512 * max(sizes) < 2**29
+        return (
+            is_ordinary
+            and self.sizes_decide(config)
+            and all(
+                low <= size <= high and size % step == 0
+                for size, (low, high, step) in zip(sizes, _unbounded_reach(self, config), strict=False)
+            )
+        )
+
     def describe_m(self, problem: Mapping[str, int]) -> str:
         return f"m={problem['m']}"
 
@@ -50,6 +64,11 @@ class GemmOp(Op[GemmT]):
         device = f" on {p['cu_count']} CUs" if p["cu_count"] else ""
         shape = f"{self.describe_m(p)}, n={p['n']}, k={p['k']}{device}"
         return f"{shape}; end with a general row: {self.general_row}"
+
+
+@lru_cache(maxsize=4096)
+def _unbounded_reach(op: GemmOp[Any], config: Any) -> tuple[Extent, ...]:
+    return op.reach(config, {})
 
 
 def aligned_sizes(config: AnyGemm) -> list[Extent]:

@@ -155,6 +155,10 @@ class Op(ABC, Generic[Config]):
         given = [name for name in self.launch_fields if getattr(config, name) != defaults[name]]
         return config._replace(**{name: defaults[name] for name in given}) if given else config
 
+    def surely_runs(self, config: Config, asked: Values) -> bool:
+        """A quick yes for a common problem of `lookup`. False leaves it to the lookup's `obstacle`."""
+        return False
+
     def fallbacks(self, config: Config, values: Values) -> Iterator[tuple[int, Config]]:
         """Kernels that the row offers for problems that no row takes, each with a rank: lowest is best."""
         return iter(())

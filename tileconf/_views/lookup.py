@@ -83,6 +83,9 @@ class Dispatch:
     def tried(self, key: Hashable, asked: Values) -> Iterable[Kernel]:
         return self.by_key.get(key, ())
 
+    def why_not(self, entry: Kernel, asked: Values) -> str | None:
+        return _why_not(self.table.op.lookup, entry, asked)
+
     def answer(self, asked: Values) -> Answer:
         table, lookup = self.table, self.table.op.lookup
         first_key = lookup.key(asked, self.keys)
@@ -90,7 +93,7 @@ class Dispatch:
         by_shape = None
         for key in (first_key, *lookup.later_keys(asked, self.keys)):
             for entry in self.tried(key, asked):
-                if (reason := _why_not(lookup, entry, asked)) is None:
+                if (reason := self.why_not(entry, asked)) is None:
                     lacks = {
                         kernel: lookup.lack(kernel._config, asked) for kernel in self._variants.of(entry)
                     }

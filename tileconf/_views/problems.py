@@ -1,10 +1,12 @@
 """Answers many problems from the same tables, each without trying every row."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
-from tileconf._base.box_masks import BoxMasks, bits
+from tileconf._base.box_masks import BoxMasks
 from tileconf._base.boxes import Bounds, Extent
+from tileconf._base.readers import Invalid
 from tileconf._ck.hardware import GpuTarget
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
@@ -24,15 +26,25 @@ class _IndexedDispatch(Dispatch):
     def tried(self, key: Hashable, asked: Values) -> Iterable[Kernel]:
         op, entries = self.table.op, self.by_key.get(key, [])
         if not entries:
-            return ()
+            return
         if key not in self._indexes:
             boxes = [
                 tuple(Extent(*each._when.get(name, Bounds())) for name in op.conditions) for each in entries
             ]
             self._indexes[key] = BoxMasks(boxes)
         values = op.lookup.conditions(asked)
-        point, everything = tuple(values[name] for name in op.conditions), (1 << len(entries)) - 1
-        return map(entries.__getitem__, bits(self._indexes[key].holding_point(point, everything)))
+        point = tuple(values[name] for name in op.conditions)
+        left = self._indexes[key].holding_point(point, (1 << len(entries)) - 1)
+        while left:  # The first mostly wins, so the others are not worked out ahead.
+            yield entries[(left & -left).bit_length() - 1]
+            left &= left - 1
+
+    def why_not(self, entry: Kernel, asked: Values) -> str | None:
+        op, values = self.table.op, self.table.op.lookup.conditions(asked)
+        is_admitted = all(low <= values[name] <= high for name, (low, high) in entry._when.items())
+        if is_admitted and all(op.surely_runs(config, asked) for config in entry._revisions):
+            return None
+        return super().why_not(entry, asked)
 
 
 class Answerer:
@@ -40,6 +52,7 @@ class Answerer:
         """`flags` give what a problem's own columns do not."""
         self._tables = tables
         self._flags = flags
+        self._firsts: dict[Hashable, Values] = {}
         self._dispatches: dict[tuple[int, GpuTarget], _IndexedDispatch] = {}
 
     def answer(self, target: GpuTarget, columns: Mapping[str, str]) -> Answer:
@@ -48,7 +61,7 @@ class Answerer:
         refusals = []
         for op in dict.fromkeys(table.op for table in self._tables):
             try:
-                problems[op] = read_problem(op, self._texts(op, columns))
+                problems[op] = self._read(op, columns)
             except NoProblemError as refusal:
                 refusals.append(refusal)
         if not problems:
@@ -63,6 +76,17 @@ class Answerer:
                 found = dispatch.answer(asked)
                 answers.append(((lacks_key, table.usage != "dispatch", status(found) == "none"), found))
         return min(answers, key=lambda each: each[0])[1]
+
+    def _read(self, op: Op[Any], columns: Mapping[str, str]) -> Values:
+        """Problems with the same columns differ only in those, so the flags are read for the first alone."""
+        if first := self._firsts.get((op, *columns)):
+            options = op.lookup.options
+            with suppress(Invalid):  # `read_problem` says why.
+                own = {
+                    name: options[name].reader.read(text) for name, text in columns.items() if name in options
+                }
+                return {**first, **op.expand_shorthands(own)}
+        return self._firsts.setdefault((op, *columns), read_problem(op, self._texts(op, columns)))
 
     def _texts(self, op: Op[Any], columns: Mapping[str, str]) -> dict[str, str]:
         """A column holds over a flag, also where it is a shorthand for that flag."""
