@@ -39,6 +39,21 @@ def test_the_file_alone_builds_what_it_builds_beside_its_tree(tree, table, tmp_p
     assert not tileconf.build(table, tmp_path / "out", ck_facts=facts, check_only=True).written
 
 
+def test_a_kernel_file_carries_the_facts_unless_they_are_a_declared_revisions(tree, tmp_path):
+    table = write_table(tmp_path / "t.yaml", "gemm", [GEMM_ROW])
+
+    def kernel_file(**ck):
+        tileconf.build(table, tmp_path / "out", **ck)
+        return next((tmp_path / "out/kernels").rglob("*.hip")).read_text()
+
+    assert kernel_file(ck="2025.11") == kernel_file()
+    with_it, without = (
+        kernel_file(ck_facts=write_facts(tmp_path / "f.yaml", tree, compv6_takes_one_tile=holds))
+        for holds in (True, False)
+    )
+    assert with_it != without and ".ck = ::tileconf::CkRevision{0x" in with_it
+
+
 def test_every_command_that_takes_ck_takes_the_file(tree, table, tmp_path):
     facts = write_facts(tmp_path / "facts.yaml", tree)
     (tree / "include/ck_tile/core.hpp").write_text("// bumped")

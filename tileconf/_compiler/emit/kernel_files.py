@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tileconf._base.diagnostics import counted
 from tileconf._ck.flags import INLINE_ALL, NO_FLAGS, Flags
 from tileconf._ck.hardware import HARDWARE, has_mfma
+from tileconf._ck.revisions import DECLARED
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.tables import Table
 from tileconf._compiler.emit.bundles import DEFAULT_SIZE, bundles_of
@@ -100,11 +101,15 @@ def _kernel_sources(kernels: Sequence[Kernel], namespace: str) -> list[str]:
             kernel.id,
             op.kernel_name(kernel._config, {}) if kernel._when else kernel.name,
             _TARGET_MACROS[kernel._config.target],
-            ",\n        ".join(
-                config_fields(op, kernel._config, waived=kernel._waived, scope="::tileconf::")
-            ),
+            ",\n        ".join(_fields(kernel)),
         )
         for kernel in kernels
     )
     names = {"op": op.name, "config": op.cpp.config, "args": op.cpp.args, "namespace": namespace}
     return render("kernel.hip", files=files, end_of_file="\0", **names).split("\0\n")[:-1]
+
+
+def _fields(kernel: Kernel) -> list[str]:
+    """A bridge knows a declared revision by its headers. It is handed the facts of any other."""
+    ck = None if kernel._ck in DECLARED else kernel._ck
+    return config_fields(kernel._op, kernel._config, ck=ck, waived=kernel._waived, scope="::tileconf::")
