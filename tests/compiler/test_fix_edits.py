@@ -25,6 +25,11 @@ LAYOUTS = {
     "tag": ("- tile: !!str 256x128x64", TILE, "- tile: !!str 128x128x64"),
     "wide characters": ("- {a: 瓦😀, tile: 256x128x64}", TILE, "- {a: 瓦😀, tile: 128x128x64}"),
     "parts": ("- k1: {b: 2, a: 8}", {"k1": [8, 4]}, "- k1: {b: 4, a: 8}"),
+    "mapping": (
+        "- features:\n    mask: [none, causal] # why\n    pad: [ 0, '8' ]",
+        {"features": {"mask": "none", "pad": [0, 8]}},
+        "- features:\n    mask: none # why\n    pad: [ 0, '8' ]",
+    ),
     "list to word": ("- {pad: [true, false, true], a: b}", PAD, "- {pad: false, a: b}"),
     "block list to word": ("- pad:\n  - true\n  - true # k\n  a: b", PAD, "- pad: false # k\n  a: b"),
     "its comments": ("- pad: # all\n  - true # m\n  - true", PAD, "- pad: # all\n    # m\n    false"),

@@ -54,10 +54,18 @@ class TableText:
             yield from self._append(row, self._spelt_pairs(row, missing))
 
     def _replace(self, key: Syntax, old: Syntax, new: object) -> Iterator[_Edit]:
+        if old.word == flow(new):
+            return
         if isinstance(new, list) and len(parts := _parts(old)) == len(new):
             for part, value in zip(parts, new, strict=True):
-                if part.word != flow(value):
-                    yield from self._replace(key, part, value)
+                yield from self._replace(key, part, value)
+            return
+        if (
+            isinstance(new, dict)
+            and old.kind == "mapping"
+            and {name.word for name, _ in old.pairs()} == new.keys()
+        ):
+            yield from self._set_fields(old, new)
             return
         written = self._text[old.content : old.end]
         quote = written[:1] if written[:1] in ("'", '"') else ""
