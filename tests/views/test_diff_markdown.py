@@ -75,11 +75,19 @@ def test_what_to_compile_again_is_what_build_writes(op, old, new, top, comment, 
     written = tileconf.build("new.yaml", "gen").written
     manifest = json.loads((tmp_path / "gen/manifest.json").read_text())
     for noun, key in (("kernel file", "kernels"), ("bundle", "bundles")):
-        files = [each["file"] for each in manifest.get(key, ())]
+        files = [each["file"] for each in manifest[key]]
         changed = len(set(files).intersection(written))
         counts = re.search(rf"(\d+) of (\d+) {noun}", last_line)
         assert counts.groups() == (str(changed), str(len(files))) if counts else changed == 0
     assert f"the headers of `{op}`" in last_line
+
+
+def test_with_another_ck_everything_is_compiled_again(comment):
+    comment([SMALL, GEMM_ROW], [SMALL, GEMM_ROW])
+    text = run_here(
+        "diff", "new.yaml", "--old-ck", "2025.11", "--ck", "2026.11", "--format", "markdown"
+    ).stdout
+    assert "2 of 2 kernel files" in text
 
 
 def test_errors_are_in_the_comment(comment):

@@ -54,9 +54,8 @@ def run(arguments: Namespace) -> int:
         from tileconf._views.diff.as_markdown import markdown_lines
         from tileconf._views.diff.rebuild import rebuild
 
-        print(
-            "\n".join(markdown_lines(changes, errors, None if errors else rebuild(old._tables, new._tables)))
-        )
+        built = [] if _has_old_ck(arguments) else old._tables  # Nothing that another CK built can be kept.
+        print("\n".join(markdown_lines(changes, errors, None if errors else rebuild(built, new._tables))))
     else:
         print(as_json(changes) if arguments.format == "json" else "\n".join(text_lines(changes)))
     return common.EXIT_FAULT if errors or (changes and arguments.exit_code) else 0
