@@ -105,7 +105,7 @@ class Outcomes:
             is_unspecific = self._gpus[heading] == [cell] and not re.search("[0-9]", cell)
             if not is_unspecific or "nvidia" in cell.lower():
                 what = "empty" if is_blank(cell) else f"{quoted(cell)}, whose target tileconf does not know"
-                raise Invalid(f"the GPU in {quoted(heading)} is {what}; write it as gfx942")
+                raise Invalid(f"the GPU in {quoted(heading)} is {what}; name a target such as gfx942")
         return next(iter(targets), ()), next(filter(None, (product_of(cell) for _, cell in said)), None)
 
 
