@@ -3,7 +3,7 @@
 import pytest
 
 from tileconf._ck.hardware import GpuTarget
-from tileconf._verify.bundles import Bundle, Kinship
+from tileconf._verify.bundles import Bundle
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.emulator.jobs import RunJob
 from tileconf._verify.emulator.program import Recipe
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.hip
 
 SOURCE = (DATA / "verify" / "run_kernels.hip").read_text()
 KERNELS = ("shifted", "skips", "lds", "descriptor", "waits", "endless", "traps", "multiplies", "huge")
-KERNELS += ("diverges", "scaled")
+KERNELS += ("diverges", "scaled", "rounds")
 DRIVER = """
 #include "driver.hpp"
 void start(int kernel, int* out, int count, int value);
@@ -72,9 +72,10 @@ def test_right_kernels_pass(run):
         problem("multiplies", 64, count=1024),
         problem("diverges"),
         problem("scaled", count=1024),
+        problem("rounds"),
     )
     assert record["ending"] == "right"
-    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 7
+    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 8
 
 
 def test_wrong_elements_are_counted_and_the_first_is_located(run):
@@ -128,7 +129,7 @@ def test_what_has_no_model_is_named_even_if_it_would_not_be_reached(run):
 
 def test_a_kernel_that_does_not_build_spoils_no_other_of_its_bundle(tools, job):
     jobs = {"good": job(problem("shifted")), "bad": job(problem("shifted"), source="#error not this one\n")}
-    both = Bundle({key: each._replace(kinship=Kinship(f"kernel_{key}")) for key, each in jobs.items()})
+    both = Bundle(jobs)
     parts = both.parts(attempt(both, tools, Watch(600))["blamed"])
     good, bad = (attempt(each, tools, Watch(600))["outcomes"][0] for each in parts)
     assert good["ending"] == "right" and "not this one" in bad["failure"]["message"]

@@ -100,6 +100,19 @@ __global__ void multiplies_scaled(int* out)
 #endif
 }
 
+// CK's rounding to bf16. Each value is just under its index, so truncating would miss it. Thread 0 rounds a NaN.
+__global__ void rounds(int* out)
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    float x = index() == 0 ? __builtin_bit_cast(float, ~0u) : index() * 0.999f;
+    unsigned __attribute__((ext_vector_type(2))) is_nan;
+    asm volatile("v_cmp_u_f32 %0, %1, %1 \n v_add3_u32 %1, %1, %2, 1 \n v_cndmask_b32 %1, %1, %3, %0"
+                 : "+s"(is_nan), "+v"(x) : "v"(0x7fff), "v"(0x7fff0000));
+    const unsigned kept = __builtin_bit_cast(unsigned, x) & 0xffff0000;
+    out[index()] = index() == 0 ? kept != 0x7fff0000 : __builtin_bit_cast(float, kept);
+#endif
+}
+
 void start(int kernel, int* out, int count, int value)
 {
     const int grid = count / threads;
@@ -115,5 +128,6 @@ void start(int kernel, int* out, int count, int value)
     case 8: return traps<<<1, 128>>>(out);
     case 9: return diverges<<<grid, threads>>>(out);
     case 10: return multiplies_scaled<<<1, 64>>>(out);
+    case 11: return rounds<<<grid, threads>>>(out);
     }
 }
