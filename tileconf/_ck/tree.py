@@ -84,9 +84,8 @@ def _read(include: str, pattern: str) -> _Header:
 
 
 def _search(marker: Name | Text, header: _Header) -> tuple[bool | None, str]:
-    if (
-        header.code is None
-    ):  # Then the tree lacks what it would bring, but has not shown that it lacks a fault.
+    if header.code is None:
+        # The tree lacks what it would bring, but has not shown that it lacks a fault.
         return False if marker.holds else None, f"there is no {header.path}"
     # A pattern that starts with a literal is searched many times faster, so a name's start is tested last.
     pattern = rf"{marker.pattern}\b(?<!\w{marker.pattern})" if isinstance(marker, Name) else marker.pattern

@@ -1,19 +1,16 @@
 """`tileconf verify`: compiles or runs the kernels, and compares the result with the prediction."""
 
 import json
-import math
 import os
-import signal
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from tileconf._api import check
-from tileconf._base.diagnostics import Kind, UsageError, counted, quoted
+from tileconf._base.diagnostics import Kind, UsageError, counted
 from tileconf._ck.revisions import DECLARED, DEFAULT_REVISIONS, nearest_declared
 from tileconf._ck.tree import CkTree, include_folder
-from tileconf._cli import common, formats
+from tileconf._cli import common, formats, runner_options
 from tileconf._cli.compiling import add_compile_arguments, count
 from tileconf._cli.main import EXIT_USAGE
 from tileconf._compiler.check.kernel import Kernel
@@ -22,17 +19,12 @@ from tileconf._compiler.emit.kernel_files import BuildOptions
 from tileconf._compiler.load.ck_choice import choose_ck
 from tileconf._verify import comparison
 from tileconf._verify import formats as result_formats
-from tileconf._verify.cache import Cache, default_folder
 from tileconf._verify.comparison import Result, Status
-from tileconf._verify.job import Pool
-from tileconf._verify.local_pool import LocalPool
 from tileconf._verify.progress import Progress
 from tileconf._verify.runner import Runner
 from tileconf._verify.selection import reason_to_skip, sample
-from tileconf._verify.toolchain import Toolchain, find_compiler, inspect_toolchain
+from tileconf._verify.toolchain import Toolchain
 from tileconf._verify.verification import verify_kernels
-
-_DEFAULT_TIMEOUT = 1800
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,13 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--ck", required=True, metavar="DIR", help="the Composable Kernel to compile against")
     common.add_facts_argument(parser)
-    add("--compiler", metavar="CXX", help="a HIP compiler (default: ROCm's)")
     add("--refused", action="store_true", help="also compile the kernels that `check` refuses")
     add("--run", action="store_true", help="also execute the kernels on the CPU, and check their results")
     add("--run-only", action="store_true", help="execute them without compiling them for the GPU")
     add("--sample", type=count, metavar="N", help="only N kernels, drawn at random")
     add("--seed", type=int, metavar="S", help="for --sample (default: 0)")
-    add("-j", "--jobs", type=count, metavar="N", help="at most N compiles at a time (default: one a core)")
+    runner_options.add_arguments(parser)
     add_compile_arguments(parser)
     add(
         "--flag",
@@ -55,21 +46,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FLAG",
         help="a compiler flag of your build's, over tileconf's own, as in --flag=-DTILECONF_NO_SPLIT_K",
     )
-    add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
-    add("--cache", metavar="DIR", help="where results are kept (default: ~/.cache/tileconf)")
-    add(
-        "--timeout",
-        type=_seconds,
-        default=_DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help="for one compile or run (default: %(default)s)",
-    )
     add("--format", choices=("text", "json"), default="text")
 
 
 def run(arguments: Namespace) -> int:
-    if os.name != "posix":
-        raise UsageError("verify needs Linux or another POSIX system")
+    runner_options.require_posix("verify")
     if arguments.seed is not None and arguments.sample is None:
         raise UsageError("--seed needs --sample")
     progress = Progress(sys.stderr)
@@ -80,16 +61,9 @@ def run(arguments: Namespace) -> int:
     kernels, skipped = _select(report, tree, arguments, progress)
     options = BuildOptions.asked(arguments.bundle_size, arguments.inline_all, arguments.flag)
 
-    with _termination_as_interrupt():
-        toolchain = inspect_toolchain(find_compiler(arguments.compiler), tree.include, arguments.timeout)
-        cache = Cache(arguments.cache or default_folder())
-        with closing(_pool(arguments, toolchain, progress)) as pool:
-            try:
-                runner = Runner(toolchain, pool, cache, progress, options)
-                results = _results(kernels, skipped, runner, arguments)
-            except KeyboardInterrupt:
-                progress.note("tileconf: interrupted; what finished is in the cache")
-                raise
+    with runner_options.runner(arguments, tree.include, progress, options) as runner:
+        results = _results(kernels, skipped, runner, arguments)
+    toolchain = runner.toolchain
 
     if arguments.format == "json":
         print(_as_json(report, results, tree, toolchain))
@@ -124,7 +98,7 @@ def inspect_ck(arguments: Namespace, progress: Progress) -> CkTree:
     folder = arguments.ck
     if (include := include_folder(folder)) is None:
         raise UsageError(f"--ck {folder}: verify needs a folder with include/ck_tile/core.hpp")
-    if not os.path.exists(os.path.join(include, "ck_tile", "ops", "gemm.hpp")) and not arguments.ck_facts:
+    if not os.path.exists(os.path.join(include, "ck_tile/ops/gemm.hpp")) and not arguments.ck_facts:
         assumed = DEFAULT_REVISIONS[0]  # The compiler has the last word on such a part of a tree.
         progress.note(f"tileconf: does not know the CK headers in {folder}; predicting for {assumed}")
         return CkTree(include, assumed, {})
@@ -152,32 +126,6 @@ def _select(
     return drawn, {}
 
 
-def _pool(arguments: Namespace, toolchain: Toolchain, progress: Progress) -> Pool:
-    if arguments.scheduler is None:
-        return LocalPool(toolchain, arguments.timeout, arguments.jobs, progress)
-    if not arguments.scheduler.strip():
-        raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
-    try:
-        from tileconf._verify.dask_pool import DaskPool
-    except ImportError:
-        raise UsageError("--scheduler needs Dask: pip install 'tileconf[dask]'") from None
-    return DaskPool(arguments.scheduler, toolchain, arguments.timeout, arguments.jobs, progress)
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """The compilers have process groups of their own, so no signal that is meant for us reaches them."""
-    # One that is ignored, as under nohup, stays so.
-    taken = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
-    for each in taken:
-        signal.signal(each, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for each in taken:
-            signal.signal(each, signal.SIG_DFL)
-
-
 def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain: Toolchain) -> str:
     checked = formats.json_fields(report)
     is_known = tree.revision in DECLARED and bool(tree.sources)
@@ -192,13 +140,3 @@ def _as_json(report: Report, results: Sequence[Result], tree: CkTree, toolchain:
         }
         | result_formats.evidence_counts(results)
     )
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not seconds > 0:
-        raise ArgumentTypeError(f"{quoted(text)} is not a positive number of seconds")
-    return seconds

@@ -16,10 +16,10 @@ from tileconf._ck.revisions import (
 from tileconf._compiler.emit.render import render
 
 _FIELDS = CkFacts._fields[:FACTS_IN_CPP]
-# The headers that a bridge includes for a part of CK Tile, and the folders whose every name they bring in.
+# The part of CK Tile that a bridge includes beside the epilogues, and the folders whose every name comes in.
 _PARTS = {
-    "gemm": (["epilogue", "gemm"], ("ck_tile/ops/gemm/", "ck_tile/ops/epilogue/")),
-    "fmha": (["epilogue", "fmha"], ("ck_tile/ops/fmha/", "ck_tile/ops/gemm/warp/")),
+    "ck_tile/ops/gemm": ("ck_tile/ops/gemm/", "ck_tile/ops/epilogue/"),
+    "ck_tile/ops/fmha": ("ck_tile/ops/fmha/", "ck_tile/ops/gemm/warp/"),
 }
 
 
@@ -37,7 +37,8 @@ def fact_headers() -> Iterator[tuple[str, str]]:
         ),
     )
     yield "include/tileconf/bridge/watch_names.hpp", render("watch_names.hpp", names=names.values())
-    for part, (headers, folders) in _PARTS.items():
+    for path, folders in _PARTS.items():
+        part = path.rpartition("/")[2]
         seen = {fact: name for fact, name in names.items() if name.header.startswith(folders)}
-        text = render("seen_names.hpp", part=part, headers=headers, names=seen, fields=_FIELDS)
+        text = render("seen_names.hpp", part=part, headers=["epilogue", part], names=seen, fields=_FIELDS)
         yield f"include/tileconf/bridge/ck_tile_{part}.hpp", text
