@@ -73,7 +73,8 @@ def test_gemm(rows, expected, tmp_path):
         ([when(DECODE, seqlen_q={"min": 33}), FMHA_ROW], [("unreachable-row", 0)]),
         ([when(FMHA_ROW, mask=False)], [("hole", 0)]),
         ([when(FMHA_ROW, mask=False), when(FMHA_ROW, mask=True), FMHA_ROW], [("shadowed-row", 2)]),
-        ([FMHA_ROW, {**FMHA_ROW, "features": {"mask": "causal"}}], [("shadowed-row", 1)]),
+        ([FMHA_ROW, {**FMHA_ROW, "features": {"mask": "causal"}}], []),
+        ([{**FMHA_ROW, "features": {"mask": "causal"}}, FMHA_ROW], [("shadowed-row", 1)]),
         ([FMHA_ROW, {**FMHA_ROW, "hdim": 32}], []),
     ],
 )

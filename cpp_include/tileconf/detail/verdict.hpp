@@ -132,7 +132,7 @@ constexpr bool is_known(GpuTarget target) { return target < GpuTarget::_count; }
 // Tables spell the target's own 8-bit float encoding as FP8 and BF8.
 constexpr DataType as_in_tables(DataType dtype, GpuTarget target)
 {
-    if (dtype < DataType::FP8_FNUZ || dtype > DataType::BF8_OCP) return dtype;
+    if (dtype < DataType::FP8_FNUZ || dtype > DataType::BF8_OCP) [[likely]] return dtype;
     const bool ocp = hardware_at(target).ocp_fp8;
     if (dtype == (ocp ? DataType::FP8_OCP : DataType::FP8_FNUZ)) {
         return DataType::FP8;

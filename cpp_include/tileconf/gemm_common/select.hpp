@@ -41,7 +41,7 @@ struct RowIndex {
     int shift;
 
     // Every row of the class that admits these sizes is among these. The class's key ends before `end_row`.
-    constexpr std::span<const ListedRow>
+    [[gnu::always_inline]] constexpr std::span<const ListedRow>
     near(const RowClass& of, std::size_t end_row, Int m, Int n, Int k, Int cu_count) const
     {
         using Word = std::uint64_t;
@@ -51,18 +51,26 @@ struct RowIndex {
             const Int unlike = (list->m ^ (of.m ? m : 0)) | (list->n ^ (of.n ? n : 0)) | (list->k ^ (of.k ? k : 0)) |
                                (list->cu_count ^ (of.cu_count ? cu_count : 0));
             if (unlike != 0 || list->row < of.first_row || list->row >= end_row) continue;
-            // A binary search with no branch on the data.
+            // A binary search, which ends by counting: the CPU would guess half of its last branches wrongly.
             const ListedRow* first = list;
-            for (int count = list->rest; count > 1; count -= count / 2) {
-                first += count / 2 & -int{first[count / 2 - 1].largest_m < m};
+            int count = list->rest, passed = 0;
+            for (; count > 16; count -= count / 2) {
+                if (first[count / 2 - 1].largest_m < m) first += count / 2;
             }
-            return {first, list + list->rest};
+            for (int at = 0; at < count - 1; ++at) {
+                passed += first[at].largest_m < m;
+            }
+            return {first + passed, list + list->rest};
         }
         return {};
     }
 };
 
-constexpr bool divides(Int step, Int size) { return ((step & (step - 1)) == 0 ? size & (step - 1) : size % step) == 0; }
+constexpr bool divides(Int step, Int size)
+{
+    if ((step & (step - 1)) == 0) [[likely]] return (size & (step - 1)) == 0;
+    return size % step == 0;
+}
 
 // Matrices stay below this, even with the rest of a last tile, so that no element type takes them to 2 GiB.
 inline constexpr Int most_ordinary_elements = Int{1} << 29;
@@ -77,7 +85,7 @@ constexpr bool is_ordinary_stride(Int stride, bool row_major, Int rows, Int colu
 
 constexpr bool is_ordinary(const auto& /* another op's problem */, Layout) { return false; }
 
-constexpr bool is_ordinary(const GemmProblem& p, Layout layout)
+[[gnu::always_inline]] constexpr bool is_ordinary(const GemmProblem& p, Layout layout)
 {
     using Word = std::uint64_t;
     if (p.split_k != 1 || ((Word(p.m) - 1) | (Word(p.n) - 1) | (Word(p.k) - 1)) >= most_ordinary_elements) return false;
@@ -91,7 +99,8 @@ constexpr bool is_ordinary(const GemmProblem& p, Layout layout)
 
 // The first row of the key that matches the problem and can run it.
 template <class Config, class When, class Problem>
-constexpr const Config* select_gemm(const Rows<Config, When>& key, const Problem& problem, Layout layout)
+[[gnu::always_inline]] constexpr const Config*
+select_gemm(const Rows<Config, When>& key, const Problem& problem, Layout layout)
 {
     if (key.index == nullptr) return key.first_for(problem);
     const RowIndex& index = *key.index;

@@ -44,7 +44,7 @@ struct RestOfKey {
 };
 
 template <class Config, class When>
-constexpr Rows<Config, When> gemm_key(
+[[gnu::always_inline]] constexpr Rows<Config, When> gemm_key(
     Rows<Config, When> rows, GemmTypes dtype, Layout layout, GpuTarget target, typename RestOfKey<Config>::Type rest = {})
 {
     dtype = as_in_tables(dtype, target);
