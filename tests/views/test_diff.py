@@ -76,13 +76,17 @@ def test_which_kernels_are_paired(old, new, expected, diff):
     assert changes(diff(old, new)) == expected
 
 
-def test_a_new_variant_adds_a_kernel_and_moves_nothing(diff):
+def test_a_new_variant_adds_a_kernel_and_gains_its_launches(diff):
     found = diff([FMHA_ROW], [{**FMHA_ROW, "features": {"mask": ["causal", "none"]}}], "fmha_bwd")
-    assert (changes(found), found["moves"]) == ([("added", 0)], [])
+    (move,) = found["moves"]
+    (region,) = move["regions"]
+    assert (changes(found), move["old"], region["by_variants"]) == ([("added", 0)], None, True)
+    assert region["example"]["mask"]
 
 
 def test_without_its_key_a_head_dimension_goes_to_the_next(diff):
-    (move,) = diff([{**FMHA_ROW, "hdim": 32, "bk4": 64}, FMHA_ROW], [FMHA_ROW], "fmha_bwd")["moves"]
+    move, loss = diff([{**FMHA_ROW, "hdim": 32, "bk4": 64}, FMHA_ROW], [FMHA_ROW], "fmha_bwd")["moves"]
+    assert (loss["new"], loss["regions"][0]["by_variants"]) == (None, True)  # The next has no padded variant.
     assert (move["old"]["row"], move["new"]["row"], move["regions"][0]["example"]["hdim_q"]) == (0, 0, 32)
 
 

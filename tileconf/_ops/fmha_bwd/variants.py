@@ -42,9 +42,9 @@ def lack(
     if needs.deterministic and not c.features.deterministic:
         return Fault("features", "a deterministic dQ")
     if not _pad_admits(c.features.pad_hdim_q, c.hdim_q, hdim_q):
-        return Fault("features", f"hdim_q={hdim_q}, which needs a pad")
+        return Fault("features", f"a padded hdim_q of {hdim_q}")
     if not _pad_admits(c.features.pad_hdim_v, c.hdim_v, hdim_v):
-        return Fault("features", f"hdim_v={hdim_v}, which needs a pad")
+        return Fault("features", f"a padded hdim_v of {hdim_v}")
     return None
 
 
