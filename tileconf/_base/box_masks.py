@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from math import lcm
+from math import inf, lcm
 from operator import or_
 from typing import NamedTuple
 
@@ -26,9 +26,9 @@ class BoxMasks:
     """Bit i of a mask stands for box i. Each method narrows the mask that it is given."""
 
     def __init__(self, boxes: Sequence[Box]) -> None:
-        columns = list(zip(*boxes, strict=True))
-        order = sorted(range(len(columns)), key=lambda axis: _cost(columns[axis]))
-        self._axes = [(axis, *_axis_index(columns[axis])) for axis in order]
+        columns = [(axis, column, set(column)) for axis, column in enumerate(zip(*boxes, strict=True))]
+        columns.sort(key=lambda each: _cost(each[2]))
+        self._axes = [(axis, *_axis_index(column, distinct)) for axis, column, distinct in columns]
 
     def holding_point(self, point: Point, mask: int) -> int:
         for axis, holding, _, _ in self._axes:
@@ -57,16 +57,17 @@ class BoxMasks:
         return mask & beyond
 
 
-def _cost(extents: Sequence[Extent]) -> int:
+def _cost(distinct: set[Extent]) -> float:
     """An axis with few distinct extents has its answers cached. With one and no step, it seldom rules out."""
-    distinct = len(set(extents))
-    return len(extents) + 1 if distinct == 1 and extents[0].step == 1 else distinct
+    return inf if len(distinct) == 1 and min(distinct).step == 1 else len(distinct)
 
 
-def _axis_index(extents: Sequence[Extent]) -> _Axis:
+def _axis_index(extents: Sequence[Extent], distinct: set[Extent]) -> _Axis:
     # Bounds are drawn in to values that the extent has, or boxes would seem to meet cells that they miss.
-    drawn_in = {extent: sizes(*extent) or _NO_SIZES for extent in set(extents)}
-    lows, highs, steps, _ = zip(*map(drawn_in.__getitem__, extents), strict=True)
+    drawn_in = {extent: sizes(*extent) or _NO_SIZES for extent in distinct}
+    lows, highs, steps, _ = zip(
+        *map(drawn_in.__getitem__, extents[:1] if len(distinct) == 1 else extents), strict=True
+    )
     by_step = masks_by(steps)
     starting_by, ending_from = _at_most(lows), _at_most([-high for high in highs])
 
@@ -99,10 +100,10 @@ def _axis_index(extents: Sequence[Extent]) -> _Axis:
 
 
 def masks_by(values: Sequence[int]) -> dict[int, int]:
-    """For each value, the mask of the places that have it."""
+    """For each value, the mask of the places that have it. A value that all have gets every bit."""
     masks = dict.fromkeys(values, 0)
     if len(masks) == 1:
-        return {values[0]: (1 << len(values)) - 1}
+        return {values[0]: -1}
     for place, value in enumerate(values):
         masks[value] |= 1 << place
     return masks

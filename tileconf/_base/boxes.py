@@ -120,10 +120,13 @@ def outside(cell: Cell, common: Cell) -> Iterator[Cell]:
     """The rest of `cell`, in parts that do not overlap. `common` is what `inside` gave."""
     for axis, (own, kept) in enumerate(zip(cell, common, strict=True)):
         if own is not kept:
+            # Sizes just past the kept ones are no multiples of their step, so they need no part of their own.
+            low = own.low if kept.low - kept.step < own.low else kept.low
+            high = own.high if kept.high + kept.step > own.high else kept.high
             for part in (
-                own.low < kept.low and sizes(own.low, kept.low - 1, own.step, own.skipped),
-                own.high > kept.high and sizes(kept.high + 1, own.high, own.step, own.skipped),
-                own.step != kept.step and sizes(kept.low, kept.high, own.step, (*own.skipped, kept.step)),
+                own.low < low and sizes(own.low, low - 1, own.step, own.skipped),
+                own.high > high and sizes(high + 1, own.high, own.step, own.skipped),
+                own.step != kept.step and sizes(low, high, own.step, (*own.skipped, kept.step)),
             ):
                 if part:
                     yield (*common[:axis], part, *cell[axis + 1 :])

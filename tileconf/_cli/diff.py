@@ -11,7 +11,7 @@ from tileconf._compiler.load.ck_choice import choose_ck
 from tileconf._compiler.load.discover import DEFAULT_FOLDER
 from tileconf._views.diff.as_json import as_json
 from tileconf._views.diff.as_text import text_lines
-from tileconf._views.diff.tables import compare
+from tileconf._views.diff.tables import TableChange, compare
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,16 +49,22 @@ def run(arguments: Namespace) -> int:
     errors = _print_errors(new, only_unreadable=False)
     if doubts := [each for each in new.diagnostics if each.code == "unknown-fact"]:
         formats.print_diagnostics(Report(new._files, [], doubts), sys.stderr)
-    changes = compare(old, new)
-    if arguments.format == "markdown":
-        from tileconf._views.diff.as_markdown import markdown_lines
-        from tileconf._views.diff.rebuild import rebuild
-
-        built = [] if _has_old_ck(arguments) else old._tables  # Nothing that another CK built can be kept.
-        print("\n".join(markdown_lines(changes, errors, None if errors else rebuild(built, new._tables))))
-    else:
-        print(as_json(changes) if arguments.format == "json" else "\n".join(text_lines(changes)))
+    with common.lasting_objects():
+        changes = compare(old, new)
+        print(_text(arguments, old, new, changes, errors))
     return common.EXIT_FAULT if errors or (changes and arguments.exit_code) else 0
+
+
+def _text(
+    arguments: Namespace, old: Report, new: Report, changes: list[TableChange], errors: list[Diagnostic]
+) -> str:
+    if arguments.format != "markdown":
+        return as_json(changes) if arguments.format == "json" else "\n".join(text_lines(changes))
+    from tileconf._views.diff.as_markdown import markdown_lines
+    from tileconf._views.diff.rebuild import rebuild
+
+    built = [] if _has_old_ck(arguments) else old._tables  # Nothing that another CK built can be kept.
+    return "\n".join(markdown_lines(changes, errors, None if errors else rebuild(built, new._tables)))
 
 
 def _has_old_ck(arguments: Namespace) -> bool:

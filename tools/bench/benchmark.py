@@ -217,10 +217,10 @@ def other_sizes(bench: Bench) -> None:
     kernels = _kernels(bench.once(keys))
     bench.in_turns({f"plain, {kernels} kernels": _plain(bench, kernels), "fallbacks in 24 keys": keys}, 3)
     pools = {
-        "a large sweep": _check(bench, "sweep", shapes.pool(64)),
-        "with a row": _check(bench, "row", shapes.pool(64, with_row=True)),
+        "a large sweep": _check(bench, "sweep", shapes.pool(60)),
+        "with a row": _check(bench, "row", shapes.pool(60, with_row=True)),
         "with a row and another sweep": _check(
-            bench, "both", shapes.pool(64, with_row=True, with_sweep=True)
+            bench, "both", shapes.pool(60, with_row=True, with_sweep=True)
         ),
     }
     print(f"  kernels: {', '.join(str(_kernels(each)) for each in bench.in_turns(pools, 3).values())}")

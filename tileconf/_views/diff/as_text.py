@@ -71,16 +71,19 @@ def _named_lds(change: KernelChange) -> str:
 
 
 def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
-    groups: dict[Hashable, list[Move]] = {}
+    groups: dict[tuple[str, str, Hashable, Hashable], list[Move]] = {}
+    known: dict[Hashable, list[str]] = {}  # A long table has the same few edits many times.
     for move in moves:
         regions = tuple((*region.case.items(), *region.bounds.items()) for region in move.regions)
         exceptions = tuple(tuple(each.items()) for region in move.regions for each in region.exceptions)
         groups.setdefault((_place(move.old), _place(move.new), regions, exceptions), []).append(move)
-    for group in groups.values():
+    for (old, new, _, _), group in groups.items():
         move = group[0]
         kind = "gained" if move.old is None else "lost" if move.new is None else "moved"
         lines = [f"for {_scope((each.target, each.key) for each in group)}"]
-        if edits := _edits(KernelChange(move.old, move.new)) + _launch_edits(move):
+        if (configs := (move.old and move.old._config, move.new and move.new._config)) not in known:
+            known[configs] = _edits(KernelChange(move.old, move.new)) + _launch_edits(move)
+        if edits := known[configs]:
             lines.append(", ".join(edits[:_MOST_EDITS] + ["..."] * (len(edits) > _MOST_EDITS)))
         lines += (f"the fallback {side.name}" for side in (move.old, move.new) if side and side._is_fallback)
         asides = lines[1:]
@@ -92,7 +95,7 @@ def move_paragraphs(moves: Sequence[Move]) -> Iterator[Paragraph]:
                     f"and some with {' and '.join(_fixed(region))}, such as {_example(region, move.axes)}"
                 )
                 asides.append(lines[-1])
-        yield Paragraph(kind, [_place(move.old), _place(move.new)], lines, asides)
+        yield Paragraph(kind, [old, new], lines, asides)
 
 
 def _edits(change: KernelChange) -> list[str]:

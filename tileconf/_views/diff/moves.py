@@ -169,10 +169,9 @@ class _Finder:
         return regions
 
     def _example(self, region: Region, axes: Axes, winner: Kernel) -> Problem | None:
-        held = [place for place, name in enumerate(axes) if name in self._space.rounded_up]
-
         def rank(cell: Cell) -> tuple[int, int, Cell]:
-            return -sum(cell[place].high for place in held), prod(each.low + 1 for each in cell), cell
+            held = (own.high for name, own in zip(axes, cell, strict=True) if name in self._space.rounded_up)
+            return -sum(held), prod([each.low + 1 for each in cell]), cell
 
         kernel = self._op.compiled(winner._config)
         for cell in sorted(region.cells, key=rank) if len(region.cells) > 1 else region.cells:

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import starmap
 from math import gcd, prod
 from typing import NamedTuple
 
@@ -80,7 +79,9 @@ def _search(
 def _first_cut(space: Cell, choices: list[Choice]) -> list[Cell]:
     """Sets aside at once the sizes that no row takes, such as odd ones, or each row would cut them off."""
     boxes = {choice.box for choice in choices} - {tuple(Extent(*own[:3]) for own in space)}
-    common = inside(space, _box(_hull([tuple(starmap(Sizes, box)) for box in boxes]))) if boxes else None
+    axes = (zip(*set(column), strict=True) for column in zip(*boxes, strict=True))
+    hull = tuple(Extent(min(lows), max(highs), gcd(*steps)) for lows, highs, steps in axes)
+    common = inside(space, hull) if boxes else None
     return [common, *outside(space, common)] if common else [space]
 
 
