@@ -82,6 +82,7 @@ PERIODS = {
     },
     "2026-03": {
         CONFIG: knows("gfx942", "gfx1153"),
+        f"{PIPELINE}comp_v3.hpp": "inline int NumWarps, tails = NumWarps == 8 ? 5 : 3;",
         CSHUFFLE: cshuffle(
             "int VectorSizeC_ = 1,\n int BlockedXDLN_PerWarp_ = 1, // N\n bool DoubleSmemBuffer_ = false",
             "bool EightWave; int PadWords;",
@@ -109,6 +110,7 @@ PERIODS = {
     },
     "2026-06": {FMHA_KERNEL: "struct FmhaBwdDQDKDVKernel { int GetWorkspaceHostSize(); };"},
     "2026-09": {
+        f"{PIPELINE}comp_v3.hpp": "inline int NumWarps, Use8WarpSchedule = NumWarps == 8;",
         DISPATCHER: f"#if !USE_NEW_UNIFIED_FRAMEWORK\n{LATER_TILES}#endif\n",
         STREAM_K_COMMON: "enum { Atomic, Linear, Tree, GFX1250 };",
         FMHA_KERNEL: "struct FmhaKernel { int GetWorkspaceHostSize(); struct PrepareWorkspaceKernel; };",
@@ -119,7 +121,7 @@ PERIODS = {
             'static_assert(kIsCompTdmPipeline, "this requires CShuffleEpilogue"); };'
         ),
         f"{PIPELINE}comp_async.hpp": "struct GemmPipelineAgBgCrCompAsync { bool UsePersistentKernel; };",
-        f"{PIPELINE}comp_tdm_v3.hpp": "struct GemmPipelineAgBgCrCompTDMV3;",
+        f"{PIPELINE}comp_tdm_v3.hpp": "struct GemmPipelineAgBgCrCompTDMV3 { struct ScaleWindows; };",
         f"{PIPELINE}comp_tdm_producer_consumer.hpp": "struct GemmPipelineAgBgCrCompTDMProducerConsumer;",
         f"{FMHA}pipeline_tdm_policy.hpp": "int GetQDOSlots();",
     },

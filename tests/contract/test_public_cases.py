@@ -1,4 +1,8 @@
-"""Public bug reports as rows (tests/data/cases.jsonl): each gets the verdict that its report showed."""
+"""Rows from public bug reports, and from upstream's tests and assertions, each with the verdict shown there.
+
+They are in tests/data/cases.jsonl and upstream-rows.jsonl. The second is model-labelled from the sources that
+it cites, and its `stated` says how sure each verdict is.
+"""
 
 import json
 
@@ -6,7 +10,11 @@ import pytest
 
 from support.helpers import DATA, check_rows
 
-CASES = [json.loads(line) for line in (DATA / "cases.jsonl").read_text().splitlines()]
+CASES = [
+    json.loads(line)
+    for name in ("cases.jsonl", "upstream-rows.jsonl")
+    for line in (DATA / name).read_text().splitlines()
+]
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if "row" in case], ids=lambda case: case["source"])

@@ -3,7 +3,7 @@
 from tileconf._base.vocabulary import Mnk
 from tileconf._ck.copies import Transfer, vector_c
 from tileconf._ck.gemm_types import WHOLE_BYTES, TileGemm
-from tileconf._ck.hardware import Isa, isa, wave_size
+from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
 from tileconf._ck.lds import rows_per_lds_line
 from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, is_tdm_epilogue
 from tileconf._ck.revisions import facts
@@ -20,13 +20,18 @@ def shuffle_group(c: TileGemm) -> int:
     return max(1, min(wanted, m_repeat(c))) if wanted > 1 else 1
 
 
+def shuffles_whole_rows(c: TileGemm) -> bool:
+    """Whether cshuffle takes all of a wave's warp tiles along N in one pass, as if they lay side by side."""
+    return c.warps.m * c.warps.n == 8 and has_mfma(c.target) and facts(c.ck).has_eight_wave_paths
+
+
 def shuffle_tile(c: TileGemm) -> Mnk:
     """The part of C that one pass of the cshuffle epilogue moves through LDS."""
     group = shuffle_group(c)
     if group > 1 and m_repeat(c) % group != 0:
         group = 1
     rows = min(c.tile.m, group * c.warps.m * c.warp_tile.m)
-    return Mnk(rows, min(c.tile.n, c.warps.n * c.warp_tile.n), 1)
+    return Mnk(rows, c.tile.n if shuffles_whole_rows(c) else min(c.tile.n, c.warps.n * c.warp_tile.n), 1)
 
 
 def shuffle_transfer(c: TileGemm) -> Transfer:

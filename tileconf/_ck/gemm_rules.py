@@ -80,12 +80,17 @@ def scheduler_implemented(c: TileGemm) -> Fault | None:
 
 @shared_rule(Kind.UNSUPPORTED, evidence=GENERATORS)
 def tdm_pad(c: TileGemm) -> Fault | None:
-    """A TDM pipeline must not pad.
+    """A TDM pipeline must not pad, except that comp_tdm_v3 with cshuffle may pad M and N.
 
-    The TDM clips each copy at the tensor's edge by itself. comp_tdm_pc asserts that no pad is set.
+    The TDM clips each copy at the tensor's edge by itself, and comp_tdm_pc asserts that no pad is set.
+    cshuffle does not clip, so it needs the pad to store a ragged tile of C.
     """
     if not needs_tdm(c.pipeline) or c.pad == Pad(False, False, False):
         return None
+    if c.pipeline == Pipeline.comp_tdm_v3 and c.epilogue == Epilogue.cshuffle:
+        if not c.pad.k:
+            return None
+        return Fault("pad pipeline", "comp_tdm_v3 clips a ragged K itself; use [true, true, false]")
     return Fault("pad pipeline", f"{c.pipeline} clips ragged edges itself and takes no pad; set pad to false")
 
 

@@ -68,6 +68,8 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_persistent_compv6": Text(f"{_PIPELINE}comp_v6.hpp", "UsePersistentKernel"),
     "has_persistent_async": Text(f"{_PIPELINE}comp_async.hpp", "UsePersistentKernel"),
     "compv6_takes_one_tile": Behaviour(f"{_PIPELINE}comp_v6.hpp"),
+    "compv3_miscounts_8_waves": Text(f"{_PIPELINE}comp_v3.hpp", r"NumWarps == 8\b"),
+    "compv3_spares_gfx12": Text(f"{_PIPELINE}comp_v3.hpp", "Use8WarpSchedule"),
     "checks_split_k_depth": Name(_KERNEL, "partial_k_read"),
     "steps_along_rows": Text("ck_tile/core/algorithm/static_encoding_pattern.hpp", r"X0 = min\( ?warp_size"),
     "async_tries_8_bytes": Behaviour(_POLICY),
@@ -86,6 +88,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "cshuffle_groups_small": Behaviour(_CSHUFFLE),
     "cshuffle_groups_large": Behaviour(_CSHUFFLE),
     "cshuffle_fails_wide_c": Behaviour(_CSHUFFLE),
+    "has_eight_wave_paths": Text(_CSHUFFLE, r"EightWave|MWave \* NWave == 8"),
     "default_epilogue_adds": Behaviour(_DEFAULT_EPILOGUE),
     "default_epilogue_overwrites": Behaviour(_DEFAULT_EPILOGUE),
     "casts_bf8_as_fp8": Behaviour("ck_tile/core/tensor/tile_elementwise.hpp"),
@@ -96,6 +99,8 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "stream_k_stops_at_k": Behaviour(_STREAM_K),
     "stream_k_needs_cshuffle": Text(_STREAM_K, "requires CShuffleEpilogue"),
     "has_mx_gemm_kernel": Name(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "MxGemmKernel"),
+    "has_scaled_tdm_v3": Text(f"{_PIPELINE}comp_tdm_v3.hpp", "ScaleWindow|ScaleAWindow"),
+    "mx_takes_ragged_k": Text(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "is_mx_tdm_k_tail_config_v"),
     "has_xdl_on_rdna": Text(f"{_GROUPED}xdl_fixed_nk.hpp", "__gfx12__"),
     "mx_bounds_256_threads": Text(
         f"{_CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_mx.hpp", r"__launch_bounds__\(CK_MAX_THREAD_PER_BLOCK"
@@ -117,7 +122,6 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "chooses_k_loop_on_device": _parameter(_PROBLEM, "UniversalGemmPipelineProblem", "HasHotLoop_", False),
     "epilogue_takes_block_size": _parameter(_CSHUFFLE, "CShuffleEpilogueProblem", "kBlockSize_"),
     "epilogue_takes_store_kind": _parameter(_CSHUFFLE, "CShuffleEpilogueProblem", "MemoryOperation_"),
-    "has_eight_wave_paths": Text(_CSHUFFLE, r"EightWave|MWave \* NWave == 8"),
     "has_unified_mma": Text(_DISPATCHER, "USE_NEW_UNIFIED_FRAMEWORK"),
 }
 

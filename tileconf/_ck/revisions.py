@@ -32,6 +32,8 @@ class CkFacts(NamedTuple):
     has_persistent_compv6: Annotated[bool, "compv6 has a persistent form"]
     has_persistent_async: Annotated[bool, "comp_async has a persistent form"]
     compv6_takes_one_tile: Annotated[bool, "compv6 is right for a K of one tile"]
+    compv3_miscounts_8_waves: Annotated[bool, "with eight waves compv3 picks another pipeline's tails"]
+    compv3_spares_gfx12: Annotated[bool, "gfx12 and gfx1250 are exempt from those tails"]
     checks_split_k_depth: Annotated[bool, "split-K deals out warp tiles, and needs one for each part"]
     steps_along_rows: Annotated[bool, "a wave may take several loads along one row of a tile"]
     async_tries_8_bytes: Annotated[bool, "comp_async on gfx950 picks 8-byte loads, which it cannot copy"]
@@ -46,6 +48,7 @@ class CkFacts(NamedTuple):
     cshuffle_groups_small: Annotated[bool, "cshuffle groups warp tiles that give a lane under one store"]
     cshuffle_groups_large: Annotated[bool, "cshuffle groups warp tiles that give a lane over one store"]
     cshuffle_fails_wide_c: Annotated[bool, "that grouping has been seen to fail for a 4-byte C too"]
+    has_eight_wave_paths: Annotated[bool, "cshuffle has a path of its own for eight waves"]
     default_epilogue_adds: Annotated[bool, "the default epilogue can add to C, as split-K needs"]
     default_epilogue_overwrites: Annotated[bool, "the default epilogue overwrites C where it should add"]
     casts_bf8_as_fp8: Annotated[bool, "the epilogues convert a bf8 C with the fp8 instruction"]
@@ -56,6 +59,8 @@ class CkFacts(NamedTuple):
     stream_k_stops_at_k: Annotated[bool, "Stream-K reads nothing past a ragged K in a shared tile"]
     stream_k_needs_cshuffle: Annotated[bool, "Stream-K takes only cshuffle or tdm, and a row-major C"]
     has_mx_gemm_kernel: Annotated[bool, "CK Tile has MxGemmKernel"]
+    has_scaled_tdm_v3: Annotated[bool, "comp_tdm_v3 loads block scales"]
+    mx_takes_ragged_k: Annotated[bool, "scaled TDM pipelines take a K that ends inside a tile"]
     # Classic CK's GEMMs
     has_xdl_on_rdna: Annotated[bool, "the XDL grouped GEMM runs on gfx11 and gfx12"]
     mx_bounds_256_threads: Annotated[bool, "scaled compv3 has a fixed launch bound of 256 threads"]
@@ -76,7 +81,6 @@ class CkFacts(NamedTuple):
     chooses_k_loop_on_device: Annotated[bool, "a GEMM's K loop is chosen on the device"]
     epilogue_takes_block_size: Annotated[bool, "cshuffle's problem takes a block size"]
     epilogue_takes_store_kind: Annotated[bool, "the epilogues' problems take the kind of store"]
-    has_eight_wave_paths: Annotated[bool, "cshuffle has a path of its own for eight waves"]
     has_unified_mma: Annotated[bool, "warp tiles can come from the unified MMA framework"]
 
 
@@ -116,7 +120,7 @@ DECLARED = {
         "stream_k_stops_at_k stream_k_needs_cshuffle has_mx_gemm_kernel has_xdl_on_rdna "
         "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_trload has_fmha_tdm "
         "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
-        "has_eight_wave_paths has_unified_mma"
+        "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3"
     ),
     CkRevision.v2025_07: _holding(
         "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed swizzles_past_lds "

@@ -33,7 +33,7 @@ struct ScaleOrder {
 constexpr ScaleOrder scale_order(const GemmMxConfig& config, int Mnk::* axis, Int rows, Int k)
 {
     const int lane_rows = config.warp_tile.*axis;
-    const Int blocks = k / config.scales.block;
+    const Int blocks = ceil_div(k, config.scales.block);
     if (!has_mfma(config.target)) return {lane_rows, 1, 1, 4, rows, blocks};
     const auto paired = [&](int Mnk::* along) {
         return config.tile.*along / (config.warps.*along * config.warp_tile.*along) % 2 == 0 ? 2 : 1;

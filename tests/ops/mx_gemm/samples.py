@@ -20,7 +20,7 @@ class MxGemm(GemmSamples):
         "tile": [list(tile) for tile in product((16, 48, 96, 128, 512), (32, 96, 256), (64, 128, 384, 1024))],
         "warps": ["2x2x1", "1x4x1", "4x2x1", "1x1x1", "3x1x1", "1x2x2"],
         "warp_tile": ["16x16x128", "32x32x64", "32x32x128", "32x16x128"],
-        "pipeline": ["compv3", "compv4", "comp_async", "comp_tdm", "comp_tdm_v2"],
+        "pipeline": ["compv3", "compv4", "comp_async", "comp_tdm", "comp_tdm_v2", "comp_tdm_v3"],
         "epilogue": ["cshuffle", "tdm"],
         "pad": [False, False, True],
     }
@@ -34,7 +34,8 @@ class MxGemm(GemmSamples):
         TDM_ROW | {"tile": "128x128x256", "layout": LAYOUTS},
         TDM_ROW | {"layout": LAYOUTS},
         TDM_ROW | {"scale_block": 16, "scale_type": "e4m3"},
-        TDM_ROW | {"dtype": "fp6"},
+        TDM_ROW | {"dtype": "fp6", "warp_tile": "16x16x128"},
+        ROW | {"layout": "crr", "pipeline": "comp_async", "tile": "128x128x256", "warp_tile": "32x32x64"},
     )
     read_arguments = """
         GemmMxArgs args{.dtype = one_of({DataType::FP4, DataType::FP6})};

@@ -7,7 +7,9 @@ from itertools import product
 import pytest
 
 import tileconf
+from tileconf._ck.revisions import supposing
 from tileconf._cli.main import main
+from tileconf._ops.mx_gemm.shapes import k_step, m_step, n_step
 
 from ops.mx_gemm.samples import ROW, TDM_ROW
 from support.helpers import FMHA_ROW, GEMM_ROW, ROOT, check_rows, check_text, codes, run_cxx, write_table
@@ -26,15 +28,16 @@ def upstream_takes(a, b, scale_a, scale_b, block, warp_tile):
     narrow_scales = {(a, scale_a), (b, scale_b)} - {(each, "e8m0") for each in ELEMENTS}
     if any(element != "fp4" for element, _ in narrow_scales) or (a == b and scale_a != scale_b):
         return False
+    if {a, b} & {"fp6", "bf6"}:
+        return (a, b, block, warp_tile) == ("fp6", "fp6", 32, "16x16x128")
     if warp_tile != "16x16x128":
         return warp_tile == "32x32x128"
     if block == 16:
         return {a, b} <= {"fp8", "bf8"}
-    return not narrow_scales and ({a, b} == {"fp8"} or bool({a, b} & {"fp4", "fp6", "bf6"}))
+    return not narrow_scales and ({a, b} == {"fp8"} or "fp4" in (a, b))
 
 
-def test_every_pair_of_formats_on_gfx1250(tmp_path, monkeypatch):
-    monkeypatch.setattr("tileconf._compiler.check.fixes.MAX_FIXED_ROWS", 0)
+def test_every_pair_of_formats_on_gfx1250(tmp_path):
     points = list(
         product(ELEMENTS, ELEMENTS, SCALES, SCALES, (16, 32), ("16x16x128", "32x16x128", "32x32x128"))
     )
@@ -106,6 +109,14 @@ def test_lds_on_gfx1250(change, lds_bytes, tmp_path):
         (TDM_ROW | {"warp_tile": "16x16x128", "scale_block": 16}, "warp-tile", {"warp_tile": [32, 32, 128]}),
         (TDM_ROW | {"pad": True}, "tdm-pad", {"pad": False}),
         (TDM_ROW | {"scale_type": {"a": "e4m3"}}, "scale-formats", None),
+        (TDM_ROW | {"dtype": "fp6"}, "warp-tile", {"warp_tile": [16, 16, 128]}),
+        (TDM_ROW | {"dtype": "bf6"}, "tdm-six-bit", None),
+        (
+            TDM_ROW | {"pipeline": "comp_tdm_v3", "epilogue": "cshuffle", "layout": "rcc"},
+            "tdm-v3-layout",
+            None,
+        ),
+        ({"pipeline": "comp_async", "layout": "rrr"}, "direct-copy-layout", {"warp_tile": [32, 32, 64]}),
         ({"pad": True}, "pad-k", {"pad": [True, True, False]}),
         ({"tile": "64x64x128"}, "tile-depth", {"tile": [64, 64, 256]}),
         ({"pipeline": "comp_tdm"}, "scaled-pipeline", {"pipeline": "compv3"}),
@@ -114,6 +125,39 @@ def test_lds_on_gfx1250(change, lds_bytes, tmp_path):
 )
 def test_one_mistake_gives_one_message_and_a_fix_that_keeps_the_data(change, code, fix, tmp_path):
     assert [(each.code, each.fix) for each in check(tmp_path, [ROW | change]).diagnostics] == [(code, fix)]
+
+
+@pytest.mark.parametrize(
+    ("change", "steps"),
+    [
+        ({"layout": "rcr"}, (1, 128)),
+        ({"layout": "crr"}, (128, 128)),
+        ({"layout": "crr", "pad": [True, True, False]}, (32, 32)),
+        ({"layout": "ccr", "dtype": "fp8", "pad": [True, True, False]}, (16, 8)),
+    ],
+)
+def test_comp_async_loads_whole_vectors_along_m_and_n(change, steps, tmp_path):
+    row = ROW | {"tile": "128x128x256", "warp_tile": "32x32x64", "pipeline": "comp_async"} | change
+    (kernel,) = check(tmp_path, [row]).kernels
+    assert (kernel.legal, m_step(kernel._config), n_step(kernel._config)) == (True, *steps)
+
+
+@pytest.mark.parametrize(
+    ("change", "step"),
+    [
+        ({"dtype": "fp8"}, 1),
+        ({"dtype": {"a": "fp8", "b": "fp4"}}, 2),
+        ({"dtype": "fp6", "warp_tile": "16x16x128"}, 16),
+        ({"dtype": "bf8"}, 128),
+        ({"layout": "rrr"}, 128),
+        ({"scale_block": 16}, 128),
+        ({"pipeline": "comp_tdm_v3", "epilogue": "cshuffle"}, 128),
+    ],
+)
+def test_a_ragged_k_needs_a_ck_that_takes_it(change, step, tmp_path):
+    config = check(tmp_path, [TDM_ROW | change]).kernels[0]._config
+    later = config._replace(ck=supposing(config.ck, {"mx_takes_ragged_k": True}))
+    assert (k_step(config), k_step(later)) == (128, step)
 
 
 def test_a_key_needs_a_row_for_the_shallowest_k(tmp_path):
@@ -189,7 +233,7 @@ DISPATCH_ROWS = [
     TDM_ROW | {"tile": "128x128x256", "layout": ["rcr", "crr"]},
     TDM_ROW | {"layout": ["rcr", "crr"]},
     TDM_ROW | {"scale_block": 16, "scale_type": "e4m3"},
-    TDM_ROW | {"dtype": "fp6"},
+    TDM_ROW | {"dtype": "fp6", "warp_tile": "16x16x128"},
 ]
 
 

@@ -50,7 +50,8 @@ class Gemm(GemmOp[GemmConfig]):
         types=(*CPP_TYPES, GemmStreamK, Ring, GemmConfig),
         helpers=(
             *(block_size, shapes.atomics_drop_overhang),
-            *(resources.vector_widths, resources.has_fixed_widths, workspace.workspace_bytes),
+            *(resources.vector_widths, resources.has_fixed_widths, resources.has_fixed_loads),
+            workspace.workspace_bytes,
         ),
     )
     rules = RULES

@@ -16,7 +16,7 @@ from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major
 from tileconf._ck.lds import lds_padding
-from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, Pipeline
+from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, Pipeline, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import accumulator_registers
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK
@@ -43,9 +43,14 @@ def has_fixed_widths(c: GemmConfig) -> bool:
     )
 
 
+def has_fixed_loads(c: GemmConfig) -> bool:
+    """The TDM has no vector loads, so there only the epilogue is told its width."""
+    return has_fixed_widths(c) and not needs_tdm(c.pipeline)
+
+
 def lds_access_bytes(c: GemmConfig) -> int:
     """Narrowed LDS accesses go by the narrower operand, but for gfx1250's transposed reads."""
-    if not has_fixed_widths(c):
+    if not has_fixed_loads(c):
         return WIDEST_ACCESS_BYTES
     transposes = not a_is_row_major(c.layout) or b_is_row_major(c.layout)
     if isa(c.target) == Isa.gfx1250 and transposes and ELEMENT_BYTES[c.dtype.a] <= 2:

@@ -109,7 +109,7 @@ def _step_cause(c: GemmConfig, axis: str, size: int, step: int) -> str:
         cause = "the vector width"
     elif axis != "k" and _overhangs_c(c, axis == "m"):
         cause = f"the tile, as atomic adds of {c.dtype.c} on {c.target} would run past C"
-    elif axis == "n" and is_tdm_pipeline(c.pipeline):
+    elif axis == "n" and is_tdm_pipeline(c.pipeline) and c.pipeline != Pipeline.comp_tdm_v3:
         cause = f"the tile, as {c.epilogue} cannot clip C's last columns under {c.pipeline}"
     elif getattr(c.pad, axis):
         cause = "the vector width"

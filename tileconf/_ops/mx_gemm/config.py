@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tileconf._base.vocabulary import GemmMxScale, Mnk
 from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget, Isa, isa
-from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
 from tileconf._ck.layouts import Layout
 from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler, needs_tdm
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
@@ -64,6 +64,10 @@ def is_classic_pair(dtype: GemmTypes) -> bool:
     return dtype.a == dtype.b or (dtype.a in FLOAT8_TYPES and dtype.b in FLOAT8_TYPES)
 
 
+def has_six_bit_operand(c: GemmMxConfig) -> bool:
+    return c.dtype.a in FLOAT6_TYPES or c.dtype.b in FLOAT6_TYPES
+
+
 def usual_pipeline(target: GpuTarget, dtype: GemmTypes) -> Pipeline:
     if isa(target) == Isa.gfx1250:
         return Pipeline.comp_tdm
@@ -76,5 +80,7 @@ def usual_epilogue(pipeline: Pipeline) -> Epilogue:
 
 def revision_has(c: GemmMxConfig) -> bool:
     """Whether revision `c.ck` has this config's target and pipeline at all."""
+    if c.pipeline == Pipeline.comp_tdm_v3 and not facts(c.ck).has_scaled_tdm_v3:
+        return False
     is_tile_pipeline = c.pipeline == Pipeline.comp_async or needs_tdm(c.pipeline)
     return knows_target(c.ck, c.target) and (facts(c.ck).has_mx_gemm_kernel or not is_tile_pipeline)

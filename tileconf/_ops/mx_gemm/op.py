@@ -7,7 +7,8 @@ from tileconf._base.vocabulary import GemmMxScale
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import has_mfma
-from tileconf._ck.layouts import c_is_row_major
+from tileconf._ck.layouts import a_is_row_major, c_is_row_major
+from tileconf._ck.pipelines import Epilogue
 from tileconf._ops.fields import When
 from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp
 from tileconf._ops.mx_gemm import config as types
@@ -55,7 +56,7 @@ class MxGemm(GemmOp[GemmMxConfig]):
         return config.dtype, config.layout, config.scales
 
     def reach(self, config: GemmMxConfig, when: When) -> tuple[Extent, ...]:
-        steps = {"m": shapes.m_step(config), "n": shapes.n_step(config), "k": config.tile.k}
+        steps = {"m": shapes.m_step(config), "n": shapes.n_step(config), "k": shapes.k_step(config)}
         m, n, k = (ANY_SIZE._replace(step=step).within(when.get(axis)) for axis, step in steps.items())
         addressable = shapes.is_addressable(config, GemmProblem(m.first, n.first, k.first))
         return m if addressable else NO_SIZE, n, k, ANY_CU_COUNT.within(when.get("cu_count"))
@@ -66,9 +67,12 @@ class MxGemm(GemmOp[GemmMxConfig]):
 
     def must_cover(self, config: GemmMxConfig) -> tuple[Extent, ...]:
         """What the usual pipeline takes with its smallest tile."""
-        steps = (
-            (1, 32, 256) if has_mfma(config.target) else (shapes.m_step(config), shapes.n_step(config), 128)
-        )
+        if has_mfma(config.target):
+            # comp_async loads 16 bytes at a time, which is 32 elements of fp4.
+            steps = (1 if a_is_row_major(config.layout) else 32, 32, 256)
+        else:
+            usual = config._replace(epilogue=Epilogue.tdm)
+            steps = (shapes.m_step(usual), shapes.n_step(usual), 128)
         return (*(ANY_SIZE._replace(step=step) for step in steps), ANY_CU_COUNT)
 
 

@@ -74,6 +74,7 @@ struct CkGemmParts {
     static constexpr bool compv6_may_get_one_tile = config.pipeline == Pipeline::compv6 && loop.tail <= 1;
     static constexpr bool pad_k = config.pad.k || (compv6_may_get_one_tile && !facts(config.ck).compv6_takes_one_tile);
     static constexpr bool fixed_widths = gemm_rules::has_fixed_widths(config);
+    static constexpr bool fixed_loads = gemm_rules::has_fixed_loads(config);
     static constexpr GemmVectors widths = config.vector_widths();
     static constexpr int lds_access_bytes = static_cast<int>(gemm_rules::lds_access_bytes(config));
     static constexpr auto store =
@@ -94,7 +95,7 @@ struct CkGemmParts {
             CkLayout<is_a_row_major(config.layout)>, CkLayout<is_b_row_major(config.layout)>, CLayout,
             /*TransposeC=*/false, /*UseStructuredSparsity=*/false, runs_persistent(config), wave_groups, rest...>;
     };
-    using Traits = typename std::conditional_t<fixed_widths && facts(config.ck).narrows_lds_accesses,
+    using Traits = typename std::conditional_t<fixed_loads && facts(config.ck).narrows_lds_accesses,
                                                TraitsWith<is_preshuffled(config), lds_access_bytes>,
                                                TraitsWith<is_preshuffled(config)>>::type;
 
@@ -114,7 +115,7 @@ struct CkGemmParts {
         using Loop = std::conditional_t<
             ck_fixes_k_loop, Values<scheduler, loop.hot_loop, tail()>, Values<scheduler>>;
         using Widths = Values</*FixedVectorSize=*/true, widths.a, widths.b>;
-        if constexpr (!fixed_widths) {
+        if constexpr (!fixed_loads) {
             return std::type_identity<decltype(pipeline_problem<A, B, Acc, Shape, Traits>(Loop{}))>{};
         } else if constexpr (has_one_compute_type<Loop, A>) {
             return std::type_identity<decltype(

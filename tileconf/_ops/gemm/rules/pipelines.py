@@ -5,7 +5,7 @@ from tileconf._ck import gemm_rules
 from tileconf._ck.gemm_rules import GENERATORS
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, has_mfma, isa
-from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_tdm
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, is_tdm_pipeline, needs_tdm
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._ops.gemm.support import ignores_persistent
 from tileconf._rules.rule import Fault, RuleSet, compiled, read
@@ -74,13 +74,17 @@ RULES.adopt(
 def pipeline_epilogue(c: GemmConfig) -> Fault | None:
     """The epilogue must be one that upstream pairs with the pipeline.
 
-    comp_tdm and comp_tdm_v2 take tdm or tdmstaged, and comp_tdm_pc takes cshuffle as well. comp_tdm_v3,
-    preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take cshuffle or default. Under
-    Stream-K, `stream-k-epilogue` decides for the TDM pipelines.
+    comp_tdm and comp_tdm_v2 take tdm or tdmstaged, and comp_tdm_pc takes cshuffle as well. comp_tdm_v3
+    takes cshuffle or tdm. preshuffle_tdm and, on gfx1250, comp_async take only cshuffle. The rest take
+    cshuffle or default. Under Stream-K, `stream-k-epilogue` decides for the TDM pipelines.
     """
     if is_stream_k(c) and (needs_tdm(c.pipeline) or c.epilogue != Epilogue.tdm):
         return None
-    if needs_tdm(c.pipeline) and c.pipeline not in (Pipeline.comp_tdm_v3, Pipeline.preshuffle_tdm):
+    if c.pipeline == Pipeline.comp_tdm_v3:
+        if c.epilogue in (Epilogue.cshuffle, Epilogue.tdm):
+            return None
+        return Fault("epilogue pipeline", f"comp_tdm_v3 takes cshuffle or tdm, not {c.epilogue}")
+    if is_tdm_pipeline(c.pipeline):
         if is_tdm_epilogue(c.epilogue):
             return None
         if c.pipeline != Pipeline.comp_tdm_pc:

@@ -1,15 +1,14 @@
 """Rules for the pipelines and epilogues that use gfx1250's Tensor Data Mover (TDM)."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, Mnk, ceil_div, is_power_of_two, volume
-from tileconf._ck import gemm_rules
+from tileconf._base.vocabulary import DataType, Mnk, ceil_div, volume
+from tileconf._ck import gemm_rules, tdm_v3_rules
 from tileconf._ck.gemm_rules import GENERATORS
-from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES
 from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.pipelines import Pipeline, needs_tdm
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
-from tileconf._rules.rule import Fault, RuleSet, read, reported
+from tileconf._rules.rule import Fault, RuleSet, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -30,13 +29,17 @@ RULES.adopt(
     after=("tdm-target",),
 )
 def tdm_persistent(c: GemmConfig) -> Fault | None:
-    """A TDM pipeline must not be persistent, except under Stream-K.
+    """Of the TDM pipelines only comp_tdm_pc may be persistent, except under Stream-K.
 
-    Upstream builds and tests no other persistent TDM kernel.
+    It carries its barriers from one tile of C to the next. Upstream builds and tests no other persistent TDM
+    kernel.
     """
-    if not c.persistent or not needs_tdm(c.pipeline) or is_stream_k(c):
+    if not c.persistent or not needs_tdm(c.pipeline) or c.pipeline == Pipeline.comp_tdm_pc or is_stream_k(c):
         return None
-    return Fault("persistent pipeline", f"{c.pipeline} is not supported as a persistent kernel; use false")
+    return Fault(
+        "persistent pipeline",
+        f"{c.pipeline} is not supported as a persistent kernel; use false, or comp_tdm_pc",
+    )
 
 
 @RULES.rule(
@@ -68,7 +71,7 @@ RULES.adopt(
     gemm_rules.tdm_waves,
     example={**TDM_ROW, "pipeline": "comp_tdm_v2", "warps": "4x2x1"},
     repair={"warps": "2x2x1"},
-    after=("stream-k-waves", "block-size"),
+    after=("stream-k-waves", "block-size", "k-waves"),
 )
 
 
@@ -80,84 +83,28 @@ RULES.adopt(
 )
 
 
-@RULES.rule(
-    Kind.COMPILE,
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_layout,
     example={**V3_ROW, "dtype": "fp8", "layout": "rrr", "warp_tile": "16x16x64"},
     repair={"pipeline": "compv3"},
-    evidence=read("2026.11", "an assertion in gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"),
-    after=("tdm-target", "operand-types"),
+    after=("tdm-target", "operand-types", "pipeline-epilogue", "c-layout", "tdm-c-layout"),
 )
-def tdm_v3_layout(c: GemmConfig) -> Fault | None:
-    """With 8-bit operands, comp_tdm_v3 needs a row-major A and a column-major B.
-
-    It has transposed LDS reads only for 16-bit types.
-    """
-    if c.pipeline != Pipeline.comp_tdm_v3 or ELEMENT_BYTES[c.dtype.a] > 1 or c.layout in K_CONTIGUOUS_LAYOUTS:
-        return None
-    return Fault("layout pipeline", f"comp_tdm_v3 takes {c.dtype.a} only as rcr, not {c.layout}")
 
 
-@RULES.rule(
-    Kind.UNSUPPORTED,
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_support,
     example={**V3_ROW, "warps": "4x1x1"},
     repair={"warps": "2x2x1"},
-    evidence=reported("Tile Engine refuses the rest (tile_engine/ops/gemm/gemm_validation_utils.py)"),
     after=("tdm-v3-layout", "tdm-rows"),
 )
-def tdm_v3_support(c: GemmConfig) -> Fault | None:
-    """comp_tdm_v3 needs 8- or 16-bit floats, 2x2x1 or 4x4x1 waves, and a power of two of K steps.
-
-    Its schedule is written out for these cases, and upstream builds no others.
-    """
-    if c.pipeline != Pipeline.comp_tdm_v3:
-        return None
-    if c.dtype.a not in FLOAT8_TYPES and c.dtype.a not in FLOAT16_TYPES:
-        return Fault("dtype pipeline", f"comp_tdm_v3 takes fp16, bf16, fp8 or bf8, not {c.dtype.a}")
-    if c.warps != Mnk(2, 2, 1) and c.warps != Mnk(4, 4, 1):
-        return Fault("warps pipeline", f"comp_tdm_v3 takes warps 2x2x1 or 4x4x1, not {c.warps}")
-    if is_power_of_two(c.tile.k // c.warp_tile.k):
-        return None
-    return Fault(
-        "tile",
-        f"tile K {c.tile.k} is {c.tile.k // c.warp_tile.k} warp tiles; comp_tdm_v3 needs a power of two",
-    )
 
 
-@RULES.rule(
-    Kind.COMPILE,
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_registers,
     example={**V3_ROW, "tile": "512x256x32", "warps": "4x4x1"},
     repair={"tile": "256x256x32"},
-    evidence=read("2026.11", "an assertion in comp_tdm_v3's policy"),
     after=("tdm-v3-support",),
 )
-def tdm_v3_registers(c: GemmConfig) -> Fault | None:
-    """comp_tdm_v3 must hold its accumulators and one slice of A and B in registers.
-
-    It cuts the K tile into 1, 2 or 4 slices, the fewest that leave room for two and a half of them, and
-    asserts that the accumulators and one slice fit a wave's share of the 1024 registers.
-    """
-    if c.pipeline != Pipeline.comp_tdm_v3:
-        return None
-    waves = volume(c.warps)
-    budget = 1024 // ceil_div(waves, 4)
-    accumulators = c.tile.m * c.tile.n // (32 * waves)
-    a_registers = ELEMENT_BYTES[c.dtype.a] * c.tile.m * c.tile.k // c.warps.m // 128
-    b_registers = ELEMENT_BYTES[c.dtype.b] * c.tile.n * c.tile.k // c.warps.n // 128
-    in_flight = a_registers * 5 // 2 + b_registers * 5 // 2
-    slices = 4
-    if in_flight + accumulators <= budget:
-        slices = 1
-    elif in_flight // 2 + accumulators <= budget:
-        slices = 2
-    slices = max(1, min(slices, c.tile.k // c.warp_tile.k))
-    operands = a_registers // slices + b_registers // slices
-    if accumulators + operands <= budget:
-        return None
-    return Fault(
-        "tile warps",
-        f"comp_tdm_v3 needs {accumulators} registers for C and {operands} for A and B; "
-        f"each of {waves} waves has {budget}",
-    )
 
 
 @RULES.rule(

@@ -4,7 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._ck.copies import can_load, operand_a, operand_b
 from tileconf._ck.epilogues import epilogue_lds_bytes
 from tileconf._ck.hardware import HARDWARE, Isa, isa
-from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue
+from tileconf._ck.pipelines import Epilogue, Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import has_remainder, remainder_text, tile_step
 from tileconf._ops.gemm.config import GemmConfig
@@ -102,6 +102,7 @@ def tile_remainder(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"warps": "2x1x2"},
     evidence=run("2025.11", "block_universal_gemm_as_bs_cr.hpp; wrong if the next workgroup runs first")
+    + read("2026.11", "tdm_epilogue.hpp gives each wave a band of rows")
     + reported("the generators refuse it for preshuffled GEMM, for this cause"),
     after=("tile-remainder", "stream-k-waves"),
 )
@@ -110,9 +111,9 @@ def k_waves(c: GemmConfig) -> Fault | None:
 
     The other pipelines never split K. They place waves along M and N, so the extra ones land below the
     tile and store garbage in the next tile's rows, racing the workgroup that owns them. A problem whose M
-    fits one tile is safe, and so is a TDM epilogue, which stores only the tile.
+    fits one tile is safe. A TDM store is not, as it clips at the edge of C and not of the tile.
     """
-    if c.warps.k == 1 or c.pipeline == Pipeline.compv5 or is_tdm_epilogue(c.epilogue):
+    if c.warps.k == 1 or c.pipeline in (Pipeline.compv5, Pipeline.comp_tdm_pc):  # The latter asserts it.
         return None
     return Fault(
         "warps",

@@ -15,7 +15,7 @@ from tileconf._ck.copies import (
 )
 from tileconf._ck.gemm_types import NATIVE
 from tileconf._ck.lds import has_transposed_reads
-from tileconf._ck.pipelines import Epilogue, is_tdm_epilogue, needs_tdm
+from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.resources import has_fixed_widths
@@ -81,17 +81,18 @@ def vector_transpose(c: GemmConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.UNSUPPORTED,
-    example={**GFX1250_ROW, "pipeline": "comp_tdm_v3", "vector": [0, 0, 4]},
+    example={**GFX1250_ROW, "pipeline": "comp_tdm_pc", "vector": [0, 0, 4]},
     repair={"vector": "native"},
     evidence=reported("the dispatcher refuses it (dispatcher/codegen/codegen_common.py)"),
     after=("vector-width", "tdm-target"),
 )
 def vector_pipeline(c: GemmConfig) -> Fault | None:
-    """A TDM pipeline must keep its native vector widths.
+    """A TDM pipeline other than comp_tdm_v3 must keep its native vector widths.
 
-    The TDM copies A and B at any alignment, and upstream builds no such kernel with a narrower C.
+    The TDM copies A and B at any alignment. Only comp_tdm_v3 is exempt from the kernel's demand for whole
+    tiles of C, so only it has a use for a narrower C.
     """
-    if not needs_tdm(c.pipeline) or not has_fixed_widths(c):
+    if not needs_tdm(c.pipeline) or c.pipeline == Pipeline.comp_tdm_v3 or not has_fixed_widths(c):
         return None
     if is_tdm_epilogue(c.epilogue):
         return Fault(

@@ -4,13 +4,14 @@ from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import DataType, GemmMxScale
 from tileconf._ck import gemm_rules
 from tileconf._ck.hardware import Isa, isa
-from tileconf._ck.instructions import FLOAT6_TYPES, INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
+from tileconf._ck.instructions import INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import knows_target
 from tileconf._ops.mx_gemm.config import (
     GFX1250_ROW,
     GemmMxConfig,
     GemmMxScales,
+    has_six_bit_operand,
     is_classic,
     is_classic_pair,
     revision_has,
@@ -74,15 +75,17 @@ def ck_revision(c: GemmMxConfig) -> Fault | None:
     after=("ck-revision",),
 )
 def scaled_pipeline(c: GemmMxConfig) -> Fault | None:
-    """The pipeline must be compv3 or comp_async on gfx950, and comp_tdm or comp_tdm_v2 on gfx1250.
+    """The pipeline must be compv3 or comp_async on gfx950, and comp_tdm, its v2 or its v3 on gfx1250.
 
     A pipeline has to load the scales beside A and B, and most cannot. Upstream's branches also scale
-    comp_tdm_v3, and comp_async on gfx1250. tileconf does not know their limits, and does not build them.
+    comp_async on gfx1250. tileconf does not know its limits there, and does not build it.
     """
     if isa(c.target) == Isa.gfx1250:
-        if c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):
+        if c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2, Pipeline.comp_tdm_v3):
             return None
-        return Fault("pipeline", f"scaled GEMM on gfx1250 takes comp_tdm or comp_tdm_v2, not {c.pipeline}")
+        return Fault(
+            "pipeline", f"scaled GEMM on gfx1250 takes comp_tdm, comp_tdm_v2 or comp_tdm_v3, not {c.pipeline}"
+        )
     if c.pipeline in (Pipeline.compv3, Pipeline.comp_async):
         return None
     return Fault("pipeline", f"scaled GEMM on gfx950 takes compv3 or comp_async, not {c.pipeline}")
@@ -154,7 +157,7 @@ def async_six_bit(c: GemmMxConfig) -> Fault | None:
 
     Its LDS layout has no form for packs of 12 bytes. compv3 takes fp6 by fp6, and bf6 by bf6.
     """
-    if c.pipeline != Pipeline.comp_async or not (c.dtype.a in FLOAT6_TYPES or c.dtype.b in FLOAT6_TYPES):
+    if c.pipeline != Pipeline.comp_async or not has_six_bit_operand(c):
         return None
     advice = "use compv3" if c.dtype.a == c.dtype.b else "on gfx950 a 6-bit operand needs another of its type"
     return Fault("pipeline dtype", f"comp_async cannot multiply {c.dtype.a} by {c.dtype.b}; {advice}")
@@ -220,18 +223,42 @@ def scale_formats(c: GemmMxConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.COMPILE,
+    example={**GFX1250_ROW, "dtype": {"a": "fp8", "b": "fp6"}, "warp_tile": "16x16x128"},
+    repair={"dtype": "fp6"},
+    evidence=read("2026.11", "assertions in gemm_pipeline_ag_bg_cr_comp_tdm_v1.hpp, the base of the others"),
+    after=("operand-types", "scale-block", "scaled-pipeline"),
+)
+def tdm_six_bit(c: GemmMxConfig) -> Fault | None:
+    """On gfx1250, a 6-bit operand is only for fp6 by fp6, with blocks of 32.
+
+    CK has a WMMA for no other 6-bit case, and the TDM pipelines assert it.
+    """
+    if isa(c.target) != Isa.gfx1250 or not has_six_bit_operand(c):
+        return None
+    if c.dtype.a != DataType.FP6 or c.dtype.b != DataType.FP6:
+        return Fault(
+            "dtype",
+            f"{c.pipeline} cannot multiply {c.dtype.a} by {c.dtype.b}; its only 6-bit pair is fp6 by fp6",
+        )
+    if c.scales.block == 32:
+        return None
+    return Fault("scale_block dtype", f"{c.pipeline} scales fp6 only in blocks of 32, not {c.scales.block}")
+
+
+@RULES.rule(
+    Kind.COMPILE,
     code="warp-tile",
     example={**GFX1250_ROW, "warp_tile": "32x16x128"},
     repair={"warp_tile": "32x32x128"},
     evidence=compiled("2025.11", "MfmaSelector in xdlops_gemm.hpp, for compv3")
     + read("2026.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp and the WMMA traits"),
-    after=("async-six-bit", "mfma-scales"),
+    after=("async-six-bit", "mfma-scales", "tdm-six-bit"),
 )
 def warp_tile_known(c: GemmMxConfig) -> Fault | None:
     """The warp tile must be a scaled one that CK has for the target, the operands and the scale block.
 
     gfx950 has 16x16x128, and 32x32x64, which compv3 takes only with a B of fp8 or fp4. gfx1250 has 32x32x128
-    for every pair: two 32x16x128 instructions for fp4 by fp4, else four 16x16x128 ones. Its 16x16x128 takes
+    for all but fp6: two 32x16x128 instructions for fp4 by fp4, else four 16x16x128 ones. Its 16x16x128 takes
     two 8-bit operands with blocks of 16, and with blocks of 32 fp8 by fp8 or any pair with a narrower type.
     """
     if is_dispatched(c, c.warp_tile):

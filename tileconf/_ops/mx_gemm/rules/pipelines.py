@@ -1,11 +1,12 @@
 """Rules for the epilogue, layout, padding and waves that each scaled pipeline takes."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._ck import gemm_rules
+from tileconf._ck import gemm_rules, tdm_v3_rules
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
-from tileconf._ck.layouts import Layout, a_is_row_major, b_is_row_major
+from tileconf._ck.layouts import Layout, a_is_row_major, b_is_row_major, c_is_row_major
+from tileconf._ck.pipelines import Epilogue, Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic, usual_epilogue
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
@@ -13,6 +14,8 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
 CLASSIC_THREADS = 256
+DEEPEST_TRANSPOSED_READ = 64
+V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
 
 
 def builds_with_padded_k(c: GemmMxConfig) -> bool:
@@ -27,10 +30,12 @@ def builds_with_padded_k(c: GemmMxConfig) -> bool:
     after=("scaled-pipeline",),
 )
 def pipeline_epilogue(c: GemmMxConfig) -> Fault | None:
-    """The epilogue must be cshuffle on gfx950, and tdm on gfx1250.
+    """The epilogue must be cshuffle on gfx950, and tdm on gfx1250, where comp_tdm_v3 takes either.
 
-    A scaled pipeline leaves C in an order of its own, and upstream pairs each with one epilogue.
+    A scaled pipeline leaves C in an order of its own, and upstream pairs it with no other.
     """
+    if c.pipeline == Pipeline.comp_tdm_v3 and c.epilogue == Epilogue.cshuffle:
+        return None
     if c.epilogue == usual_epilogue(c.pipeline):
         return None
     return Fault("epilogue", f"scaled {c.pipeline} takes {usual_epilogue(c.pipeline)}, not {c.epilogue}")
@@ -100,22 +105,33 @@ def pad_k_order(c: GemmMxConfig) -> Fault | None:
     Kind.UNSUPPORTED,
     example={"layout": "rrr"},
     evidence=compiled("2025.11", "thread_group_tensor_slice_transfer_direct_load.hpp asserts it")
-    + reported("Tile Engine builds comp_async only for rcr"),
-    after=("scaled-pipeline",),
+    + reported("#5813 gives comp_async the other layouts, and asserts the warp tile"),
+    after=("scaled-pipeline", "warp-tile"),
 )
 def direct_copy_layout(c: GemmMxConfig) -> Fault | None:
-    """On gfx950 the layout must be rcr.
+    """On gfx950 the layout must be rcr, except that comp_async with 32x32x64 takes A and B either way.
 
-    Both pipelines copy A and B straight into LDS, where K must be contiguous, and cshuffle stores rows of C.
+    Both pipelines copy A and B straight into LDS, in the order of memory. comp_async can transpose them as it
+    reads them back, but not 128 deep. cshuffle stores rows of C.
     """
     if isa(c.target) == Isa.gfx1250 or c.layout == Layout.rcr:
         return None
-    return Fault("layout", f"scaled GEMM on gfx950 takes rcr, not {c.layout}")
+    if not c_is_row_major(c.layout):
+        return Fault(
+            "layout", f"scaled GEMM on gfx950 cannot store the column-major C of {c.layout}; use rcr"
+        )
+    if is_classic(c):
+        return Fault(
+            "layout pipeline", f"scaled compv3 takes rcr, not {c.layout}; use comp_async with 32x32x64"
+        )
+    if c.warp_tile.k <= DEEPEST_TRANSPOSED_READ:
+        return None
+    return Fault("layout warp_tile", f"with {c.warp_tile} comp_async takes rcr, not {c.layout}; use 32x32x64")
 
 
 @RULES.rule(
     Kind.COMPILE,
-    example={**GFX1250_ROW, "dtype": "fp6", "layout": "rrr"},
+    example={**GFX1250_ROW, "dtype": "fp6", "layout": "rrr", "warp_tile": "16x16x128"},
     repair={"layout": "rcr"},
     evidence=read("2026.11", "the TDM pipelines' default policy"),
     after=("direct-copy-layout",),
@@ -139,6 +155,14 @@ RULES.adopt(
     example={**GFX1250_ROW, "layout": "rcc"},
     repair={"layout": "rcr"},
     after=("pipeline-epilogue",),
+)
+
+
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_layout,
+    example={**V3_ROW, "layout": "rrr"},
+    repair={"layout": "rcr"},
+    after=("six-bit-layout", "tdm-c-layout"),
 )
 
 

@@ -2,11 +2,12 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two, volume
-from tileconf._ck import gemm_rules
-from tileconf._ck.copies import Operand, can_copy, can_load
+from tileconf._ck import gemm_rules, tdm_v3_rules
+from tileconf._ck.copies import Operand, can_copy, can_load, row_count, row_length
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import HARDWARE
 from tileconf._ck.instructions import FLOAT8_TYPES
+from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.tiling import has_remainder, m_repeat, n_repeat, remainder_text, spill_fault
 from tileconf._ops.mx_gemm.config import GFX1250_ROW, GemmMxConfig, is_classic
@@ -19,6 +20,7 @@ from tileconf._ops.mx_gemm.resources import (
     lds_bytes,
     operand_registers,
 )
+from tileconf._ops.mx_gemm.rules.pipelines import V3_ROW
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
@@ -35,15 +37,15 @@ def rows_per_copy(c: GemmMxConfig, row_bytes: int) -> int:
 def copies_evenly(c: GemmMxConfig, operand: Operand) -> bool:
     if not can_load(c, operand) or not can_copy(c, operand):
         return False
-    # 8-bit operands are swizzled, and copied a warp tile deep.
-    swizzled = c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES
+    # 8-bit operands are swizzled, and copied a warp tile deep, unless one is read transposed.
+    swizzled = c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES and c.layout in K_CONTIGUOUS_LAYOUTS
     return not swizzled or operand.mn % rows_per_copy(c, c.warp_tile.k) == 0
 
 
 def uneven_copy_text(c: GemmMxConfig, operand: Operand, name: str) -> str:
     return (
-        f"{block_size(c)} threads cannot share the copy of {name}'s {operand.mn} rows of {operand.k} bytes "
-        "evenly; use powers of two, a larger tile or fewer waves"
+        f"{block_size(c)} threads cannot share the copy of {name}'s {row_count(operand)} rows of "
+        f"{row_length(operand)} bytes evenly; use powers of two, a larger tile or fewer waves"
     )
 
 
@@ -195,6 +197,22 @@ RULES.adopt(
 )
 
 
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_support,
+    example={**V3_ROW, "tile": "64x64x384"},
+    repair={"tile": "64x64x256"},
+    after=("tdm-v3-layout", "tdm-rows"),
+)
+
+
+RULES.adopt(
+    tdm_v3_rules.tdm_v3_registers,
+    example={**V3_ROW, "tile": "512x256x128", "warps": "4x4x1"},
+    repair={"tile": "256x256x128"},
+    after=("tdm-v3-support",),
+)
+
+
 @RULES.rule(
     Kind.COMPILE,
     example={"tile": "256x128x512"},
@@ -219,7 +237,7 @@ RULES.adopt(
     gemm_rules.unroll_limit,
     example={**GFX1250_ROW, "tile": "256x320x128", "warps": "1x1x1"},
     repair={"warps": "2x2x1"},
-    after=("lds-capacity", "tile-divisibility"),
+    after=("lds-capacity", "tile-divisibility", "tdm-v3-registers"),
 )
 
 
