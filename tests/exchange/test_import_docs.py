@@ -1,10 +1,13 @@
-"""The loop in docs/guides/import.md runs as shown."""
+"""The loop in docs/guides/import.md, and the README's ways in, run as shown."""
 
 import re
 import shlex
+from pathlib import Path
 
 from integration.test_docs import blocks
-from support.helpers import run_cli
+from support.commands import run_here
+from support.helpers import ROOT, run_cli
+from support.import_bench import sample
 
 PAGE = "docs/guides/import.md"
 
@@ -21,3 +24,21 @@ def test_from_a_sweep_to_a_dispatch_table(tmp_path):
             assert (tmp_path / arguments[0]).read_text() == expected
         else:
             assert run_cli(*arguments, cwd=tmp_path).stdout == expected
+
+
+def test_each_of_the_readmes_ways_in_gives_tables(tmp_path, monkeypatch):
+    files = {
+        "sweep.json": blocks("json", PAGE)[0],
+        "results.csv": blocks("csv", PAGE)[0],
+        "fmha_bwd.py": sample("fmha_bwd.py.txt"),
+        "kernels.txt": sample("fmha_names.txt"),
+    }
+    commands = re.findall(r"\| `tileconf (.*?)` \|", (ROOT / "README.md").read_text())
+    assert len(commands) == 5
+    for number, command in enumerate(commands):
+        (tmp_path / str(number)).mkdir()
+        monkeypatch.chdir(tmp_path / str(number))
+        for name, text in files.items():
+            Path(name).write_text(text)
+        assert run_here(*command.split()).exit_code == 0, command
+        assert run_here("check").exit_code == 0, command
