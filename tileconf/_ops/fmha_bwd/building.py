@@ -24,7 +24,7 @@ class FmhaBwdBuilding(Building[FmhaConfig]):
             Layer(" ".join(str(value) for name, value in tile._asdict().items() if name != "ck"), 550),
             Layer(f"{features.pad_hdim_q} {features.pad_hdim_v}", 150),
             Layer(str(features.mode), 20),
-            Layer("", 10 + 1.2 * scores),
+            Layer("", 1.8 * max(16, scores)),
         )
 
 
