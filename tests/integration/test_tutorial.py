@@ -25,11 +25,12 @@ pytestmark = pytest.mark.hip
 
 PAGE = (ROOT / "docs/guides/tutorial.md").read_text()
 
-# Stands in for hipcc. It compiles only the host pass, unoptimised, and links the recording HIP runtime.
+# Stands in for hipcc. It compiles only the host pass, with no split-K, and links the recording HIP runtime.
 # Other sources are CMake's probes, which need no HIP headers.
 HIPCC = """#!/bin/sh
+quick="-O0 -DTILECONF_NO_SPLIT_K -Qunused-arguments"
 case "$*" in
-  *.hip | *multiply.cpp) exec {hipcxx} --offload-arch=gfx942 "$@" {host_object} -O0 -Qunused-arguments;;
+  *.hip | *multiply.cpp) exec {hipcxx} --offload-arch=gfx942 "$@" {host_object} $quick;;
   *multiply.cpp.o*)
     {hipcxx} -std=c++20 -I tiles_tileconf/include {host_object} {runtime} -o hip.o && exec c++ "$@" hip.o;;
   *-xhip*) exec {hipcxx} --cuda-host-only "$@";;
