@@ -45,8 +45,9 @@ _PATTERNS = {
 }
 
 _OTHER_PIPELINES = (
-    r"comp_tdm_(ra(_s[0-9]+r[0-9]+)?|v4|scheduled)|comp_async_(eight_waves|v2)|wavelet|weight_preshuffle"
+    r"comp_tdm_(ra(_[a-z0-9]+)?|run_ahead|v4|scheduled)|comp_async_(eight_waves|v2)|wavelet|weight_preshuffle"
 )
+_OTHER_DTYPES = ("tf32", "xf32", "pk_int4", "pk_i4", "int4", "i4", "fp64", "f64", "double")
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +62,7 @@ def lacks_pipeline(word: str) -> bool:
 
 
 def lacks_dtype(word: str) -> bool:
-    return word.removesuffix("_t") in ("tf32", "xf32", "pk_int4", "int4", "i4", "fp64", "f64", "double")
+    return word.removesuffix("_t") in _OTHER_DTYPES
 
 
 def foreign(family: str) -> LeftOut:

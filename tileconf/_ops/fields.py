@@ -38,6 +38,11 @@ When = Mapping[str, Bounds]
 
 def _read_target(value: object) -> tuple[GpuTarget, ...]:
     name, *features = readers.as_text(value, "a target such as gfx942").lower().split(":")
+    if name == "gfx1250-strict":
+        message = (
+            f"CK has the target {quoted(name)}, gfx1250's first silicon, but tileconf has no rules for it"
+        )
+        raise Invalid(message, "unknown-target")
     if name not in _TARGET_NAMES:
         raise Invalid(readers.unknown("target", name, _TARGET_NAMES), "unknown-target")
     for feature in features:
@@ -72,7 +77,7 @@ def _read_whole_byte_dtype(value: object) -> DataType:
         except Invalid:
             raise unknown from None
     ops = listing(f"`op: {name}`" for name in OP_NAMES if find_op(name).has_block_scales)
-    raise Invalid(f"{dtype} is only multiplied with block scales; use {ops}, or another dtype")
+    raise Invalid(f"tileconf has rules for {dtype} only with block scales; use {ops}, or another dtype")
 
 
 def rule_code(spelling: str) -> str:

@@ -53,9 +53,13 @@
 #define CK_USE_GFX1250 1
 #define CK_GFX1250_SUPPORT 1
 #define CK_USE_NATIVE_MX_SUPPORT 1
+#endif
+
+// The rules follow CK's dispatcher of warp tiles. The unified framework, which later trees put in its place, would
+// give every kernel of a mixed build the instructions of the first target in CMake's list.
+#undef CK_CMAKE_GPU_TARGET_IDS
 #undef USE_NEW_UNIFIED_FRAMEWORK
 #define USE_NEW_UNIFIED_FRAMEWORK 0
-#endif
 
 #if !defined(TILECONF_KERNEL_WMMA) || !defined(TILECONF_KERNEL_OCP_FP8)
 #error tileconf: a bridge is only for generated kernel files, which define the TILECONF_KERNEL macros first

@@ -31,6 +31,12 @@ inline bool is_aligned(const void* pointer, std::int64_t bytes)
 
 inline bool is_usable(const void* pointer, std::int64_t alignment) { return pointer && is_aligned(pointer, alignment); }
 
+// gfx12 and gfx1250 pack a workgroup's y and z into 16 bits each, and HIP starts a larger grid all the same.
+constexpr std::int64_t max_grid_yz(GpuTarget target)
+{
+    return isa(target) == Isa::gfx12 || isa(target) == Isa::gfx1250 ? UINT16_MAX : max_index;
+}
+
 inline dim3 grid_of(std::int64_t x, std::int64_t y = 1, std::int64_t z = 1)
 {
     return dim3(static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z));

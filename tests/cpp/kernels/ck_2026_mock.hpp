@@ -10,6 +10,10 @@
 #include <utility>
 #include <variant>
 
+#if !defined(USE_NEW_UNIFIED_FRAMEWORK) || USE_NEW_UNIFIED_FRAMEWORK || defined(CK_CMAKE_GPU_TARGET_IDS)
+#error 2026.11 would take its warp tiles from the unified framework, or its target from the whole build
+#endif
+
 #ifdef __GFX11__
 #define __gfx11__
 #endif
@@ -282,6 +286,8 @@ struct FmhaBwdDQDKDVKernel : MockKernel {
 
 template <class P>
 struct FmhaBwdOGradDotOKernel : MockKernel, P {
+    static dim3 GridSize(int batch, int heads, int rows) { return dim3((rows + 15) / 16, heads, batch); }
+
     static Kargs MakeKargs(In, In, Out, In, In, Out, float, int, int hdim_v, int heads, int, int, int, int, int head_lse,
                            int, int, int, Out = nullptr, Out = nullptr)
         requires(!P::kIsGroupMode)
@@ -299,6 +305,8 @@ struct FmhaBwdOGradDotOKernel : MockKernel, P {
 
 template <class P, bool wide_rows = false>
 struct FmhaBwdConvertQGradKernel : MockKernel, P {
+    static dim3 GridSize(int batch, int heads, int rows) { return dim3((rows + 63) / 64, heads, batch); }
+
     static Kargs MakeKargs(In, Out, int batch, int heads, int, int, int hdim_q, int, int head_dq, int,
                            In = nullptr, Out = nullptr, int = 0)
         requires(!P::kIsGroupMode)

@@ -164,7 +164,7 @@ MOCKED_LAUNCHES = {
         ("PrepareWorkspace", 1, 1, 1, 1),
         ("zero", WORKSPACE + ROW_SUMS_BYTES + 4096, 2 * 6 * 100 * 64 * 4),
         ("dot_do_o", 64, 6, 100),
-        ("DotDoO", 2, 6, 2, 64),
+        ("DotDoO", 7, 6, 2, 64),
         ("main", 2, 64, 6, 64, 6400, 38400, 1, 0, 2),
         ("DqDkDv", 7, 6, 2, 128),
         ("convert_dq", 2, 6, 64, 6400, 0),
@@ -175,7 +175,7 @@ MOCKED_LAUNCHES = {
         ("PrepareWorkspace", 1, 1, 1, 1),
         ("ZeroDq", 10, 1, 1, 256),
         ("dot_do_o", 64, 6, 150),
-        ("DotDoO", 2, 6, 2, 64),
+        ("DotDoO", 7, 6, 2, 64),
         ("main", 2, 40, 6, 40, 6000, 1, 0, 0),
         ("DqDkDv", 7, 6, 2, 128),
         ("convert_dq", 2, 6, 40, 6000, 1),
@@ -187,6 +187,14 @@ MOCKED_LAUNCHES = {
         ("main", 2, 64, 6, 64, 64, 384, 0, 1, 0),
         ("DqDkDv", 7, 6, 2, 32),
     ],
+    ("fmha_decode", "args.seqlen_q = 1; args.batch = 65535; args.workspace_bytes = 1 << 30"): [
+        ("dot_do_o", 64, 6, 1),
+        ("DotDoO", 1, 6, 65535, 64),
+        ("main", 65535, 64, 6, 64, 64, 384, 0, 1, 0),
+        ("DqDkDv", 7, 6, 65535, 32),
+    ],
+    # A grid's z has 16 bits there.
+    ("fmha_decode", "args.seqlen_q = 1; args.batch = 65536; args.workspace_bytes = 1 << 30"): [],
 }
 
 

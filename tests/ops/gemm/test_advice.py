@@ -1,7 +1,5 @@
 """What a rule's message advises is not refused by the next rule."""
 
-import pytest
-
 import tileconf
 
 from support.helpers import GEMM_ROW, write_table
@@ -9,12 +7,11 @@ from support.helpers import GEMM_ROW, write_table
 ROW = GEMM_ROW | {"targets": "gfx1250", "warp_tile": "16x16x32", "pad": False}
 
 
-@pytest.mark.parametrize("pipeline", ["comp_tdm_v3", "comp_tdm_pc"])
-def test_the_way_from_a_narrow_c_to_the_tdm_epilogue(pipeline, tmp_path):
+def test_the_way_from_a_narrow_c_to_the_tdm_epilogue(tmp_path):
     def check(**changes):
         return tileconf.check(write_table(tmp_path / "t.yaml", "gemm", [ROW | changes], usage="candidates"))
 
-    (refusal,) = check(pipeline=pipeline, vector=[0, 0, 2]).diagnostics
+    (refusal,) = check(pipeline="comp_tdm_pc", vector=[0, 0, 2]).diagnostics
     assert "use native. For a C of any alignment, use comp_tdm with the tdm epilogue" in refusal.message
-    assert check(pipeline=pipeline, vector="native").ok
+    assert check(pipeline="comp_tdm_pc", vector="native").ok
     assert check(pipeline="comp_tdm", epilogue="tdm", vector="native").ok

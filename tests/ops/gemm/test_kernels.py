@@ -259,7 +259,7 @@ MOCKED_ROWS = {
     "gemm_async": GEMM_1250 | {"pipeline": "comp_async", "pad": True},
     "gemm_tdm": GEMM_1250 | {"pipeline": "comp_tdm", "epilogue": "tdm"},
     "gemm_tdm_v2": GEMM_1250 | {"pipeline": "comp_tdm_v2", "epilogue": "tdmstaged"},
-    "gemm_tdm_v3": GEMM_1250 | {"pipeline": "comp_tdm_v3"},
+    "gemm_tdm_v3": GEMM_1250 | {"pipeline": "comp_tdm_v3", "pad": [True, True, False], "vector": [0, 0, 2]},
     "gemm_tdm_pc": GEMM_1250 | {"pipeline": "comp_tdm_pc_s3l1", "epilogue": "tdm"},
     "gemm_narrow": GEMM_1250 | {"vector": [2, 4, 1]},
     "gemm_tree": GEMM_1250
@@ -298,7 +298,8 @@ def test_mock_of_2026_gets_one_variant_of_each_gemm(mocked):
 
     assert len(found) == len(names)
     assert ["gemm_tdm_pc" in symbol for symbol, code, _ in found if "mock ring 3 1" in code] == [True]
-    for name, note in {"narrow": "widths 2 4 1 4", "tree": "reduction 2", "atomic": "reduction 0"}.items():
+    widths = {"narrow": "widths 2 4 1 4", "tdm_v3": "widths 0 0 2 16"}
+    for name, note in (widths | {"tree": "reduction 2", "atomic": "reduction 0"}).items():
         assert [f"gemm_{name}" in symbol for symbol, code, _ in found if f"mock {note}" in code] == [True]
 
 

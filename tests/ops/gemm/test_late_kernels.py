@@ -87,3 +87,20 @@ def test_tdm_pipelines(row, expected, tmp_path):
 def test_comp_tdm_v3_takes_a_ragged_n_if_its_epilogue_can_store_it(change, runs, tmp_path):
     config = check(tmp_path, V3 | change).kernels[0]._config
     assert [n for n in (128, 136, 130, 129) if can_run(config, GemmProblem(100, n, 100))] == runs
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"pipeline": "comp_async_eight_waves"},
+        {"pipeline": "comp_tdm_ra"},
+        {"pipeline": "comp_tdm_ra_s4r2"},
+        {"dtype": "tf32"},
+        {"dtype": "fp4"},
+        {"dtype": {"a": "fp16", "b": "pk_int4", "c": "fp16"}},
+        {"targets": "gfx1250-strict"},
+    ],
+)
+def test_what_only_ck_has_is_not_taken_for_a_typo(change, tmp_path):
+    (fault,) = check(tmp_path, GEMM_ROW | change).diagnostics
+    assert "tileconf has" in fault.message and "did you mean" not in fault.message

@@ -22,10 +22,11 @@ ROWS = [
     TDM_ROW | {"tile": "128x128x256", "warps": "4x2x1", "when": {"m": {"min": 128}}},
     TDM_ROW,
     TDM_ROW | {"scale_block": 16, "scale_type": "e4m3", "pipeline": "comp_tdm_v2"},
-    TDM_ROW | {"dtype": {"a": "bf6", "b": "fp4", "c": "bf16"}, "scale_type": {"b": "e5m3"}},
+    TDM_ROW | {"dtype": {"a": "bf8", "b": "fp4", "c": "bf16"}, "scale_type": {"b": "e5m3"}},
+    TDM_ROW | {"dtype": "fp6", "warp_tile": "16x16x128", "pipeline": "comp_tdm_v3", "epilogue": "cshuffle"},
     ROW | {"dtype": {"a": "bf8", "b": "fp4"}, "tile": "32x64x256", "pad": [False, True, False]},
 ]
-CLASSIC, TDM, ASYNC = [0], [1, 2, 3, 4], [5]
+CLASSIC, TDM, ASYNC = [0], [1, 2, 3, 4, 5], [6]
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,7 @@ def test_compv3_multiplies_in_the_predicted_lds(out):
 
 
 def test_what_ck_2025_lacks_gives_one_message(out):
-    for row, lack in ((2, "gfx1250"), (5, "such scaled GEMM pipeline")):
+    for row, lack in ((2, "gfx1250"), (6, "such scaled GEMM pipeline")):
         error = only_error(out.compile_kernel(row, "--cuda-device-only", "-fsyntax-only"))
         assert error.startswith(f"tileconf: this Composable Kernel has no {lack}")
 
@@ -73,7 +74,14 @@ def test_the_mock_of_2026_gets_each_rows_formats(out, mock):
         target = f"--offload-arch={out.kernels[rows[0]]['target']}"
         assembly = succeeded(out.compile(out.bundle(rows), target, *ASSEMBLY, "-o", "-", ck=mock))
         formats += re.findall(r"; mock formats (.*)", assembly)
-    assert sorted(formats) == ["1 4 0 0 32", "3 4 0 1 32", "4 4 0 0 32", "4 4 0 0 32", "4 4 2 2 16"]
+    assert sorted(formats) == [
+        "1 4 0 0 32",
+        "1 4 0 1 32",
+        "2 2 0 0 32",
+        "4 4 0 0 32",
+        "4 4 0 0 32",
+        "4 4 2 2 16",
+    ]
 
 
 MAIN = """

@@ -29,7 +29,7 @@ namespace tileconf::detail::bridge {
 template <>
 inline constexpr Seen seen_for<FmhaBwdDQDKDVTileConfig> = seen_in_fmha;
 
-// Each companion workgroup takes this many query rows.
+// The query rows that each companion workgroup is asked to take.
 inline constexpr int companion_rows = 64;
 inline constexpr int companion_occupancy = 2;
 inline constexpr int convert_dq_threads = 256;

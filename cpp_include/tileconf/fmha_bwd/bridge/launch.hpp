@@ -47,17 +47,22 @@ private:
         if (error == hipSuccess) error = hipMemsetAsync(data, 0, bytes, stream);
     }
 
-    dim3 companion_grid() const { return grid_of(ceil_div(x.seqlen_q, companion_rows), x.heads, x.batch); }
+    // Later trees choose for themselves how many rows a companion's workgroup takes.
+    template <class Step>
+    dim3 companion_grid() const
+    {
+        return Step::Kernel::GridSize(x.batch, x.heads, x.seqlen_q);
+    }
 
     template <bool own>
     void enqueue_gradients(const Accumulator& accumulator)
     {
         using Dot = typename Companions<Id>::Dot;
-        enqueue<Dot>(companion_grid(), dot_do_o_kargs<typename Dot::Kernel>(x));
+        enqueue<Dot>(companion_grid<Dot>(), dot_do_o_kargs<typename Dot::Kernel>(x));
         enqueue<DqDkDv<Id>>(Main::GridSize(x.batch, x.heads, x.seqlen_k), dq_dk_dv_kargs<Main, own>(x, accumulator));
         if constexpr (!decode) {
             using Convert = typename Companions<Id>::Convert;
-            enqueue<Convert>(companion_grid(), convert_dq_kargs<typename Convert::Kernel, own>(x, accumulator));
+            enqueue<Convert>(companion_grid<Convert>(), convert_dq_kargs<typename Convert::Kernel, own>(x, accumulator));
         }
     }
 

@@ -129,6 +129,7 @@ inline bool resolve_tensors(FmhaBwdOperands& x)
 inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
 {
     if (!is_well_formed(args) || !has_features_for(config, args)) return {};
+    if (std::max(args.batch, args.heads_q) > max_grid_yz(config.target)) return {};
     const auto narrow = [](std::int64_t value) { return static_cast<int>(value); };
     // CK adds to a window in 32 bits, and one that spans both sequences hides nothing.
     const auto window = [&](std::int64_t keys) {

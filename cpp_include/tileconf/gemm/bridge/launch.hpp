@@ -25,7 +25,7 @@ public:
         const auto operands = checked_operands(config, args, validating);
         if (!operands || (args.split_k > 1 && !split_k_wanted)) return hipErrorInvalidValue;
         if constexpr (split_k_wanted && can_split_k(config)) {
-            const KSplit split = split_of(args.k, args.split_k, config.warp_tile.k);
+            const KSplit split = split_of(args.k, std::min(args.split_k, max_grid_yz(config.target)), config.warp_tile.k);
             if (split.parts > 1 && atomics_stay_inside_c(*operands)) {
                 return run_split(*operands, split, args.cu_count, stream);
             }
