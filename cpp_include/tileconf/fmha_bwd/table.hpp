@@ -31,17 +31,18 @@ constexpr bool is_fmha_dtype(DataType dtype)
     return dtype == DataType::FP16 || dtype == DataType::BF16 || dtype == DataType::FP32;
 }
 
+// A row stands under the head dimensions that it sums over, which may be below those of its tiles.
 constexpr FmhaBwdRows fmha_bwd_key(FmhaBwdRows rows, Int hdim_q, Int hdim_v, DataType dtype)
 {
     return rows.of_key([&](const FmhaBwdDQDKDVTileConfig& row) {
-        return row.hdim_q == hdim_q && row.hdim_v == hdim_v && row.dtype == dtype;
+        return row.bk0 == hdim_q && row.bk2 == hdim_v && row.dtype == dtype;
     });
 }
 
 constexpr auto keys_holding(const FmhaBwdProblem& problem, DataType dtype)
 {
     return [&problem, dtype](const FmhaBwdDQDKDVTileConfig& row) {
-        return row.dtype == dtype && problem.hdim_q <= row.hdim_q && problem.hdim_v <= row.hdim_v;
+        return row.dtype == dtype && problem.hdim_q <= row.bk0 && problem.hdim_v <= row.bk2;
     };
 }
 
@@ -66,7 +67,7 @@ constexpr const FmhaBwdDQDKDVTileConfig* select_fmha_bwd(FmhaBwdRows rows, const
     if (holding.count == 0) {
         return nullptr;
     }
-    return fmha_bwd_key(holding, holding.configs->hdim_q, holding.configs->hdim_v, dtype).first_for(problem);
+    return fmha_bwd_key(holding, holding.configs->bk0, holding.configs->bk2, dtype).first_for(problem);
 }
 
 constexpr FmhaBwdDQDKDVTileConfig

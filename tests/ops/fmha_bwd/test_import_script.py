@@ -119,7 +119,7 @@ def test_an_older_file_has_a_dict_and_no_targets(tmp_path):
         (TILE, "repeat]: repeats line 3"),
         (TILE.replace("128", "64"), "conflict]: never chosen: every problem that it can run goes to line 3"),
         (TILE.replace("128", "100"), "illegal]: on gfx942 it breaks"),
-        (TILE.replace("128, 64", "128, 32"), "illegal]: bk0 is 32"),
+        (TILE.replace("128, 64, 32", "128, 64, 16"), "illegal]: bk1 is 16"),
         (TILE.replace("128", "'wide'"), "unreadable]: the tile's F_bn0 is no whole number"),
     ],
 )

@@ -176,6 +176,6 @@ def test_legal_warp_tiles(changes: Row, expected: str) -> None:
     assert [str(tile) for tile in legal_warp_tiles(config(PLAIN | changes))] == expected.split()
 
 
-def test_labels_with_k_extents_that_only_cpp_can_write() -> None:
+def test_labels_with_k_extents_that_differ_from_the_tile() -> None:
     fails_to_compile, computes_wrongly = read_labels("fmha_bwd", "k_extents")
     assert (codes(fails_to_compile), codes(computes_wrongly)) == (["k-extents"], ["k-extents-cover"])

@@ -120,7 +120,8 @@ class Variants:
             return None
         space = self._op.space
         axes = space.axes(entries[0]._config)
-        own_sizes = {name: Extent(*[getattr(entries[0]._config, name)] * 2) for name in space.rounded_up}
+        sizes: Iterable[Any] = reversed(self._op.key(entries[0]._config))
+        own_sizes = {name: Extent(n, n) for name, n in zip(reversed(space.rounded_up), sizes, strict=False)}
         full_size = tuple((axes | own_sizes).values())
         offers = {id(offer): offer for offer in map(self.offer, entries)}.values()
         last = [(self.shape(entries[-1]), self.offer(entries[-1]))]

@@ -21,7 +21,10 @@ class FmhaBwdFeatures(NamedTuple):
 
 
 class FmhaBwdDQDKDVTileConfig(NamedTuple):
-    """r*0 and w*0 are the warp grid and warp tile of GEMM0 and 2, *1 of GEMM1 and 3, r*2 of GEMM4."""
+    """r*0 and w*0 are the warp grid and warp tile of GEMM0 and 2, *1 of GEMM1 and 3, r*2 of GEMM4.
+
+    hdim_q and hdim_v size the tiles. bk0 and bk2 are the largest head dimensions that they sum over.
+    """
 
     hdim_q: int
     hdim_v: int

@@ -22,6 +22,7 @@ def configs(values: Values, target: GpuTarget) -> Iterator[FmhaConfig]:
 
 def _tile(values: Values, target: GpuTarget, dtype: DataType) -> FmhaConfig:
     hdim_q, hdim_v, bm0 = values["hdim_q"], values["hdim_v"], values["bm0"]
+    bk0, bk2 = values.get("bk0", hdim_q), values.get("bk2", hdim_v)
     max_seq_q = values.get("max_seq_q", 0)
     trload = values.get("trload", False)
     decode = max_seq_q > 0
@@ -29,13 +30,17 @@ def _tile(values: Values, target: GpuTarget, dtype: DataType) -> FmhaConfig:
     warps = volume(given[0]) if given else 1 if decode else _USUAL_WARPS
 
     wide_k = has_mfma(target) and dtype != DataType.FP32
-    k0 = 32 if isa(target) == Isa.gfx1250 or (wide_k and hdim_q % 32 == 0) else 16
+    k0 = (
+        32
+        if isa(target) == Isa.gfx1250 or (wide_k and hdim_q % 32 == 0 and bk0 % 32 == 0 and bk2 % 32 == 0)
+        else 16
+    )
     k1 = 32 if isa(target) == Isa.gfx1250 or (wide_k and trload and not decode and bm0 % 32 == 0) else 16
     warp_tile0 = values.get("warp_tile0", Mnk(16, 16, k0))
     warp_tile1 = values.get("warp_tile1", Mnk(16, 16, k1))
     return FmhaConfig._make(
         (
-            *(hdim_q, hdim_v, bm0, values["bn0"], hdim_q, bm0, hdim_v, bm0, values["bk4"]),
+            *(hdim_q, hdim_v, bm0, values["bn0"], bk0, bm0, bk2, bm0, values["bk4"]),
             *values.get("warps0", (1, warps, 1)),
             *warp_tile0,
             *values.get("warps1", (warps, 1, 1)),

@@ -29,7 +29,8 @@ OPTIONAL = (
     *("allow_mask", "tdm_kr_ktr", "qdo_slots", "tdm_decode"),
 )
 SWITCHES = ("trload", "tdm_kr_ktr", "tdm_decode")
-_FOLLOWERS = {"bk0": "bhdq", "bk1": "bm0", "bk2": "bhdv", "bk3": "bm0"}
+_FOLLOWERS = {"bk1": "bm0", "bk3": "bm0"}
+_HEAD_EXTENTS = {"bk0": "bhdq", "bk2": "bhdv"}
 
 _N = "[0-9]{1,10}"
 _NAME = (
@@ -104,7 +105,7 @@ def read_name(name: str) -> Spelled | None:
     tile |= {key: int(text) for key, text in found.groupdict().items() if text and key in OPTIONAL}
     tile |= {"occupancy": int(found["occupancy"] or -1), "tdm_kr_ktr": bool(found["tdm"])}
     tile["trload"] = found["trload"] in ("tl", "trload")
-    if int(found["hdim"]) != tile["bhdq"]:
+    if int(found["hdim"]) not in (tile["bhdq"], tile["bk0"]):
         message = f"the name starts with head dimension {found['hdim']}, but its tile has {tile['bhdq']}"
         raise LeftOut(Fate.CONFLICT, message)
     if found["dropout"] and int(found["dropout"]) != tile["wm0"] == 16:
@@ -142,6 +143,7 @@ def row_of(tile: Mapping[str, int], dtype: str) -> dict[str, Any]:
         "dtype": dtype,
         **({"hdim": tile["bhdq"]} if square else {"hdim_q": tile["bhdq"], "hdim_v": tile["bhdv"]}),
         **{name: tile[name] for name in ("bm0", "bn0", "bk4", "occupancy")},
+        **{name: tile[name] for name, head in _HEAD_EXTENTS.items() if tile[name] != tile[head]},
         **{name: "x".join(str(tile[part]) for part in parts) for name, parts in SHAPES.items()},
         **{name: bool(tile[name]) for name in SWITCHES if name in tile},
         **{name: tile.get(name, 0) for name in ("max_seq_q", "qdo_slots")},

@@ -67,10 +67,10 @@ class FmhaBwd(Op[FmhaConfig]):
         )
 
     def key(self, config: FmhaConfig) -> tuple[Hashable, ...]:
-        return config.dtype, config.hdim_q, config.hdim_v
+        return config.dtype, config.bk0, config.bk2
 
     def describe_key(self, config: FmhaConfig) -> str:
-        return f"{config.dtype} hdim {config.hdim_q}"
+        return f"{config.dtype} hdim {config.bk0}"
 
     def reach(self, config: FmhaConfig, when: When) -> tuple[Extent, ...]:
         return (
@@ -90,11 +90,11 @@ class FmhaBwd(Op[FmhaConfig]):
         return f"seqlen_q={seqlen_q}, seqlen_k={seqlen_k}, grid={grid} {mask}; end with a general row"
 
     def refused_lookups(self, configs: Sequence[FmhaConfig]) -> Iterator[RefusedLookup]:
-        if configs and all(config.hdim_q == config.hdim_v for config in configs):
+        if configs and all(config.bk0 == config.bk2 for config in configs):
             c, message = configs[0], "requires hdim_q == hdim_v"
-            legal = (c.hdim_q, c.hdim_v, c.dtype, c.target)
-            yield RefusedLookup("hdim-q-larger", message, (2 * c.hdim_q, *legal[1:]), legal)
-            yield RefusedLookup("hdim-v-larger", message, (c.hdim_q, 2 * c.hdim_v, *legal[2:]), legal)
+            legal = (c.bk0, c.bk2, c.dtype, c.target)
+            yield RefusedLookup("hdim-q-larger", message, (2 * c.bk0, *legal[1:]), legal)
+            yield RefusedLookup("hdim-v-larger", message, (c.bk0, 2 * c.bk2, *legal[2:]), legal)
 
 
 OP = FmhaBwd()

@@ -32,7 +32,7 @@ class FmhaBwdProof(Proof[FmhaConfig]):
         yield _problem(c, c.bm0, c.bn0) | {"heads_q": 2, "reversed": 1}
         yield _problem(c, extent(2, c.bm0), extent(1, c.bn0)) | {"batch": 2, "stride_gap": STRIDE_GAP}
         yield _problem(c, 1, 3 * c.bn0 + 1) | {"batch": 2, "heads_q": 4, "heads_kv": 2}
-        yield _problem(c, c.bm0 + 1, 1) | {"hdim_q": _smallest_head(c, c.hdim_q, c.features.pad_hdim_q)}
+        yield _problem(c, c.bm0 + 1, 1) | {"hdim_q": _smallest_head(c, c.bk0, c.features.pad_hdim_q)}
         if c.features.mode == FmhaMode.GROUP:
             uneven = _problem(c, extent(2, c.bm0), keys) | {"batch": 3, "heads_q": 2}
             yield uneven | {"fewer_queries": uneven["seqlen_q"] - 1, "fewer_keys": c.bn0}
@@ -67,8 +67,8 @@ def _problem(c: FmhaConfig, seqlen_q: int, seqlen_k: int) -> Problem:
         "heads_kv": 1,
         "seqlen_q": min(seqlen_q, c.max_seq_q or seqlen_q),
         "seqlen_k": seqlen_k,
-        "hdim_q": _ragged_head(c, c.hdim_q, c.features.pad_hdim_q),
-        "hdim_v": _ragged_head(c, c.hdim_v, c.features.pad_hdim_v),
+        "hdim_q": _ragged_head(c, c.bk0, c.features.pad_hdim_q),
+        "hdim_v": _ragged_head(c, c.bk2, c.features.pad_hdim_v),
     }
 
 

@@ -48,6 +48,8 @@ class FmhaBwdFields(Fields):
     hdim_v: Annotated[int, SIZE.about("The head dimension of V. Must equal hdim_q.")] = 0
     bm0: Annotated[int, SIZE.about("Query rows per tile.")] = 0
     bn0: Annotated[int, SIZE.about("Key rows per tile.")] = 0
+    bk0: Annotated[int, SIZE.about("Columns of Q and K that S sums over. Default: hdim_q.")] = 0
+    bk2: Annotated[int, SIZE.about("Columns of dO and V that dP sums over. Default: hdim_v.")] = 0
     bk4: Annotated[int, SIZE.about("Key rows per step of the dQ GEMM.")] = 0
     warps0: Annotated[Mnk | None, MNK.about("Warp grid of the S and dP GEMMs. Derived.")] = None
     warps1: Annotated[Mnk | None, MNK.about("Warp grid of the dV and dK GEMMs. Derived.")] = None

@@ -22,8 +22,8 @@ def longest_seqlen_q(c: FmhaConfig) -> int:
 
 def obstacle(c: FmhaConfig, p: FmhaBwdProblem) -> Fault | None:
     """Why no variant of the tile can run the problem."""
-    if not (1 <= p.hdim_q <= c.hdim_q and 1 <= p.hdim_v <= c.hdim_v):
-        return Fault("hdim_q hdim_v", f"the head dimensions must lie between 1 and {c.hdim_q}")
+    if not (1 <= p.hdim_q <= min(c.hdim_q, c.bk0) and 1 <= p.hdim_v <= min(c.hdim_v, c.bk2)):
+        return Fault("hdim_q hdim_v", f"the head dimensions must lie between 1 and {min(c.bk0, c.bk2)}")
     if c.trload and (p.hdim_q % TRLOAD_HDIM_STEP != 0 or p.hdim_v % TRLOAD_HDIM_STEP != 0):
         return Fault(
             "hdim_q hdim_v", f"trload needs head dimensions that are multiples of {TRLOAD_HDIM_STEP}"

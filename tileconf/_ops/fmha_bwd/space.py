@@ -25,20 +25,20 @@ class FmhaBwdSpace(Space[FmhaConfig]):
 
     def runs(self, config: FmhaConfig, case: Case) -> dict[str, Extent] | None:
         step = TRLOAD_HDIM_STEP if config.trload else 1
-        hdims = {"hdim_q": Extent(1, config.hdim_q, step), "hdim_v": Extent(1, config.hdim_v, step)}
+        hdims = {"hdim_q": Extent(1, config.bk0, step), "hdim_v": Extent(1, config.bk2, step)}
         others = super().runs(config, case)
         return others and hdims | others
 
     def launches(self, config: FmhaConfig) -> Iterator[tuple[LaunchKind, dict[str, Extent]]]:
         c, features = config, config.features
         hdims = {
-            "hdim_q": _padded(c.hdim_q, features.pad_hdim_q),
-            "hdim_v": _padded(c.hdim_v, features.pad_hdim_v),
+            "hdim_q": _padded(c.bk0, features.pad_hdim_q),
+            "hdim_v": _padded(c.bk2, features.pad_hdim_v),
         }
         dropouts = dict.fromkeys((FmhaDropout.NONE, features.dropout))
         for window, dropout, deterministic in product((False, True), dropouts, (False, True)):
             needs = FmhaBwdNeeds(window, features.bias, features.dbias, dropout, deterministic)
-            if serves(c, needs, features.mode, window, c.hdim_q, c.hdim_v):
+            if serves(c, needs, features.mode, window, c.bk0, c.bk2):
                 asked = {"mode": features.mode, **needs._asdict()}
                 kind = tuple((name, value) for name, value in asked.items() if value != _UNASKED[name])
                 yield kind, hdims | {"mask": Extent(int(window), int(features.mask != FmhaMaskKind.NONE))}

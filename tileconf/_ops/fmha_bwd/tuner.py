@@ -46,7 +46,7 @@ class FmhaBwdTuner(Tuner[FmhaConfig]):
         return by_shape(shapes, self.tuning(original)[field])
 
     def plain_tunings(self, values: Values, config: FmhaConfig) -> Iterator[dict[str, Any]]:
-        own = {name: values[name] for name in ("dtype", "hdim_q", "hdim_v")}
+        own = {name: values[name] for name in ("dtype", "hdim_q", "hdim_v", "bk0", "bk2") if name in values}
         for warps in _WARP_COUNTS[:3]:
             for bm0, bn0 in ((32, 32 * warps), (32, 16 * warps), (16, 16 * warps)):
                 row = {**own, "bm0": bm0, "bn0": bn0, "bk4": min(bn0, 32), "warps0": Mnk(1, warps, 1)}

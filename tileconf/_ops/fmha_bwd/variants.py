@@ -17,8 +17,8 @@ class FmhaBwdNeeds(NamedTuple):
     deterministic: bool = False
 
 
-def _pad_admits(pad: int, tile_hdim: int, hdim: int) -> bool:
-    return hdim == tile_hdim if pad == 0 else hdim <= tile_hdim and hdim % pad == 0
+def _pad_admits(pad: int, tile_hdim: int, summed: int, hdim: int) -> bool:
+    return hdim == tile_hdim if pad == 0 else hdim <= summed and hdim % pad == 0
 
 
 def lack(
@@ -41,9 +41,9 @@ def lack(
         return Fault("features", "no dropout" if needs.dropout == FmhaDropout.NONE else f"{needs.dropout}")
     if needs.deterministic and not c.features.deterministic:
         return Fault("features", "a deterministic dQ")
-    if not _pad_admits(c.features.pad_hdim_q, c.hdim_q, hdim_q):
+    if not _pad_admits(c.features.pad_hdim_q, c.hdim_q, c.bk0, hdim_q):
         return Fault("features", f"a padded hdim_q of {hdim_q}")
-    if not _pad_admits(c.features.pad_hdim_v, c.hdim_v, hdim_v):
+    if not _pad_admits(c.features.pad_hdim_v, c.hdim_v, c.bk2, hdim_v):
         return Fault("features", f"a padded hdim_v of {hdim_v}")
     return None
 

@@ -10,10 +10,10 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
 _ROW_KEYS = {
-    **dict.fromkeys(("hdim_q", "bk0"), "hdim_q hdim"),
-    **dict.fromkeys(("hdim_v", "bk2"), "hdim_v hdim"),
+    "hdim_q": "hdim_q hdim",
+    "hdim_v": "hdim_v hdim",
     **dict.fromkeys(("bm0", "bk1", "bk3"), "bm0"),
-    **{name: name for name in ("bn0", "bk4")},
+    **{name: name for name in ("bn0", "bk0", "bk2", "bk4")},
     **{f"r{axis}{gemm}": f"warps{gemm}" for gemm in "012" for axis in "mnk"},
     **{f"w{axis}{gemm}": f"warp_tile{gemm}" for gemm in "01" for axis in "mnk"},
 }

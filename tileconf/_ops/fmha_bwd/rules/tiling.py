@@ -2,7 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
-from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
+from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps, uses_tdm
 from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, one_of
 from tileconf._ops.fmha_bwd.warp_tiles import dispatcher_has, legal_warp_tiles, target_runs
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
@@ -31,6 +31,18 @@ def bk4_advice(c: FmhaConfig) -> str:
     return one_of([*shallower, f"a multiple of {c.wk0}"])
 
 
+def uncovered_head(name: str, extent: int, hdim: int) -> str:
+    return (
+        f"{name} {extent} leaves part of an unpadded head of {hdim} out; "
+        f"write {hdim}, or give every variant a pad of 8 or 1, for heads up to {extent}"
+    )
+
+
+def ragged_extent(c: FmhaConfig, name: str, extent: int) -> str:
+    instead = nearest_multiples(extent, c.wk0)
+    return f"{name} {extent} is not a multiple of warp_tile0's K, {c.wk0}; write {instead}"
+
+
 @RULES.rule(
     Kind.COMPILE,
     example={"bk1": 16},
@@ -41,12 +53,15 @@ def bk4_advice(c: FmhaConfig) -> str:
 def k_extents(c: FmhaConfig) -> Fault | None:
     """bk1 and bk3 must equal bm0, and bk0 and bk2 must not exceed the head dimensions.
 
-    GEMM0 to GEMM3 each run in one step. A table derives these four; only C++ can set them.
+    GEMM0 to GEMM3 each run in one step. A table derives bk1 and bk3; only C++ can set them.
     """
     if c.bk1 != c.bm0 or c.bk3 != c.bm0:
         return Fault("bm0", f"bk1 and bk3 are {c.bk1} and {c.bk3}; both must equal bm0 ({c.bm0})")
     if c.bk0 > c.hdim_q or c.bk2 > c.hdim_v:
-        return Fault("hdim", f"bk0 and bk2 are {c.bk0} and {c.bk2}; write {c.hdim_q} and {c.hdim_v}")
+        return Fault(
+            "bk0 bk2 hdim" if c.bk0 > c.hdim_q else "bk2 hdim",
+            f"bk0 and bk2 are {c.bk0} and {c.bk2}; write at most {c.hdim_q} and {c.hdim_v}",
+        )
     return None
 
 
@@ -58,16 +73,38 @@ def k_extents(c: FmhaConfig) -> Fault | None:
     after=("k-extents",),
 )
 def k_extents_cover(c: FmhaConfig) -> Fault | None:
-    """bk0 and bk2 must cover the head dimensions.
+    """bk0 and bk2 must cover the head dimensions, unless those are padded.
 
-    CK accepts a smaller extent, and then leaves the rest of the head out of Q K and dO V.
+    CK accepts a smaller extent, and then leaves the rest of the head out of Q K and dO V. A padded variant is
+    given only heads that end within the extent.
     """
-    if c.bk0 < c.hdim_q or c.bk2 < c.hdim_v:
-        return Fault(
-            "hdim",
-            f"bk0 {c.bk0} and bk2 {c.bk2} leave part of the head out; write {c.hdim_q} and {c.hdim_v}",
-        )
+    if c.bk0 < c.hdim_q and c.features.pad_hdim_q == 0:
+        return Fault("bk0 hdim", uncovered_head("bk0", c.bk0, c.hdim_q))
+    if c.bk2 < c.hdim_v and c.features.pad_hdim_v == 0:
+        return Fault("bk2 hdim", uncovered_head("bk2", c.bk2, c.hdim_v))
     return None
+
+
+@RULES.rule(
+    Kind.UNSUPPORTED,
+    example={"bk0": 40, "features": {"pad": 8}},
+    repair={"bk0": 48},
+    evidence=read("2025.11", f"the register layouts of Q, K, V and dO in {POLICY}"),
+    after=("k-extents-cover", "warp-tile-pair"),
+)
+def k_extents_short(c: FmhaConfig) -> Fault | None:
+    """A bk0 or bk2 below the head dimension must be whole warp tiles, and needs the default pipelines.
+
+    CK rounds the extent down to warp tiles, and so would sum less of the head than the row says. Upstream has
+    no such tile on the trload or TDM pipelines.
+    """
+    if c.bk0 >= c.hdim_q and c.bk2 >= c.hdim_v:
+        return None
+    if c.trload or uses_tdm(c):
+        return Fault("bk0 bk2", f"trload and TDM rows need bk0 and bk2 of {c.hdim_q}; leave them out")
+    if c.bk0 % c.wk0 != 0:
+        return Fault("bk0 warp_tile0", ragged_extent(c, "bk0", c.bk0))
+    return Fault("bk2 warp_tile0", ragged_extent(c, "bk2", c.bk2)) if c.bk2 % c.wk0 != 0 else None
 
 
 def hdim_fault(c: FmhaConfig, hdim: int) -> Fault | None:
