@@ -31,15 +31,15 @@ def all_sentinels() -> Iterator[tuple[str, Sentinel]]:
     return ((name, sentinel) for name in OP_NAMES for sentinel in find_op(name).proof.sentinels)
 
 
-def observe(ck: CkRevision, runner: Runner, cache_folder: str | None) -> dict[str, Observation]:
+def observe(
+    ck: CkRevision, sentinels: Sequence[tuple[str, Sentinel]], runner: Runner, cache_folder: str | None
+) -> dict[str, Observation]:
     """By sentinel's name. One that needs what this CK lacks is left out."""
     hoped = supposing(ck, {fact: holds for _, each in all_sentinels() for fact, holds in each.facts.items()})
     seen: dict[str, Observation] = {}
     # One that fails to compile would spoil the compile that it shares, so those that may fail come apart.
     for may_not_compile in (False, True):
-        own = {
-            s.name: _kernel(op, s, hoped) for op, s in all_sentinels() if bool(s.fails_in) == may_not_compile
-        }
+        own = {s.name: _kernel(op, s, hoped) for op, s in sentinels if bool(s.fails_in) == may_not_compile}
         own = {name: each for name, each in own.items() if each._op.revision_has(each._revisions[0])}
         results = running.run_kernels(running.uncompiled([*own.values()], {}, runner), runner, cache_folder)
         seen |= dict(zip(own, map(_observation, results), strict=True))

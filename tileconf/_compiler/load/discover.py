@@ -15,7 +15,7 @@ STANDARD_INPUT = "<stdin>"  # the name of a table that is read from `-`
 
 # By text, not by parsing: a table with a syntax error is still a table, and other YAML may be unparsable.
 _VERSION_KEY = r"""(?:(?:--- )?\{(?:.*,)? *"?| *"|'?)tileconf["']?[ \t]*:\s*["']?[0-9]+(?![\w.])"""
-_FACTS_KEY = rb"\A(?:\xef\xbb\xbf)?(?:#.*\n)*ck_facts:"
+_FACTS_KEY = rb"(?:\xef\xbb\xbf)?(?:#.*\n)*ck_facts:"
 _OP_KEY = rf"(?i)op:\W*(?:{'|'.join(OP_NAMES)})\b"
 
 
@@ -38,7 +38,7 @@ def load_files(
             raise UsageError(f"{path}: no .yaml or .yml file in this folder")
         read = _read_new(found, files, only_tables, shown_as)
         # The file of --ck-facts may lie among the tables.
-        files.update(pair for pair in read if found == [path] or not re.search(_FACTS_KEY, pair[1].data))
+        files.update(pair for pair in read if found == [path] or not is_facts_file(pair[1].data))
     if whole_tables:
         names = {file.name for file in files.values() if file.name}
         nearby = sorted({other for path in paths if not os.path.isdir(path) for other in _neighbours(path)})
@@ -70,6 +70,10 @@ def _is_table(data: bytes) -> bool:
     return any(re.match(_OP_KEY, line) for line in lines) and any(
         line.startswith(("rows:", "sweeps:")) for line in lines
     )
+
+
+def is_facts_file(data: bytes) -> bool:
+    return bool(re.match(_FACTS_KEY, data))
 
 
 def is_yaml(name: str) -> bool:

@@ -13,14 +13,14 @@ from tileconf._ck.revisions import (
     unknown_facts,
 )
 
-_ANSWERS = {True: "yes", False: "no", None: "unknown"}
+ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 
 def fact_lines(ck: CkRevision, sources: Mapping[str, str]) -> Iterator[str]:
     known, width = known_facts(ck), max(map(len, CkFacts._fields)) + 2
     for fact in CkFacts._fields:
         source = f" ({sources[fact]})" if fact in sources else ""
-        yield f"{fact:<{width}}{_ANSWERS[known.get(fact)]:<9}{meaning(fact)}{source}"
+        yield f"{fact:<{width}}{ANSWERS[known.get(fact)]:<9}{meaning(fact)}{source}"
     if ck in DECLARED:
         yield f"These are the facts of CK {ck}."
     else:
