@@ -60,7 +60,7 @@ def test_the_2025_spelling_of_a_source_file(tmp_path):
     outcome = run_import(tmp_path, f"{old}\nbuild/fmha_bwd_dot_do_o_d64_bf16_b64_batch_o2_npad_gfx12.cpp")
     assert outcome.table["targets"] == "gfx12"
     assert outcome.names == {f"{head}_{middle}_dropout_w16_srv_deterministic_ntl"}
-    assert "in:2:1: warning[other-family]: FMHA backward's companions" in outcome.said
+    assert "2 rows read: 1 kept, 1 for companion kernels" in outcome.said
 
 
 @pytest.mark.parametrize(

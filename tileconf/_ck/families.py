@@ -27,7 +27,6 @@ _PATTERNS = {
     "AITER's legacy CK (XDL) batched GEMM": r"^(a\d+w\d+|bf16)_batched",
     "AITER's legacy CK (XDL) row-wise quantised GEMM": r"^a\d+w\d+_",
     "mixture-of-experts GEMM": r"(^|_)f?moe",
-    "FMHA backward's companions, which need no row": r"^fmha_bwd_(dot_do_o|convert_dq|api)",
     "forward attention (FMHA forward)": r"^fmha_(f(or)?w|batch|paged|append|split|v3)|^hstu",
     CONVOLUTION: r"(^|_|grouped)conv(_|\d|olution|fwd|bwd|$)",
     "another MX (microscaled) GEMM": r"(^|_)(mx_?gemm|gemm_mx|mx_flatmm)",

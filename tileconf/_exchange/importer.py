@@ -11,6 +11,7 @@ from tileconf._ck.revisions import DEFAULT_REVISIONS
 from tileconf._compiler.check.tables import Report, check_files
 from tileconf._compiler.load.table_file import TableFile
 from tileconf._exchange.judge import Judge
+from tileconf._exchange.listed import asked_for, listed_rows
 from tileconf._exchange.sources import decoded, read_source
 from tileconf._exchange.table_text import table_text
 from tileconf._exchange.untimed import ordered_rows, pool_rows
@@ -42,15 +43,20 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
         return Imported(ledger, errors)
     if "sweep" in (kinds := {entry.kind for entry in entries}):
         ledger.noun = "item" if len(kinds) > 1 else "sweep"
-    op = options.op or max(OP_NAMES, key=Counter(entry.op for entry in entries).__getitem__)
-    entries = list(_of_op(entries, op, options, ledger))
-    kind = _one_kind(entries)
+    # A generator's list may name the kernels of other scripts too.
+    deciding = [entry for entry in entries if entry.kind == "tier"] or entries
+    op = options.op or max(OP_NAMES, key=Counter(entry.op for entry in deciding).__getitem__)
+    is_listed = {entry.kind for entry in entries if entry.op == op} == {"tier", "name"}
+    entries = list(_of_op(asked_for(entries, options, ledger) if is_listed else entries, op, options, ledger))
+    kind = _ORDERED if is_listed else _one_kind(entries)
     kernels = (entry for entry in entries if entry.kind != "sweep")
     if options.as_ranges and entries and kind != _TIMED:
         raise UsageError(f"--ranges is for {_TIMED}, and {entries[0].place.file} holds {kind}")
     judge = Judge(find_op(op), options.ck)
     if kind == _TIMED:
         rows = dispatch_rows(kernels, judge, ledger, as_ranges=options.as_ranges)
+    elif is_listed:
+        rows = listed_rows(entries, judge, ledger)
     else:
         rows = (pool_rows if kind == _POOL else ordered_rows)(kernels, judge, ledger)
     sweeps = list(_with_survivors((entry for entry in entries if entry.kind == "sweep"), options, ledger))

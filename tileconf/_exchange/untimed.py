@@ -11,16 +11,23 @@ from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange.judge import Judge
 from tileconf._ops.importer import Entry, Row, merged
 
+# Past this, one warning stands for all. An older list names each kernel several times, with other pads.
+_MOST_REPEATS_TRACED = 20
+
 
 def pool_rows(entries: Iterable[Entry], judge: Judge, ledger: Ledger) -> list[Row]:
     seen: dict[Hashable, Place] = {}
     kept = []
+    repeats: dict[tuple[Place, str], None] = {}
     for (place, _, fields, *_), target, verdict in judge.legal(entries, ledger):
         if (first := seen.setdefault((verdict.kernel, repr(fields.get("when"))), place)) is place:
             ledger.record(place, Fate.KEPT)
             kept.append((target, fields))
         else:
-            ledger.record(place, Fate.REPEAT, f"repeats {first.seen_from(place)}")
+            repeats[place, f"repeats {first.seen_from(place)}"] = None
+    for place, message in repeats:
+        is_traced = len(repeats) <= _MOST_REPEATS_TRACED
+        ledger.record(place, Fate.REPEAT, message if is_traced else "the same kernel as an earlier row")
     return merged((target, [Row(fields)]) for target, fields in judge.importer.joined(kept))
 
 

@@ -15,6 +15,8 @@ class Fate(Enum):
 
     KEPT = "kept", "kept"
     SLOWER = "slower", "slower than the winner"
+    COMPANION = "companion", "for companion kernels"
+    UNLISTED = "unlisted", "with no kernel in the list"
     NOT_ASKED = "not-asked", "for other targets or dtypes"
     OTHER_FAMILY = "other-family", "of another kernel family"
     ILLEGAL = "illegal", "illegal"
@@ -30,7 +32,7 @@ class Fate(Enum):
 
 
 # What importing is for, and so no cause for a warning.
-_EXPECTED = (Fate.KEPT, Fate.SLOWER)
+_EXPECTED = (Fate.KEPT, Fate.SLOWER, Fate.COMPANION, Fate.UNLISTED)
 _RANK = {fate: rank for rank, fate in enumerate(Fate)}
 
 

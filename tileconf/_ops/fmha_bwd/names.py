@@ -1,4 +1,4 @@
-"""Spells dQ/dK/dV kernels' names as CK 2026.11 does, and parses those of CK 2025.11 too.
+"""Spells dQ/dK/dV kernels' names as CK 2026.11 does, and parses those of 2025.07 and 2025.11 too.
 
 A name holds the numbers of upstream's tile, so the way from those to a row is here as well.
 """
@@ -43,6 +43,10 @@ _NAME = (
     r"_(?P<mask>nmask|mask|mc|mg)_(?:ndropout|dropout_wg?(?P<dropout>16|32)(?P<store>_srv|_storerandval)?)"
     r"_(?P<deterministic>n?deterministic)(?:_(?P<trload>n?(?:tl|trload)))?(?:_(?P<family>gfx[0-9a-f]+))?"
 )
+# CK 2025.07 names the pipeline, which follows from the pads, and has pads for the sequences.
+# A row needs neither: its kernels take every length.
+_OLDER_PADS = r"_kr_ktr_vr(?:_iglp)?_(?:npad|p(?=[sd])(?:s(?!k))?(?:sk)?(?P<d>d(?!v))?(?P<dv>dv)?)(?=_)"
+_COMPANIONS = ("fmha_bwd_dot_do_o", "fmha_bwd_convert_dq", "fmha_bwd_api")
 _BIAS = {FmhaBiasType.NONE: "nbias", FmhaBiasType.ELEMENTWISE: "bias", FmhaBiasType.ALIBI: "alibi"}
 _MASK = {
     FmhaMaskKind.NONE: "nmask",
@@ -97,10 +101,13 @@ def _limits(c: FmhaConfig, when: When) -> list[str]:
 
 def read_name(name: str) -> Spelled | None:
     """A source file's name ends in a family of targets."""
+    if name.startswith(_COMPANIONS):
+        raise LeftOut(Fate.COMPANION, "a companion of FMHA backward's kernels, which needs no row")
+    name = re.sub(_OLDER_PADS, _newer_pads, name, count=1)
     if not name.startswith("fmha_bwd_") or (not (found := re.fullmatch(_NAME, name)) and family_of(name)):
         return None
     if not found:
-        raise Invalid("not a dQ/dK/dV kernel's whole name, as CK 2025.11 and later spell it")
+        raise Invalid("not a dQ/dK/dV kernel's whole name, as CK 2025.07 and later spell it")
     tile = dict(zip(REQUIRED, map(int, re.findall(_N, found["tile"])), strict=False))
     tile |= {key: int(text) for key, text in found.groupdict().items() if text and key in OPTIONAL}
     tile |= {"occupancy": int(found["occupancy"] or -1), "tdm_kr_ktr": bool(found["tdm"])}
@@ -124,6 +131,11 @@ def read_name(name: str) -> Spelled | None:
     if found["family"] and not targets:
         raise Invalid(f"tileconf knows no target of the family {found['family']}")
     return row | {"features": features, "targets": targets}
+
+
+def _newer_pads(older: re.Match[str]) -> str:
+    pads = "".join(f"{axis}1" for axis in ("d", "dv") if older[axis])
+    return f"_p{pads}" if pads else "_npad"
 
 
 def targets_of_family(family: str) -> tuple[GpuTarget, ...]:
