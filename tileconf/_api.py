@@ -87,11 +87,13 @@ def build(
     check_only: bool = False,
     bundle_size: int | None = None,
     inline_all: bool = False,
+    ck_api: bool = False,
 ) -> Build:
     """Checks tables, then brings the folder `out` up to date; with `check_only`, only compares.
 
     `bundle_size` is the most kernels in a bundle; 0 writes single files only. `inline_all` adds CK's
-    two inlining flags to each file's.
+    two inlining flags to each file's. `ck_api` also writes the files that define CK's own functions, such
+    as `fmha_bwd()`.
 
     Raises TableError if the tables have errors, and UsageError if `out` cannot be written. Either way it
     stays as it was.
@@ -101,7 +103,9 @@ def build(
     report = check(source, ck=ck, ck_facts=ck_facts, targets=targets)
     if not report.ok:
         raise TableError(report)
-    return write_outputs(report, out, check_only=check_only, bundle_size=bundle_size, inline_all=inline_all)
+    return write_outputs(
+        report, out, check_only=check_only, bundle_size=bundle_size, inline_all=inline_all, ck_api=ck_api
+    )
 
 
 def revision_from(ck: PathName | None, ck_facts: PathName | None) -> CkRevision | None:
@@ -124,6 +128,7 @@ def write_outputs(
     check_only: bool,
     bundle_size: int | None = None,
     inline_all: bool = False,
+    ck_api: bool = False,
 ) -> Build:
     from pathlib import Path
 
@@ -131,7 +136,7 @@ def write_outputs(
     from tileconf._compiler.emit.outputs import outputs
     from tileconf._compiler.emit.writer import update
 
-    options = BuildOptions.asked(bundle_size, inline_all)
+    options = BuildOptions.asked(bundle_size, inline_all)._replace(ck_api=ck_api)
     return Build(report, *update(Path(out).resolve(), outputs(report._tables, options), dry_run=check_only))
 
 

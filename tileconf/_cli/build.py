@@ -20,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--exit-code", action="store_true", help="write, and exit with 1 if OUT was not current"
     )
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
+    parser.add_argument(
+        "--ck-api", action="store_true", help="also write OUT/ck_api/, to replace generate.py's API files"
+    )
     add_compile_arguments(parser)
 
 
@@ -41,6 +44,7 @@ def run(arguments: Namespace) -> int:
             check_only=arguments.check,
             bundle_size=arguments.bundle_size,
             inline_all=arguments.inline_all,
+            ck_api=arguments.ck_api,
         )
     drift = [
         ("stale" if os.path.exists(os.path.join(out, path)) else "missing", path) for path in result.written

@@ -1,6 +1,6 @@
 """`Op.building`: the flags that an op's kernels compile with, and the templates that they have in common."""
 
-from typing import Generic, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from tileconf._ck.flags import EVERY_KERNEL, Flags
 from tileconf._rules.rule import Config
@@ -15,6 +15,9 @@ class Layer(NamedTuple):
 
 class Building(Generic[Config]):
     """The defaults take each kernel for a heavy one that shares only CK's headers."""
+
+    # Whether the op has templates/ck_api.cpp.j2, which defines the function that CK's example declares.
+    has_ck_api: ClassVar[bool] = False
 
     def flags(self, config: Config, /) -> Flags:
         return EVERY_KERNEL

@@ -1,5 +1,5 @@
 # tileconf_add_tables(<name> [TABLES <path>...] [OPTIONS <argument>...]
-#                     [KERNELS <library>] [BUNDLE_SIZE <count> | SINGLE_FILES]
+#                     [KERNELS <library>] [BUNDLE_SIZE <count> | SINGLE_FILES] [CK_API [<folder>]]
 #                     [COMPILE_FAIL_TESTS [<file>...]])
 #
 # The package's one public function; docs/guides/integration.md describes it.
@@ -11,14 +11,14 @@ include("${CMAKE_CURRENT_LIST_DIR}/GpuTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KernelLibrary.cmake")
 
 function(tileconf_add_tables name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_FILES" "KERNELS;BUNDLE_SIZE" "TABLES;OPTIONS;COMPILE_FAIL_TESTS")
-  if(name MATCHES "^(TABLES|OPTIONS|KERNELS|BUNDLE_SIZE|SINGLE_FILES|COMPILE_FAIL_TESTS)$")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SINGLE_FILES" "KERNELS;BUNDLE_SIZE;CK_API" "TABLES;OPTIONS;COMPILE_FAIL_TESTS")
+  if(name MATCHES "^(TABLES|OPTIONS|KERNELS|BUNDLE_SIZE|SINGLE_FILES|CK_API|COMPILE_FAIL_TESTS)$")
     message(FATAL_ERROR "tileconf_add_tables: the name of the new target comes before ${name}")
   endif()
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 unknown)
     message(FATAL_ERROR "tileconf_add_tables: unknown argument '${unknown}'; "
-                        "expected TABLES, OPTIONS, KERNELS, BUNDLE_SIZE, SINGLE_FILES or COMPILE_FAIL_TESTS")
+                        "expected TABLES, OPTIONS, KERNELS, BUNDLE_SIZE, SINGLE_FILES, CK_API or COMPILE_FAIL_TESTS")
   endif()
   foreach(keyword TABLES KERNELS BUNDLE_SIZE)
     if(keyword IN_LIST arg_KEYWORDS_MISSING_VALUES)
@@ -39,6 +39,13 @@ function(tileconf_add_tables name)
     list(APPEND arg_OPTIONS "--bundle-size=${arg_BUNDLE_SIZE}")
   endif()
 
+  if(DEFINED arg_CK_API OR "CK_API" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    if(NOT DEFINED arg_KERNELS)
+      message(FATAL_ERROR "tileconf_add_tables: CK_API needs KERNELS <library>, which it is compiled into")
+    endif()
+    list(APPEND arg_OPTIONS --ck-api)
+  endif()
+
   if(DEFINED arg_KERNELS)
     _tileconf_gpu_targets(gpu_targets)
     list(TRANSFORM gpu_targets PREPEND "--targets=" OUTPUT_VARIABLE narrowing)
@@ -53,6 +60,9 @@ function(tileconf_add_tables name)
 
   if(DEFINED arg_KERNELS)
     _tileconf_add_kernel_library(${arg_KERNELS} ${name} "${out}" "${gpu_targets}")
+    if(DEFINED arg_CK_API)
+      target_include_directories(${arg_KERNELS} PUBLIC "${arg_CK_API}")
+    endif()
   endif()
   if(DEFINED arg_COMPILE_FAIL_TESTS OR "COMPILE_FAIL_TESTS" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     _tileconf_add_compile_fail_tests(${name} "${out}" "${arg_COMPILE_FAIL_TESTS}")

@@ -44,6 +44,13 @@ function(_tileconf_add_kernel_library library headers out gpu_targets)
       endif()
     endforeach()
   endforeach()
+
+  if(TILECONF_CK_API_SOURCES)
+    # They hold no device code, so any one target will do.
+    list(GET gpu_targets 0 any_target)
+    list(TRANSFORM TILECONF_CK_API_SOURCES PREPEND "${out}/" OUTPUT_VARIABLE sources)
+    _tileconf_add_kernel_objects(${library}_ck_api ${library} ${language} "${sources}" "${any_target}")
+  endif()
 endfunction()
 
 # Options on each source would be simpler, but then Make recompiles all of them whenever one is added.

@@ -60,6 +60,16 @@ struct Choice {
     hipError_t start(hipStream_t stream) const { return function ? function(args, stream) : error; }
 };
 
+// Where the picked kernel stands among those of its target.
+template <class Config, class When, class Args>
+std::size_t place_of(const Pick<Config>& pick, Rows<Config, When> rows, std::span<const Launchable<Args>> kernels)
+{
+    const auto row = static_cast<std::size_t>(pick.row - rows.configs);
+    const auto is_earlier = [&](const auto& kernel) { return kernel.row < row; };
+    const auto* of_row = std::partition_point(kernels.data(), kernels.data() + kernels.size(), is_earlier);
+    return static_cast<std::size_t>(of_row - kernels.data()) + pick.variant;
+}
+
 template <class Config, class When, class Args>
 Choice<Config, Args>
 choose(Rows<Config, When> (*rows_on)(GpuTarget), std::span<const Launchable<Args>> (*kernels_on)(GpuTarget), Args args)
@@ -70,12 +80,8 @@ choose(Rows<Config, When> (*rows_on)(GpuTarget), std::span<const Launchable<Args
     const Rows<Config, When> rows = rows_on(device.target);
     const Pick<Config> pick = Launcher<Args>::pick(rows, args, device);
     if (pick.row == nullptr) return {args};
-
-    const auto row = static_cast<std::size_t>(pick.row - rows.configs);
     const auto kernels = kernels_on(device.target);
-    const auto is_earlier = [&](const auto& kernel) { return kernel.row < row; };
-    const auto* of_row = std::partition_point(kernels.data(), kernels.data() + kernels.size(), is_earlier);
-    return {args, hipSuccess, pick.kernel, of_row[pick.variant].start};
+    return {args, hipSuccess, pick.kernel, kernels[place_of(pick, rows, kernels)].start};
 }
 
 } // namespace tileconf::detail

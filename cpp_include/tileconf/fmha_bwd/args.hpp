@@ -33,6 +33,7 @@ struct FmhaSequences {
     const std::int32_t* starts = nullptr;  // batch + 1 row numbers, from 0 to total_rows
     std::int64_t total_rows = 0;
     const std::int32_t* lengths = nullptr; // batch lengths, if there are unused rows between the sequences
+    const std::int32_t* cumulative_lengths = nullptr; // or batch + 1 running sums of those, which come first
 };
 
 struct FmhaDropoutArgs {
@@ -41,6 +42,16 @@ struct FmhaDropoutArgs {
     std::uint64_t offset = 0;
     const std::uint64_t* device_seed = nullptr; // If both are given, they replace seed and offset.
     const std::uint64_t* device_offset = nullptr;
+};
+
+// What a caller of CK's own fmha_bwd() brings in place of a workspace. If `row_sums` is given, the launch keeps that
+// function's terms: strides and the scale mean what they say, 0 too, and the caller has zeroed the accumulator.
+struct FmhaBwdCkTerms {
+    void* row_sums = nullptr;      // as lse
+    FmhaOutput dq_accumulator{};   // as dq, in fp32
+    std::int64_t share_stride = 0; // between the key tiles' shares of a deterministic dQ
+    float keep_probability = 1;
+    int mask = 0; // CK's GenericAttentionMaskEnum, which must be that of the forward pass
 };
 
 // The gradients of O = softmax(scale * Q K^T + bias) V. Every pointer is to device memory.
@@ -90,6 +101,8 @@ struct FmhaBwdArgs {
 
     FmhaSequences sequences_q{};
     FmhaSequences sequences_k{};
+
+    FmhaBwdCkTerms ck_terms{}; // for the file that `build --ck-api` writes
 
     constexpr FmhaBwdProblem problem() const
     {

@@ -23,6 +23,7 @@ _TARGET_MACROS = {
 class BuildOptions(NamedTuple):
     bundle_size: int = DEFAULT_SIZE  # 0 writes no bundles
     flags: Flags = NO_FLAGS  # over each op's own
+    ck_api: bool = False
 
     @classmethod
     def asked(cls, bundle_size: int | None, inline_all: bool, flags: Sequence[str] = ()) -> "BuildOptions":

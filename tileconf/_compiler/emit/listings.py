@@ -21,6 +21,7 @@ def manifest(
     tables: Sequence[Table],
     bundles: Sequence[Bundle],
     options: BuildOptions,
+    apis: Mapping[str, Table],
     cases: list[str],
     files: list[str],
 ) -> Iterator[bytes]:
@@ -29,6 +30,7 @@ def manifest(
             "tables": map(_table_entry, tables),
             "kernels": (_kernel_entry(kernel, bundle) for kernel, bundle in _in_order(bundles)),
             "bundles": map(_bundle_entry, bundles if options.bundle_size else ()),
+            "ck_api": ({"file": path, "table": table.name} for path, table in apis.items()),
             "compile_fail": cases,
             "files": files,
         }
@@ -95,7 +97,7 @@ class _Sources(NamedTuple):
     bundles: list[str]
 
 
-def sources_cmake(bundles: Sequence[Bundle], options: BuildOptions, cases: list[str]) -> str:
+def sources_cmake(bundles: Sequence[Bundle], options: BuildOptions, apis: list[str], cases: list[str]) -> str:
     targets: dict[str, _Sources] = {}
     groups: dict[tuple[str, Flags], _Sources] = {}
 
@@ -116,4 +118,4 @@ def sources_cmake(bundles: Sequence[Bundle], options: BuildOptions, cases: list[
         for (target, flags), sources in groups.items()
     ]
     settings = {flag: setting_of(flag) for _, flags in groups for flag in flags.required + flags.optional}
-    return render("sources.cmake", targets=targets, groups=named, settings=settings, cases=cases)
+    return render("sources.cmake", targets=targets, groups=named, settings=settings, apis=apis, cases=cases)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 MANIFEST = "manifest.json"
 MANIFEST_START = b'{\n "generator": "tileconf"'
-_FOLDERS = ("include/tileconf", "kernels", "bundles", "compile_fail")
+_FOLDERS = ("include/tileconf", "kernels", "bundles", "ck_api", "compile_fail")
 _SUFFIXES = (".hpp", ".hip", ".cpp")
 _DEEPEST = 6  # folders; it also ends a loop of symbolic links
 _HEAD_BYTES = 1 << 16

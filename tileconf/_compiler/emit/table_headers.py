@@ -42,16 +42,17 @@ class TableHeaders:
         return render("kernels.hpp", table=self._table, guard=self._guard("KERNELS"), kernels=kernels)
 
     def launch(self) -> str:
-        targets = {
-            target: [
-                (row, kernel.id) for row, entry in enumerate(rows) for kernel in self._variants.of(entry)
-            ]
-            for target, rows in self._rows.items()
-        }
-        table = self._table
+        table, targets = self._table, self.launchable()
         return render(
             "launch.hpp", table=table, guard=self._guard("LAUNCH"), cpp=table.op.cpp, targets=targets
         )
+
+    def launchable(self) -> dict[GpuTarget, list[tuple[int, Kernel]]]:
+        """Each target's kernels in the order tried, with the numbers of their rows."""
+        return {
+            target: [(row, kernel) for row, entry in enumerate(rows) for kernel in self._variants.of(entry)]
+            for target, rows in self._rows.items()
+        }
 
     def _guard(self, what: str) -> str:
         """By namespace, as two libraries may each have a table of this name."""

@@ -8,6 +8,8 @@ _FLAGS = kernel_flags(FLUSH_DENORMALS, ROUND_TO_BF16)
 
 
 class FmhaBwdBuilding(Building[FmhaConfig]):
+    has_ck_api = True
+
     def flags(self, config: FmhaConfig, /) -> Flags:
         return _FLAGS
 

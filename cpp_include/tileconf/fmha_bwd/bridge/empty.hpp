@@ -23,6 +23,7 @@ inline constexpr int zeroing_threads = 64;
 
 __device__ inline int length_of(const FmhaSequences& sequences, unsigned index)
 {
+    if (const std::int32_t* sums = sequences.cumulative_lengths) return sums[index + 1] - sums[index];
     return sequences.lengths ? sequences.lengths[index] : sequences.starts[index + 1] - sequences.starts[index];
 }
 

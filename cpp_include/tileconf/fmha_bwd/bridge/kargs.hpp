@@ -16,9 +16,6 @@ struct Accumulator {
     int share_stride = 0;
 };
 
-// CK's second way to give the sequences' lengths.
-inline constexpr const void* no_cumulative_lengths = nullptr;
-
 // A run of arguments that only some forms of a list have.
 template <bool wanted>
 auto only_if([[maybe_unused]] auto... values)
@@ -36,7 +33,7 @@ auto extents_of(const FmhaBwdOperands& x)
 {
     const FmhaSequences &q = x.args.sequences_q, &k = x.args.sequences_k;
     if constexpr (!group) return always(x.seqlen_q, x.seqlen_k);
-    else return always(q.starts, k.starts, q.lengths, k.lengths, no_cumulative_lengths, no_cumulative_lengths);
+    else return always(q.starts, k.starts, q.lengths, k.lengths, q.cumulative_lengths, k.cumulative_lengths);
 }
 
 template <class Kernel>
@@ -48,8 +45,8 @@ auto dot_do_o_kargs(const FmhaBwdOperands& x)
     return call([](auto... all) { return Kernel::MakeKargs(all...); },
                 always(a.o.data, a.d_o.data, x.row_sums()),
                 only_if<has_sinks>(a.lse.data, /*sinks*/ nullptr, nullptr),
-                always(1 - a.dropout.probability),
-                only_if<group>(a.sequences_q.starts, a.sequences_q.lengths, no_cumulative_lengths),
+                always(x.keep_probability()),
+                only_if<group>(a.sequences_q.starts, a.sequences_q.lengths, a.sequences_q.cumulative_lengths),
                 only_if<!group>(x.seqlen_q),
                 always(x.hdim_v), only_if<has_sinks>(x.heads),
                 always(x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head),

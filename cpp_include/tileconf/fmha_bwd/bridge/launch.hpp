@@ -66,12 +66,15 @@ private:
         }
     }
 
-    // 2025.11. The accumulator is [batch][head][share][row][column], in fp32.
+    // 2025.11. An accumulator in the workspace is [batch][head][share][row][column], in fp32.
     void with_own_accumulator()
     {
         if constexpr (group) error = zero_unpaired_sequences<bytes_of(config.dtype)>(x, stream);
         if constexpr (decode) {
             enqueue_gradients<true>({x.args.dq.data, x.dq, 0});
+        } else if (x.on_ck_terms()) {
+            const FmhaBwdCkTerms& terms = x.args.ck_terms;
+            enqueue_gradients<true>({terms.dq_accumulator.data, x.dq_accumulator, static_cast<int>(terms.share_stride)});
         } else {
             const int share = x.rows_q * x.hdim_q;
             const int head = share * static_cast<int>(dq_shares(config, x.args));
@@ -93,6 +96,10 @@ private:
     // 2026.11. CK's workspace is a schedule followed by the accumulator.
     void with_ck_workspace()
     {
+        if (x.on_ck_terms()) { // These kernels cannot use the caller's accumulator.
+            error = hipErrorNotSupported;
+            return;
+        }
         if constexpr (!decode) {
             int cus = 0;
             error = count_compute_units(cus);

@@ -26,8 +26,11 @@ struct FmhaBwdOperands {
     float scale;
     int mask, window_left, window_right;
     Strides q{}, k{}, v{}, o{}, lse{}, d_o{}, dq{}, dk{}, dv{}, bias{}, dbias{}, randval{};
+    Strides dq_accumulator{}; // only on CK's terms
 
-    void* row_sums() const { return args.workspace; }
+    bool on_ck_terms() const { return args.ck_terms.row_sums != nullptr; }
+    void* row_sums() const { return on_ck_terms() ? args.ck_terms.row_sums : args.workspace; }
+    float keep_probability() const { return on_ck_terms() ? args.ck_terms.keep_probability : 1 - args.dropout.probability; }
     char* ck_workspace() const { return static_cast<char*>(args.workspace) + row_sums_bytes(args); }
 
     std::variant<std::pair<std::uint64_t, std::uint64_t>, std::pair<const void*, const void*>> seed_and_offset() const
@@ -126,6 +129,27 @@ inline bool resolve_tensors(FmhaBwdOperands& x)
            (args.randval.data == nullptr || take(args.randval, queries(x.seqlen_k, 1), x.randval));
 }
 
+// CK's own fmha_bwd() checks no tensor, and its callers pass views that repeat a head or a batch.
+inline bool take_as_given(FmhaBwdOperands& x)
+{
+    const FmhaBwdArgs& a = x.args;
+    bool fits = std::in_range<int>(a.ck_terms.share_stride);
+    const auto narrow = [&](std::int64_t stride) {
+        fits = fits && std::in_range<int>(stride);
+        return static_cast<int>(stride);
+    };
+    const auto take = [&](const auto& tensor) {
+        const std::int64_t batch = a.mode == FmhaMode::GROUP ? 0 : tensor.stride.batch;
+        return Strides{narrow(tensor.stride.row), narrow(tensor.stride.head), narrow(batch)};
+    };
+    x.q = take(a.q), x.k = take(a.k), x.v = take(a.v), x.o = take(a.o), x.lse = take(a.lse), x.d_o = take(a.d_o);
+    x.dq = take(a.dq), x.dk = take(a.dk), x.dv = take(a.dv), x.dq_accumulator = take(a.ck_terms.dq_accumulator);
+    x.bias = take(a.bias), x.dbias = take(a.dbias), x.randval = take(a.randval);
+    x.scale = a.scale;
+    if (a.mask != FmhaMaskType::NO_MASK) x.mask = a.ck_terms.mask;
+    return fits;
+}
+
 inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
 {
     if (!is_well_formed(args) || !has_features_for(config, args)) return {};
@@ -151,6 +175,7 @@ inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileCo
         .window_left = window(args.window_left),
         .window_right = window(args.window_right),
     };
+    if (operands.on_ck_terms()) return take_as_given(operands) ? std::optional(operands) : std::nullopt;
     if (!resolve_tensors(operands) || !is_usable(args.workspace, 16)) return {};
     // One head's part of the dQ accumulator is one buffer to CK. This also keeps workspaceBytes from overflowing.
     const std::int64_t head_bytes = 4 * std::int64_t{config.hdim_q} * operands.rows_q;
