@@ -2,37 +2,18 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from tileconf._compiler.emit.bundles import bundles_of
-from tileconf._ops.building import Layer
 from tileconf._verify.job import Ended, Job, NoVerdict, Outcome
 from tileconf._verify.process import Watch
 from tileconf._verify.toolchain import Toolchain
 
 
-class Kinship(NamedTuple):
-    """What decides a job's bundle."""
-
-    kernel_id: str = ""  # which the symbols of its variants contain
-    layers: tuple[Layer, ...] = ()  # none for a job that is done alone
-    setup: Hashable = None  # what all the jobs of one compile must have in common
-
-
-class BundledJob(Job, Protocol):
-    @property
-    def kinship(self) -> Kinship: ...
-
-    def perform_all(
-        self, jobs: Sequence[Any], toolchain: Toolchain, folder: Path, watch: Watch
-    ) -> list[Outcome]:
-        """Does these jobs of its own class in one compile. Raises Ended if that fails."""
-
-
 class Bundle(NamedTuple):
     """Its record has the `outcomes` of its jobs, or else the `trouble` and the `blamed` jobs."""
 
-    jobs: dict[str, BundledJob]
+    jobs: dict[str, Job]
     is_retry: bool = False
 
     def perform(self, toolchain: Toolchain, folder: Path, watch: Watch) -> Outcome:
@@ -65,7 +46,7 @@ class Bundle(NamedTuple):
         )
 
 
-def bundle(jobs: Mapping[str, BundledJob], size: int) -> Iterator[Bundle]:
+def bundle(jobs: Mapping[str, Job], size: int) -> Iterator[Bundle]:
     alike: dict[Hashable, dict[str, str]] = {}
     for key, job in jobs.items():
         kin = alike.setdefault(job.kinship.setup, {})

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tileconf._verify.assembly import Resources, read_kernels
 from tileconf._verify.compiler_output import Failure, read_failure
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import Ended, NoVerdict, Outcome, Record
+from tileconf._verify.job import Ended, Kinship, NoVerdict, Outcome, Record
 from tileconf._verify.process import Finished, TimedOut, Watch, run_program
 from tileconf._verify.toolchain import CK_FOLDERS, Toolchain
 
@@ -26,6 +26,7 @@ class CompileJob(NamedTuple):
     source: str
     headers: Headers
     flags: tuple[str, ...]
+    kinship: Kinship = Kinship()
 
     def digest(self) -> str:
         """With the class's name, as each subclass makes another record of the same compile."""
@@ -44,6 +45,19 @@ class CompileJob(NamedTuple):
             return NoVerdict("the compiler reported success but wrote no assembly")
         except ValueError as error:
             return NoVerdict(f"cannot read the compiler's assembly: {error}")
+
+    def perform_all(
+        self, jobs: Sequence["CompileJob"], toolchain: Toolchain, folder: Path, watch: Watch
+    ) -> list[Outcome]:
+        together = self._replace(source="".join(job.source for job in jobs))
+        outcome = together.perform(toolchain, folder, watch.for_jobs(len(jobs)))
+        if isinstance(outcome, NoVerdict):
+            raise Ended(outcome)
+        symbols = outcome["kernels"]
+        return [
+            {"kernels": {symbol: used for symbol, used in symbols.items() if job.kinship.kernel_id in symbol}}
+            for job in jobs
+        ]
 
     def read_assembly(self, assembly: str) -> Outcome:
         return {"kernels": {symbol: used._asdict() for symbol, used in read_kernels(assembly).items()}}

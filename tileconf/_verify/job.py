@@ -2,9 +2,11 @@
 
 import os
 import tempfile
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from tileconf._ops.building import Layer
 from tileconf._verify.process import Watch
 from tileconf._verify.toolchain import Toolchain
 
@@ -28,6 +30,14 @@ class Ended(Exception):
         self.output = output  # of the compiler
 
 
+class Kinship(NamedTuple):
+    """What decides a job's bundle."""
+
+    kernel_id: str = ""  # which the symbols of its variants contain
+    layers: tuple[Layer, ...] = ()  # none for a job that is done alone
+    setup: Hashable = None  # what all the jobs of one compile must have in common
+
+
 class Task(Protocol):
     """Work for a pool. It carries all that it needs besides the toolchain, and can be pickled."""
 
@@ -40,8 +50,16 @@ class Job(Task, Protocol):
     @property
     def label(self) -> str: ...
 
+    @property
+    def kinship(self) -> Kinship: ...
+
     def digest(self) -> str:
         """Of everything in the job that its result depends on."""
+
+    def perform_all(
+        self, jobs: Sequence[Any], toolchain: Toolchain, folder: Path, watch: Watch
+    ) -> list[Outcome]:
+        """Does these jobs of its own class in one compile. Raises Ended if that fails."""
 
 
 class Pool(Protocol):

@@ -1,19 +1,17 @@
 """Gets each job's outcome: from the cache, else from a pool."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from tileconf._base.vocabulary import ceil_div
 from tileconf._compiler.emit.kernel_files import BuildOptions
-from tileconf._verify.bundles import Bundle, BundledJob, bundle
+from tileconf._verify.bundles import Bundle, bundle
 from tileconf._verify.cache import Cache
 from tileconf._verify.digest import digest_of_texts
-from tileconf._verify.job import Job, NoVerdict, Outcome, Pool, Task
+from tileconf._verify.job import Job, NoVerdict, Outcome, Pool
 from tileconf._verify.progress import Progress
 from tileconf._verify.toolchain import Toolchain
-
-J = TypeVar("J", bound=Job)
 
 
 class Answer(NamedTuple):
@@ -34,20 +32,9 @@ class Runner:
 
     def answers(self, jobs: Sequence[Job], activity: str) -> list[Answer]:
         """In the order of the jobs. Equal jobs run once."""
-        return self._answers(jobs, activity, lambda missing: self._perform(deque(missing.items())))
-
-    def bundled_answers(self, jobs: Sequence[BundledJob], activity: str) -> list[Answer]:
-        return self._answers(jobs, activity, self._perform_bundled)
-
-    def _answers(
-        self,
-        jobs: Sequence[J],
-        activity: str,
-        perform: Callable[[dict[str, J]], Iterator[tuple[str, Outcome]]],
-    ) -> list[Answer]:
         keys = [digest_of_texts([*self.toolchain.identity, job.digest()]) for job in jobs]
         answers: dict[str, Answer] = {}
-        missing: dict[str, J] = {}
+        missing: dict[str, Job] = {}
         for key, job in dict(zip(keys, jobs, strict=True)).items():
             if (record := self._cache.get(key)) is not None:
                 answers[key] = Answer(record, cached=True)
@@ -55,7 +42,7 @@ class Runner:
                 missing[key] = job
         self._progress.begin(activity, len(missing))
         try:
-            for key, outcome in perform(missing):
+            for key, outcome in self._perform_bundled(missing):
                 answers[key] = Answer(outcome, cached=False)
                 self._keep(key, outcome)
                 self._progress.advance(missing[key].label)
@@ -63,25 +50,15 @@ class Runner:
             self._progress.clear()
         return [answers[key] for key in keys]
 
-    def _perform_bundled(self, jobs: Mapping[str, BundledJob]) -> Iterator[tuple[str, Outcome]]:
-        waiting: deque[tuple[str, Task]] = deque()
-        bundles: dict[str, Bundle] = {}
-
-        def enqueue(more: Iterable[Bundle]) -> None:
-            for each in more:
-                name = digest_of_texts(each.jobs)
-                bundles[name] = each
-                waiting.append((name, each))
-
-        enqueue(bundle(jobs, min(self.options.bundle_size, ceil_div(len(jobs), self._pool.width()))))
+    def _perform_bundled(self, jobs: Mapping[str, Job]) -> Iterator[tuple[str, Outcome]]:
+        waiting = deque(bundle(jobs, min(self.options.bundle_size, ceil_div(len(jobs), self._pool.width()))))
         refused: list[tuple[Bundle, Outcome]] = []
         built = set()
-        for name, record in self._perform(waiting):
-            done = bundles.pop(name)
+        for done, record in self._perform(waiting):
             if isinstance(record, NoVerdict):
                 yield from ((key, record) for key in done.jobs)
             elif "trouble" in record:
-                enqueue(done.parts(record["blamed"]))
+                waiting.extend(done.parts(record["blamed"]))
                 if isinstance(record["trouble"], NoVerdict):
                     self._progress.note(done.describe(record["trouble"]))
                 else:
@@ -96,17 +73,18 @@ class Runner:
             if built.issuperset(done.jobs):
                 self._progress.note(done.describe(trouble))
 
-    def _perform(self, waiting: deque[tuple[str, Task]]) -> Iterator[tuple[str, Outcome]]:
+    def _perform(self, waiting: deque[Bundle]) -> Iterator[tuple[Bundle, Outcome]]:
         """The caller may add to `waiting` meanwhile."""
-        running = 0
+        running: dict[str, Bundle] = {}
         while waiting or running:
             while waiting and self._pool.has_room():
-                self._pool.submit(*waiting.popleft())
-                running += 1
+                name = digest_of_texts(waiting[0].jobs)
+                running[name] = waiting.popleft()
+                self._pool.submit(name, running[name])
             self._progress.refresh()
             if finished := self._pool.take_finished():
-                running -= 1
-                yield finished
+                name, outcome = finished
+                yield running.pop(name), outcome
 
     def _keep(self, key: str, outcome: Outcome) -> None:
         if isinstance(outcome, NoVerdict):

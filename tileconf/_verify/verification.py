@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.emit.kernel_files import flags_of
 from tileconf._verify.comparison import Evidence, Result, Status, compare
+from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.formats import compile_fields
 from tileconf._verify.instruction_probes import probe_kernels
 from tileconf._verify.optional_flags import usable_flags
 from tileconf._verify.probe import with_unknown_targets
 from tileconf._verify.runner import Answer, Runner
 from tileconf._verify.selection import as_if_ck_had_it, stand_in_for, what_ck_lacks
-from tileconf._verify.sources import KernelJob, kernel_job
+from tileconf._verify.sources import kernel_job
 
 
 def verify_kernels(
@@ -21,7 +22,7 @@ def verify_kernels(
     skipped = with_unknown_targets(kernels, skipped, runner)
     results = {kernel: Result(kernel, Status.SKIPPED, reason) for kernel, reason in skipped.items()}
     compiled = [kernel for kernel in kernels if kernel not in skipped]
-    answers = runner.bundled_answers(_jobs(compiled, runner), "compiling")
+    answers = runner.answers(_jobs(compiled, runner), "compiling")
     for kernel, answer in zip(compiled, answers, strict=True):
         results[kernel] = _result(kernel, answer)
     for kernel, evidence in probe_kernels(kernels, runner, refused_too=refused_too).items():
@@ -29,7 +30,7 @@ def verify_kernels(
     return [results[kernel] for kernel in kernels]
 
 
-def _jobs(kernels: Sequence[Kernel], runner: Runner) -> list[KernelJob]:
+def _jobs(kernels: Sequence[Kernel], runner: Runner) -> list[CompileJob]:
     if not kernels:
         return []
     wanted = [flags_of(kernel, runner.options.flags) for kernel in kernels]
@@ -37,7 +38,7 @@ def _jobs(kernels: Sequence[Kernel], runner: Runner) -> list[KernelJob]:
     return [_job(kernel, usable[flags]) for kernel, flags in zip(kernels, wanted, strict=True)]
 
 
-def _job(kernel: Kernel, flags: tuple[str, ...]) -> KernelJob:
+def _job(kernel: Kernel, flags: tuple[str, ...]) -> CompileJob:
     """A refused kernel would fail its bundle, and a stand-in's symbols do not say whose it is."""
     if (stand_in := stand_in_for(kernel)) is None:
         return kernel_job(kernel, flags, alone=not kernel.legal)

@@ -9,11 +9,10 @@ from tileconf._ck.flags import NO_FLAGS, Flags
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.emit.kernel_files import flags_of
 from tileconf._ops.proof import Problem
-from tileconf._verify.bundles import Kinship
 from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator.program import Program, Recipe
-from tileconf._verify.job import Outcome
+from tileconf._verify.job import Kinship, Outcome
 from tileconf._verify.process import Watch
 from tileconf._verify.sources import NAMESPACE, headers_of, kernel_job
 from tileconf._verify.toolchain import Toolchain
@@ -78,11 +77,11 @@ def run_job(
     op = kernel._op
     # The other flags are for the optimiser and the GPU back end, which take no part in a run.
     macros = [flag for flag in flags_of(kernel, asked).required if flag.startswith(("-D", "-U"))]
-    job, kinship = kernel_job(kernel, macros)
+    job = kernel_job(kernel, macros)
     added = _FOR_THE_DRIVER.format(cpp=op.cpp, kernels=f"{NAMESPACE}::kernels", id=kernel.id)
     job = job._replace(source=job.source + added)
     recipe = Recipe(job, kernel._config.target, _driver(op.folder), cache_folder, op.proof.can_precompile)
-    return RunJob(recipe, tuple(map(as_words, problems)), kinship)
+    return RunJob(recipe, tuple(map(as_words, problems)), job.kinship)
 
 
 @cache

@@ -53,6 +53,6 @@ def run_kernels(results: Sequence[Result], runner: Runner, cache_folder: str | N
     for index, job in enumerate(jobs):
         if sharing[job.kinship.setup] < _JOBS_THAT_REPAY_PRECOMPILING:
             jobs[index] = job._replace(recipe=job.recipe._replace(precompile=False))
-    for place, answer in zip(problems, runner.bundled_answers(jobs, "running"), strict=True):
+    for place, answer in zip(problems, runner.answers(jobs, "running"), strict=True):
         updated[place] = with_run(results[place], problems[place], answer)
     return updated
