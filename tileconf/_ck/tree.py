@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError, listing
+from tileconf._base.files import read_bytes
 from tileconf._ck.markers import MARKERS, OLDEST_HEADERS, Behaviour, Name, Text
 from tileconf._ck.revisions import DECLARED, DIGESTS, CkRevision, facts, revision_with
 
@@ -64,22 +65,17 @@ def digest_of_tree(include: str) -> str:
     total = sha256()
     names = (path.relative_to(include).as_posix() for path in Path(include).glob("ck*/**/*.hpp"))
     for name in sorted(name for name in names if name.startswith(("ck/", "ck_tile/"))):
-        total.update(name.encode(errors="surrogateescape") + _bytes(Path(include, name)).replace(b"\r", b""))
+        total.update(
+            name.encode(errors="surrogateescape") + read_bytes(Path(include, name)).replace(b"\r", b"")
+        )
     return total.hexdigest()[:16]
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
 
 
 def _read(include: str, pattern: str) -> _Header:
     path = max(Path(include).glob(pattern), key=lambda each: len(each.parts), default=None)
     if path is None:
         return _Header(pattern.replace("**/", ""), None)
-    code = _COMMENT.sub(" ", _bytes(path).decode("utf-8-sig", errors="replace"))
+    code = _COMMENT.sub(" ", read_bytes(path).decode("utf-8-sig", errors="replace"))
     return _Header(path.relative_to(include).as_posix(), " ".join(code.split()))
 
 

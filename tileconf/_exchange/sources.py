@@ -34,8 +34,6 @@ _KNOWN = f"a JSON sweep, a list of kernel names, {SCRIPTS}, or benchmark results
 
 def read_file(path: str) -> tuple[str, bytes]:
     """The name to show, and the content."""
-    if path == "-" and sys.stdin is None:
-        raise UsageError("standard input is closed")
     try:
         if path == "-":
             return "<stdin>", sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1)

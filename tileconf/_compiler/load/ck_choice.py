@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
 from tileconf._base.diagnostics import Span, UsageError, nearest, quoted
+from tileconf._base.files import read_bytes
 from tileconf._base.limits import MAX_FILE_BYTES
 from tileconf._ck.revisions import DECLARED, CkFacts, CkRevision, known_facts, revision_with
 from tileconf._ck.tree import digest_of_tree, inspect_tree
@@ -15,7 +16,6 @@ _VALUES = {"true": True, "false": False, "unknown": None}
 class ChosenCk(NamedTuple):
     revision: CkRevision
     sources: dict[str, str]  # where each fact was found, or why it is unknown
-    include: str | None = None  # the folder that holds ck_tile, if one was given
 
 
 def choose_ck(ck: str | None, facts_file: str | None, *, flag: str = "--ck") -> ChosenCk:
@@ -35,7 +35,7 @@ def choose_ck(ck: str | None, facts_file: str | None, *, flag: str = "--ck") -> 
             )
         known, sources = known | calibrated, sources | dict.fromkeys(calibrated, facts_file)
     label = f"at {ck}" if tree else f"of {facts_file}"
-    return ChosenCk(revision_with(known, label), sources, tree.include if tree else None)
+    return ChosenCk(revision_with(known, label), sources)
 
 
 def facts_file_lines(ck: CkRevision, digest: str) -> Iterator[str]:
@@ -55,10 +55,7 @@ def _read(path: str) -> tuple[str, dict[str, bool]]:
         raise UsageError(f"{path}:{span.line}:{span.column}: {message}")
 
     try:
-        with open(path, "rb") as stream:
-            top, faults = parse(decode(stream.read(MAX_FILE_BYTES)))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+        top, faults = parse(decode(read_bytes(path, MAX_FILE_BYTES)))
     except DocumentError as error:
         faults = [error]
     if faults:

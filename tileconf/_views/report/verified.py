@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from tileconf._base.diagnostics import UsageError
+from tileconf._base.files import read_bytes
 
 # Of two results for one kernel, the one that says more stays. A contradiction says most.
 _WEIGHTS = {"skipped": 0, "no-verdict": 1, "disagree": 3}
@@ -69,11 +69,7 @@ class Results(BaseModel):
 
 
 def read_results(path: str) -> Results:
-    try:
-        with open(path, "rb") as stream:
-            data = stream.read()
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    data = read_bytes(path)
     hint = "--verify takes what `tileconf verify --format json` prints on stdout"
     if not data.strip():
         raise BadResultsError(f"{path}: the file is empty, as it is until `verify` has finished; {hint}")
