@@ -1,8 +1,10 @@
 """A diagnostic, which is one located error or warning, and helpers for wording its message."""
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from tileconf._base.grouping import grouped
 from tileconf._base.vocabulary import Word
 
 
@@ -71,10 +73,11 @@ class Diagnostic:
 
 def mistakes(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
     """One value in `defaults` may break several rows in the same way. That is one mistake."""
-    groups: dict[object, list[Diagnostic]] = {}
-    for each in diagnostics:
-        groups.setdefault((each.file, each.line, each.column, each.code, each.message), []).append(each)
-    return list(groups.values())
+    return list(grouped(diagnostics, attrgetter("file", "line", "column", "code", "message")).values())
+
+
+def targets_of(mistake: Iterable[Diagnostic]) -> list[str]:
+    return list(dict.fromkeys(target for each in mistake for target in each.targets))
 
 
 def listing(items: Iterable[object], conjunction: str = "or") -> str:
@@ -95,6 +98,11 @@ def quoted(text: str) -> str:
 def printable(text: str) -> str:
     """Users' text on one line, with escapes for whatever a terminal would not show."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def blanked(text: str) -> str:
+    """With a space for each character that cannot be shown, so that columns stay where they are."""
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TextIO
 
-from tileconf._base.diagnostics import Diagnostic, counted, listing, mistakes, printable
+from tileconf._base.diagnostics import Diagnostic, blanked, counted, listing, mistakes, printable, targets_of
 from tileconf._base.spelling import pair
 from tileconf._compiler.check.tables import Report
 from tileconf._compiler.load.document import split_lines
@@ -69,7 +69,6 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         return
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sources = {file.path: split_lines(file.text) for file in report._files if file.text}
-    row_lines = _row_lines(report)
     for group in mistakes(report.diagnostics):
         first = group[0]
         label = _paint(f"{first.severity}[{first.code}]", first, colour)
@@ -78,21 +77,20 @@ def print_diagnostics(report: Report, stream: TextIO) -> None:
         if first.line <= len(source):
             text, underline = _excerpt(source[first.line - 1], first)
             lines += [f"{first.line:>5} | {text}", f"      | {_paint(underline, first, colour)}"]
-        if targets := _targets(group):
+        if targets := targets_of(group):
             lines.append(f"      = on {', '.join(targets)}")
-        lines += (f"      = {note}" for note in _row_notes(group, row_lines))
+        lines += (f"      = {note}" for note in _row_notes(group, report._row_lines))
         print("\n".join(lines), file=stream)
 
 
 def annotations(report: Report) -> Iterator[str]:
     """GitHub's workflow commands, one for each mistake."""
-    row_lines = _row_lines(report)
     for group in mistakes(report.diagnostics):
         first = group[0]
         notes = [first.message]
-        if targets := _targets(group):
+        if targets := targets_of(group):
             notes.append(f"On {listing(targets, 'and')}.")
-        notes += (note[0].upper() + note[1:] for note in _row_notes(group, row_lines))
+        notes += (note[0].upper() + note[1:] for note in _row_notes(group, report._row_lines))
         place = {"file": first.file, "line": first.line, "col": first.column}
         yield annotation(first.severity, "\n".join(notes), **place, title=f"tileconf {first.code}")
 
@@ -108,16 +106,6 @@ def annotation(level: str, message: str, **properties: object) -> str:
 def inert(text: str) -> str:
     """Users' text for the start of a line, where GitHub's runner would take `::` or `##[` for a command."""
     return re.sub(r"^( *):(?=:)", r"\1\\:", printable(text)).replace("##[", r"##\[")
-
-
-def _row_lines(report: Report) -> dict[tuple[str, int | None], int]:
-    at_fault = {each.file for each in report.diagnostics}
-    files = (file for file in report._files if file.path in at_fault)
-    return {(file.path, row.number): row.span.line for file in files for row in file.rows + file.sweeps}
-
-
-def _targets(group: list[Diagnostic]) -> list[str]:
-    return list(dict.fromkeys(target for each in group for target in each.targets))
 
 
 def _row_notes(group: list[Diagnostic], row_lines: Mapping[tuple[str, int | None], int]) -> Iterator[str]:
@@ -136,7 +124,7 @@ def _excerpt(line: str, diagnostic: Diagnostic) -> tuple[str, str]:
 
     column = diagnostic.column - 1
     start = max(0, column - _WIDEST_SOURCE // 2) if len(line) > _WIDEST_SOURCE else 0
-    shown = "".join(c if c.isprintable() else " " for c in line[start : start + _WIDEST_SOURCE]).rstrip()
+    shown = blanked(line[start : start + _WIDEST_SOURCE]).rstrip()
     indent = sum(2 if east_asian_width(c) in "WF" else 1 for c in line[start:column])
     return shown, " " * indent + "^" * max(1, min(diagnostic._width, len(shown) - (column - start)))
 

@@ -41,7 +41,7 @@ def named_tables(tables: list[Table], name: str | None) -> list[Table]:
 
 
 def place_of(kernel: Kernel) -> str:
-    return f"{kernel.file}:{kernel._row.span.line}{' (fallback)' if kernel._is_fallback else ''}"
+    return f"{kernel._row.place}{' (fallback)' if kernel._is_fallback else ''}"
 
 
 def described(kernel: Kernel) -> dict[str, object]:

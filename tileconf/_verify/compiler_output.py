@@ -4,6 +4,7 @@ import re
 import signal
 from typing import NamedTuple
 
+from tileconf._base.diagnostics import blanked
 from tileconf._verify.job import NoVerdict
 from tileconf._verify.process import Finished
 
@@ -101,5 +102,5 @@ def _elided(text: str, room: int) -> str:
 
 
 def _cut(text: str, room: int = _LONGEST_MESSAGE) -> str:
-    text = "".join(each if each.isprintable() else " " for each in text).strip()
+    text = blanked(text).strip()
     return text if len(text) <= room else f"{text[: room - 3]}..."

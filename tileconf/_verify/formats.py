@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tileconf._base.diagnostics import counted
+from tileconf._base.grouping import grouped
 from tileconf._base.vocabulary import Word
-from tileconf._compiler.check.kernel import Kernel
 from tileconf._verify.comparison import Evidence, Result, Status
 
 _HEADINGS = (
@@ -40,25 +40,15 @@ def compile_fields(result: Result) -> dict[str, Any]:
     }
 
 
-def counts(results: Sequence[Result]) -> dict[str, int]:
+def counts(results: Sequence[Result | Evidence], statuses: type[Word] = Status) -> dict[str, int]:
     found = Counter(result.status for result in results)
-    return {str(status): found[status] for status in Status}
+    return {str(status): found[status] for status in statuses}
 
 
 def evidence_counts(results: Sequence[Result]) -> dict[str, dict[str, int]]:
     """A count of each status, under `probe_summary` and the like, for each kind of evidence that there is."""
-    return {
-        f"{kind}_summary": {str(status): found[status] for status in type(next(iter(found)))}
-        for kind, found in _evidence_statuses(results).items()
-    }
-
-
-def _evidence_statuses(results: Sequence[Result]) -> dict[str, Counter[Word]]:
-    kinds: dict[str, Counter[Word]] = {}
-    for result in results:
-        for each in result.evidence:
-            kinds.setdefault(each.kind, Counter())[each.status] += 1
-    return kinds
+    kinds = grouped((each for result in results for each in result.evidence), lambda each: each.kind)
+    return {f"{kind}_summary": counts(found, type(found[0].status)) for kind, found in kinds.items()}
 
 
 def text_lines(results: Sequence[Result]) -> Iterator[str]:
@@ -97,15 +87,12 @@ def _cells(result: Result) -> list[str]:
         instructions = " ".join(used.matrix_instructions) or "none"
         measured = [used.lds_bytes, used.vgprs, used.agprs, used.sgprs, used.vgpr_spills, used.occupancy]
         measured.append(instructions)
-    cells = [result.status, _place(kernel), kernel.target, kernel.lds_bytes, *measured, kernel.name]
+    cells = [result.status, kernel._row.place, kernel.target, kernel.lds_bytes, *measured, kernel.name]
     return ["-" if cell is None else str(cell) for cell in cells]
 
 
 def _skips(results: Sequence[Result]) -> Iterator[str]:
-    by_reason: dict[str, list[Result]] = {}
-    for result in results:
-        by_reason.setdefault(result.reason, []).append(result)
-    for reason, group in by_reason.items():
+    for reason, group in grouped(results, lambda result: result.reason).items():
         yield f"skipped {counted(len(group), 'kernel')}: {reason}"
         yield f"    {_places(group)}"
         by_evidence: dict[str, list[Result]] = {}
@@ -118,7 +105,7 @@ def _skips(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _places(results: Sequence[Result]) -> str:
-    rows = list(dict.fromkeys(_place(result.kernel) for result in results))
+    rows = list(dict.fromkeys(result.kernel._row.place for result in results))
     more = f" and {counted(len(rows) - _MOST_PLACES, 'more row')}" if len(rows) > _MOST_PLACES else ""
     return f"{', '.join(rows[:_MOST_PLACES])}{more}"
 
@@ -136,7 +123,3 @@ def _summary(results: Sequence[Result]) -> str:
     summary = f"{counted(len(results), 'kernel')}: {', '.join(parts) or 'nothing to compile'}"
     cached = sum(result.cached for result in results)
     return f"{summary} ({cached} from the cache)" if cached else summary
-
-
-def _place(kernel: Kernel) -> str:
-    return f"{kernel.file}:{kernel._row.span.line}"

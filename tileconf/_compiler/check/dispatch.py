@@ -156,7 +156,7 @@ def _clashes(
 
 
 def _place(row: Row, seen_from: Row) -> str:
-    return f"line {row.span.line}" if row.file is seen_from.file else f"{row.file.path}:{row.span.line}"
+    return f"line {row.span.line}" if row.file is seen_from.file else row.place
 
 
 def _some(names: Iterable[str], count: int) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tileconf._base.boxes import Box, contains, is_empty
 from tileconf._base.first_match import BoxList, winning_point
-from tileconf._ck.revisions import CkRevision
+from tileconf._base.grouping import grouped
 from tileconf._compiler.check.dispatch import entries_by_key, identity, kernel_reach, reach
 from tileconf._compiler.check.judge import Finding, revisions_of, screened
 from tileconf._compiler.check.kernel import Kernel
@@ -104,11 +104,10 @@ class Fallbacks:
 
     def _screen(self, offers: Iterable[_Offers]) -> None:
         """Judges many at once. That serves the kernels that break no rule, whose fallbacks may break none."""
-        by_revision: dict[CkRevision | None, list[_Offers]] = {}
-        for each in dict.fromkeys(offers):
-            if not each.parent._findings and "alike" not in vars(each):
-                by_revision.setdefault(each.parent._ck, []).append(each)
-        for ck, group in by_revision.items():
+        fresh = (
+            each for each in dict.fromkeys(offers) if not each.parent._findings and "alike" not in vars(each)
+        )
+        for ck, group in grouped(fresh, lambda each: each.parent._ck).items():
             configs = dict.fromkeys(config for each in group for _, config in each.ranked)
             if (clean := screened(self._op, list(configs), ck)) is not None:
                 for each in group:

@@ -5,6 +5,7 @@ from itertools import accumulate, islice, tee
 
 from tileconf._base.boxes import Extent
 from tileconf._base.first_match import BoxList, find_losers, meeting, winning_point
+from tileconf._base.grouping import grouped
 from tileconf._base.limits import MAX_FIX_SEARCHES
 from tileconf._compiler.check import dispatch
 from tileconf._compiler.check.fix_search import Changes, FixSearch
@@ -82,9 +83,7 @@ def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int],
     """By file and row number."""
     kernels = [kernel for kernel in kernels if not kernel._is_fallback]
     entries = dispatch.entries_by_key(kernels)
-    rows: dict[int, list[Kernel]] = {}
-    for kernel in kernels:
-        rows.setdefault(id(kernel._row), []).append(kernel)
+    rows = grouped(kernels, lambda kernel: id(kernel._row))
     refused = (row for row in rows.values() if not all(kernel.legal for kernel in row))
     variants = Variants(kernels[0]._op, kernels)
     lineups: dict[Hashable, _Lineup] = {}

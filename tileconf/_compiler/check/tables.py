@@ -111,6 +111,13 @@ class Report:
     def kernels(self) -> tuple[Kernel, ...]:
         return tuple(kernel for table in self._tables for kernel in table.kernels)
 
+    @cached_property
+    def _row_lines(self) -> dict[tuple[str, int | None], int]:
+        """By file and row number, in the files that have a diagnostic."""
+        at_fault = {each.file for each in self.diagnostics}
+        files = (file for file in self._files if file.path in at_fault)
+        return {(file.path, row.number): row.span.line for file in files for row in file.rows + file.sweeps}
+
     @property
     def ok(self) -> bool:
         """No errors. There may be warnings."""

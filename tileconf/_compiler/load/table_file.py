@@ -47,6 +47,10 @@ class Row(NamedTuple):
         return self.layers[0].node.span
 
     @property
+    def place(self) -> str:
+        return f"{self.file.path}:{self.span.line}"
+
+    @property
     def tuning(self) -> Hashable:
         """Equal for rows that are written alike but for `when`, as a file reads each spelling once."""
         values = self.values

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tileconf._base.boxes import Extent
 from tileconf._base.diagnostics import counted, listing
+from tileconf._base.grouping import grouped
 from tileconf._base.spelling import flow
 from tileconf._base.vocabulary import round_up
 from tileconf._compiler.check.kernel import Kernel
@@ -160,7 +161,7 @@ def _size_conditions(name: str, extent: Extent, around: Extent) -> Iterator[str]
 
 
 def _place(kernel: Kernel | None) -> str:
-    return f"{kernel.file}:{kernel._row.span.line}" if kernel else "no row"
+    return kernel._row.place if kernel else "no row"
 
 
 def _scope(pairs: Iterable[tuple[str, str]]) -> str:
@@ -168,7 +169,5 @@ def _scope(pairs: Iterable[tuple[str, str]]) -> str:
     keys: dict[str, dict[str, None]] = {}
     for target, key in pairs:
         keys.setdefault(target, {})[key] = None
-    targets: dict[tuple[str, ...], list[str]] = {}
-    for target, own in keys.items():
-        targets.setdefault(tuple(own), []).append(target)
+    targets = grouped(keys, lambda target: tuple(keys[target]))
     return "; ".join(f"{', '.join(own)} on {listing(names, 'and')}" for own, names in targets.items())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from tileconf._base.grouping import grouped
 from tileconf._compiler.check.kernel import Kernel, Survivor
 
 
@@ -51,8 +52,8 @@ def kernel_changes(old: Sequence[Kernel], new: Sequence[Kernel]) -> list[KernelC
     gone, come = _loners(before, after), _loners(after, before)
 
     def pair(signature: Callable[[_Loner], Hashable], *, evenly: bool = False) -> None:
-        candidates = _grouped(come, signature)
-        for mark, removed in _grouped(gone, signature).items():
+        candidates = grouped(come, lambda each: (come[each].purpose, signature(come[each])))
+        for mark, removed in grouped(gone, lambda each: (gone[each].purpose, signature(gone[each]))).items():
             added = candidates.get(mark, [])
             if isinstance(removed[0], Survivor):  # A sweep's points have no order that would tell.
                 is_clear = len(removed) == len(added) == 1
@@ -116,12 +117,3 @@ def _but_for(field: int, loner: _Loner) -> Hashable:
 
 def _in_place_but_for(field: int, loner: _Loner) -> Hashable:
     return loner.place, _but_for(field, loner)
-
-
-def _grouped(
-    loners: dict[Kernel, _Loner], signature: Callable[[_Loner], Hashable]
-) -> dict[Hashable, list[Kernel]]:
-    groups: dict[Hashable, list[Kernel]] = {}
-    for kernel, loner in loners.items():
-        groups.setdefault((loner.purpose, signature(loner)), []).append(kernel)
-    return groups

@@ -34,29 +34,31 @@ def explain_points(
     inside = [answer for answer in answers if not answer.outside]
     for row, outside in inside or [min(answers, key=lambda answer: len(answer.outside))]:
         assert row.file.op is not None
-        place = f"{row.file.path}:{row.span.line}"
         if outside:
             keys = listing((f"`{field}`" for field in outside), "and")
-            yield f"{place}: not a point of this sweep, which has other values for {keys}. If it were:"
+            yield f"{row.place}: not a point of this sweep, which has other values for {keys}. If it were:"
         try:
             if (size := most_points(row.file.op, row.values)) > MAX_POINTS:
                 raise OverBudgetError
             pruned = Sweep(row.file.op, row, ck or row.file.header.ck, Budget(WORK_PER_FILE))
         except OverBudgetError:
-            raise UsageError(f"{place}: {size} points are too many to explain; give more fields") from None
+            raise UsageError(
+                f"{row.place}: {size} points are too many to explain; give more fields"
+            ) from None
         if pruned.size > _MOST_TOLD_APART:
-            yield from _by_rule(place, pruned)
+            yield from _by_rule(pruned)
             continue
         kernels = list(pruned.kernels_in(pruned.everything))
         for kernel in [each for each in kernels if each.name == name] or kernels:
-            yield from _one_point(place, kernel)
+            yield from _one_point(kernel)
 
 
-def _one_point(place: str, kernel: Kernel) -> Iterator[str]:
+def _one_point(kernel: Kernel) -> Iterator[str]:
     order = list(kernel._op.rules.rules)
     found = sorted(kernel._findings, key=lambda finding: order.index(finding.rule.code))
     refusing = [rule.code for rule, _, _ in found if not rule.warning and rule.code not in kernel._waived]
-    yield f"{place}: {kernel.name} on {kernel.target}: {f'dropped by {refusing[0]}' if refusing else 'legal'}"
+    verdict = f"dropped by {refusing[0]}" if refusing else "legal"
+    yield f"{kernel._row.place}: {kernel.name} on {kernel.target}: {verdict}"
     revisions: dict[str, list[CkRevision]] = {}
     for rule, fault, revision in found:
         severity = "waived" if rule.code in kernel._waived else "warning" if rule.warning else "error"
@@ -65,9 +67,9 @@ def _one_point(place: str, kernel: Kernel) -> Iterator[str]:
         yield f"  {line}" if len(where) == len(kernel._revisions) else f"  {line} (in CK {where[0]})"
 
 
-def _by_rule(place: str, sweep: Sweep) -> Iterator[str]:
+def _by_rule(sweep: Sweep) -> Iterator[str]:
     width = len(str(sweep.size))
-    yield f"{place}: {counted(sweep.size, 'point')}"
+    yield f"{sweep.row.place}: {counted(sweep.size, 'point')}"
     for code, count in sweep.dropped.items():
         example, _ = sweep.example(code, sweep.refused[code])
         yield f"  {count:>{width}} dropped by {code}, such as {example}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from tileconf._base.diagnostics import Diagnostic, Kind, mistakes
+from tileconf._base.diagnostics import Diagnostic, Kind, blanked, mistakes, targets_of
 from tileconf._base.spelling import pair
 from tileconf._compiler.check.tables import Report, Table
 from tileconf._compiler.load.document import split_lines
@@ -25,9 +25,7 @@ def fault_list(report: Report, titles: Mapping[Table, str]) -> list[dict[str, An
     at_fault = {each.file for each in report.diagnostics}
     files = {file.path: file for file in report._files if file.path in at_fault}
     sources = {path: split_lines(file.text) for path, file in files.items()}
-    row_lines = {
-        (path, row.number): row.span.line for path, file in files.items() for row in file.rows + file.sweeps
-    }
+    row_lines = report._row_lines
     faults = []
     for group in sorted(mistakes(report.diagnostics), key=lambda group: group[0].severity):
         first = group[0]
@@ -38,12 +36,12 @@ def fault_list(report: Report, titles: Mapping[Table, str]) -> list[dict[str, An
                 **{key: getattr(first, key) for key in ("severity", "code", "message")},
                 **{key: getattr(first, key) for key in ("file", "line", "column")},
                 "op": op and op.name,
-                "targets": list(dict.fromkeys(target for each in group for target in each.targets)),
+                "targets": targets_of(group),
                 "source": _excerpt(source[first.line - 1], first) if first.line <= len(source) else None,
                 "rows": [
                     {"number": each.row, "line": row_lines[each.file, each.row], "fix": _fix(each)}
                     for each in group
-                    if each.row is not None and (each.file, each.row) in row_lines
+                    if (each.file, each.row) in row_lines
                 ],
             }
         )
@@ -56,7 +54,7 @@ def _excerpt(line: str, fault: Diagnostic) -> list[str]:
     end = start + min(fault._width, 2 * _CONTEXT)
     before = line[:start].lstrip() if start <= _CONTEXT else f"…{line[start - _CONTEXT : start]}"
     after = line[end:].rstrip() if len(line) <= end + _CONTEXT else f"{line[end : end + _CONTEXT]}…"
-    return ["".join(c if c.isprintable() else " " for c in part) for part in (before, line[start:end], after)]
+    return [blanked(part) for part in (before, line[start:end], after)]
 
 
 def _fix(fault: Diagnostic) -> list[str]:

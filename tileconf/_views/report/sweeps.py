@@ -47,7 +47,7 @@ def _sweep_map(table: str, sweep: PrunedSweep, allowance: int) -> dict[str, Any]
     has_examples = drops and len(set(drops)) <= allowance
     return {
         "table": table,
-        "place": f"{sweep.row.file.path}:{sweep.row.span.line}",
+        "place": sweep.row.place,
         "axes": space.tile_axes,
         "sizes": sizes if slices else None,
         "survivors": sweep.survivors,
