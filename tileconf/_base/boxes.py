@@ -4,7 +4,7 @@ A box is the problems that a row takes: a range and a divisibility step on each 
 is left when boxes are cut out of a box, so it may also leave out the multiples of some steps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import lcm
 from typing import NamedTuple
 
@@ -101,6 +101,15 @@ def contains(outer: Box, inner: Box) -> bool:
         if first < low or last > high or (own.step if first < last else first) % step:
             return False
     return True
+
+
+def maximal(boxes: Iterable[Box]) -> tuple[Box, ...]:
+    """Leaves out those that another holds."""
+    kept: list[Box] = []
+    for box in boxes:
+        if not any(contains(other, box) for other in kept):
+            kept = [*(other for other in kept if not contains(box, other)), box]
+    return tuple(kept)
 
 
 def inside(cell: Cell, box: Box) -> Cell | None:

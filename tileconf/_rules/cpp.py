@@ -41,9 +41,3 @@ def literal(value: Any, scope: str = "", name_of: Callable[[type], str] = attrge
             f"{scope}{name_of(type(value))}{{{', '.join(literal(item, scope, name_of) for item in value)}}}"
         )
     raise TypeError(f"a {type(value).__name__} has no C++ spelling")
-
-
-def designators(record: Any, scope: str = "", skip: tuple[str, ...] = ()) -> list[str]:
-    return [
-        f".{name} = {literal(value, scope)}" for name, value in record._asdict().items() if name not in skip
-    ]

@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
-from tileconf._base.boxes import Box, contains, is_empty
+from tileconf._base.boxes import Box, is_empty, maximal
 from tileconf._base.first_match import BoxList, winning_point
 from tileconf._base.grouping import grouped
 from tileconf._compiler.check.dispatch import entries_by_key, identity, kernel_reach, reach
@@ -36,11 +36,7 @@ class _Offers:
     @cached_property
     def most_general(self) -> list[Any]:
         """Configs that between them run every problem that any of the fallbacks does."""
-        kept: list[Box] = []
-        for box in reversed(self.alike):
-            if not any(contains(other, box) for other in kept):
-                kept.append(box)
-        return [self.ranked[self.alike[box][0]][1] for box in kept]
+        return [self.ranked[self.alike[box][0]][1] for box in maximal(reversed(self.alike))]
 
     @cached_property
     def legal(self) -> list[tuple[int, Any, list[Finding]]]:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import reduce
 from typing import Any
 
-from tileconf._base.boxes import Box, Extent, contains, intersection
+from tileconf._base.boxes import Box, Extent, intersection, maximal
 from tileconf._base.first_match import BoxList, uncovered_point, winning_point
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.op import Op
-from tileconf._ops.space import LaunchKind
+from tileconf._ops.space import Case, LaunchKind
 
 Offer = Mapping[LaunchKind, tuple[Box, ...]]  # what a row's variants serve, along the axes of `Op.space`
 
@@ -23,7 +23,7 @@ class Variants:
         self._op = op
         self._kernels: dict[Hashable, list[Kernel]] = {}
         self._offers: dict[Hashable, Offer] = {}
-        self._shapes: dict[Hashable, Box] = {}
+        self._shapes: dict[Hashable, tuple[Box, tuple[str, ...]]] = {}  # each with its axes' names
         for kernel in kernels if op.has_variants else ():
             self._kernels.setdefault(self._place(kernel), []).append(kernel)
         for variants in self._kernels.values():
@@ -75,17 +75,22 @@ class Variants:
             for variant in self.of(entry):
                 for kind, limits in space.launches(variant._config):
                     boxes.setdefault(kind, {})[tuple((axes | limits).values())] = None
-            self._offers[alike] = {kind: _largest(list(each)) for kind, each in boxes.items()}
+            self._offers[alike] = {kind: maximal(each) for kind, each in boxes.items()}
         return self._offers[alike]
 
-    def shape(self, entry: Kernel) -> Box:
-        """What the row matches and some variant of its tile could run, along the axes of `Op.space`."""
-        axes = self._op.space.axes(entry._config)
-        kernel = entry._config, entry._ck
-        if kernel not in self._shapes:
-            answers = (self._op.space.runs(config, {}) or {} for config in entry._revisions)
-            self._shapes[kernel] = reduce(intersection, (tuple(each.values()) for each in answers))
-        return tuple(map(Extent.within, self._shapes[kernel], map(entry._when.get, axes)))
+    def shape(self, entry: Kernel, case: Case) -> Box:
+        """What the row matches and some variant of its tile could run, along the axes of `Op.space`.
+
+        It has no axes if the kernel cannot run this case in one of its CK revisions.
+        """
+        space, question = self._op.space, (entry._config, entry._ck, *case.items())
+        if question not in self._shapes:
+            answers = [space.runs(config, case) for config in entry._revisions]
+            boxes = [tuple(answer.values()) for answer in answers if answer]
+            box = reduce(intersection, boxes) if all(answers) else ()
+            self._shapes[question] = box, tuple(space.axes(entry._config))
+        box, axes = self._shapes[question]
+        return tuple(map(Extent.within, box, map(entry._when.get, axes)))
 
     def kinds(self, entries: Iterable[Kernel]) -> list[LaunchKind]:
         """Those that some row serves, the plainest first. Of kinds that all rows treat alike, only one."""
@@ -100,7 +105,7 @@ class Variants:
         idle = set(suspects)
         if not idle or not self.differ(entries):
             return idle
-        rows = [(self.shape(entry), self.offer(entry)) for entry in entries[: max(idle) + 1]]
+        rows = [(self.shape(entry, {}), self.offer(entry)) for entry in entries[: max(idle) + 1]]
         for kind in self.kinds(entries):
             if not any(kind in rows[place][1] for place in idle):
                 continue
@@ -124,13 +129,13 @@ class Variants:
         own_sizes = {name: Extent(n, n) for name, n in zip(reversed(space.rounded_up), sizes, strict=False)}
         full_size = tuple((axes | own_sizes).values())
         offers = {id(offer): offer for offer in map(self.offer, entries)}.values()
-        last = [(self.shape(entries[-1]), self.offer(entries[-1]))]
+        last = [(self.shape(entries[-1], {}), self.offer(entries[-1]))]
         rows: list[tuple[Box, Offer]] = []
         for kind in self.kinds([*entries, *others]):
             for wanted in dict.fromkeys(box for offer in offers for box in offer.get(kind, ())):
                 if uncovered_point(wanted, *(box for _, box in taken(last, kind))) is None:
                     continue  # The usual case, and a quick one: the general row has the variant.
-                rows = rows or [(self.shape(entry), self.offer(entry)) for entry in (*entries, *others)]
+                rows = rows or [(self.shape(entry, {}), self.offer(entry)) for entry in (*entries, *others)]
                 covers = [box for _, box in taken(rows, kind)]
                 if point := uncovered_point(wanted, *covers):
                     point = uncovered_point(intersection(wanted, full_size), *covers) or point
@@ -145,12 +150,3 @@ def taken(rows: Iterable[tuple[Box, Offer]], kind: LaunchKind) -> Iterator[tuple
     for place, (shape, offer) in enumerate(rows):
         for limits in offer.get(kind, ()):
             yield place, intersection(shape, limits)
-
-
-def _largest(boxes: list[Box]) -> tuple[Box, ...]:
-    """Leaves out those that another holds."""
-    kept: list[Box] = []
-    for box in boxes:
-        if not any(contains(other, box) for other in kept):
-            kept = [*(other for other in kept if not contains(box, other)), box]
-    return tuple(kept)

@@ -28,4 +28,5 @@ def compile_fail_cases(tables: Sequence[Table]) -> Iterator[tuple[str, str]]:
 
 def _fields(example: Example) -> list[str]:
     ck = cpp.literal(example.ck) if example.ck else "CkRevision::unspecified"
-    return [f".ck = {ck}" if each.startswith(".ck =") else each for each in cpp.designators(example.config)]
+    fields = example.config._asdict().items()
+    return [f".{name} = {ck if name == 'ck' else cpp.literal(value)}" for name, value in fields]

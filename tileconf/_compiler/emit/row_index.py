@@ -6,13 +6,13 @@ tried, in which a binary search passes over those that end below the problem's M
 """
 
 from collections.abc import Iterable
-from functools import reduce
 from itertools import accumulate, chain, compress, pairwise
 from operator import mul
 from typing import Any, NamedTuple
 
-from tileconf._base.boxes import Bounds, intersection, is_empty
+from tileconf._base.boxes import Bounds, is_empty
 from tileconf._base.vocabulary import LARGEST_EXTENT
+from tileconf._compiler.check.dispatch import kernel_reach
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.gemm_op import GemmOp
 from tileconf._ops.op import Op
@@ -103,7 +103,7 @@ def _fixed_values(entries: list[Kernel], rows: range, ends: list[int]) -> dict[i
 
 
 def _fit(op: GemmOp[Any], entry: Kernel) -> str:
-    m, n, k, *_ = box = reduce(intersection, (op.reach(config, {}) for config in entry._revisions))
+    m, n, k, *_ = box = kernel_reach(op, entry._config, entry._ck, {})
     is_exact = op.sizes_decide(entry._config) and not is_empty(box)
     return f"{{{{{m.step}, {n.step}, {k.step}}}, {min(k.low, LARGEST_EXTENT)}, {str(is_exact).lower()}}}"
 

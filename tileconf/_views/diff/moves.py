@@ -1,11 +1,10 @@
 """Finds the problems that a change to a table sends to another kernel, or to none."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import reduce
 from math import prod
 from typing import Any, NamedTuple
 
-from tileconf._base.boxes import Box, Cell, Extent, Sizes, intersection, overlap
+from tileconf._base.boxes import Box, Cell, Extent, Sizes, overlap
 from tileconf._compiler.check.dispatch import entries_by_key
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._compiler.check.variants import Variants, taken
@@ -62,7 +61,6 @@ class _Finder:
         self._op = op
         self._variants = variants
         self._space = op.space
-        self._runs: dict[Hashable, Box | None] = {}
         self._regions: dict[Hashable, list[Region]] = {}  # Most targets and dtypes ask the same question.
 
     def selections(self, kernels: Sequence[Kernel]) -> dict[Hashable, _Keys]:
@@ -115,7 +113,7 @@ class _Finder:
         """What the variants change besides. Of the kinds of launch that go one way, only the plainest."""
         variants = self._variants
         sides = [[entry for sizes in sorted(keys) for entry in keys[sizes]] for keys in (old, new)]
-        rows = [[(variants.shape(entry), variants.offer(entry)) for entry in side] for side in sides]
+        rows = [[(variants.shape(entry, {}), variants.offer(entry)) for entry in side] for side in sides]
         selected = list(self._steps(new, axes, {}))
         told: dict[_Pair, list[LaunchKind]] = {}
         for kind in variants.kinds(sides[0] + sides[1]):
@@ -135,22 +133,12 @@ class _Finder:
     def _steps(self, keys: _Keys, axes: Axes, case: Case) -> Iterator[_Step]:
         for sizes in sorted(keys):
             for entry in keys[sizes]:
-                if box := self._box(entry, case):
-                    bounds = map(entry._when.get, axes)
-                    yield _Step(entry, tuple(map(Extent.within, box, bounds)))
+                if box := self._variants.shape(entry, case):
+                    yield _Step(entry, box)
             if sizes:
                 held = zip(self._space.rounded_up, sizes, strict=True)
                 yield _Step(None, tuple({**axes, **{name: Extent(1, size) for name, size in held}}.values()))
         yield _Step(None, tuple(axes.values()))
-
-    def _box(self, entry: Kernel, case: Case) -> Box | None:
-        """What the kernel runs in each CK revision that it is held to."""
-        question = (entry._config, entry._ck, *case.items())
-        if question not in self._runs:
-            answers = [self._space.runs(config, case) for config in entry._revisions]
-            boxes = [tuple(answer.values()) for answer in answers if answer]
-            self._runs[question] = reduce(intersection, boxes) if all(answers) else None
-        return self._runs[question]
 
     def _differences(self, axes: Axes, old: list[_Step], new: list[_Step], case: Case) -> list[Region]:
         numbers: dict[Hashable, int] = {}
