@@ -105,6 +105,14 @@ def read_all(parts: Iterable[tuple[str | int, Callable[[Any], T], object]]) -> l
     return results
 
 
+def can_read(read: Callable[[Any], object], value: object) -> bool:
+    try:
+        read(value)
+    except Invalid:
+        return False
+    return True
+
+
 def any_case(words: Iterable[str]) -> str:
     """A JSON Schema pattern, which has no flag for ignoring case."""
     return "|".join(

@@ -1,7 +1,7 @@
 """Says what the columns of a CSV or JSON file mean, by their headings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -78,6 +78,15 @@ def is_true(cell: str, what: str) -> bool:
     if (value := boolean(cell)) is None:
         raise Invalid(f"{what} is {quoted(cell)}; expected true or false")
     return value
+
+
+def distinct_cells(records: Iterable[Record]) -> dict[str, dict[str, Place]]:
+    """Each heading's cells, and where each first stands."""
+    values: dict[str, dict[str, Place]] = {}
+    for place, cells in records:
+        for heading, cell in cells.items():
+            values.setdefault(heading, {}).setdefault(cell, place)
+    return values
 
 
 def by_column(cells: Mapping[str, str], columns: Mapping[str, str]) -> dict[str, str]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import Place, Source
+from tileconf._base.readers import can_read
 from tileconf._exchange import numerals
 from tileconf._exchange.columns import Record
-from tileconf._exchange.names import is_readable, names_in, text_around_names
+from tileconf._exchange.names import names_in, read_name, text_around_names
 from tileconf._exchange.outcomes import failure_word
 
 _BEST = re.compile(
@@ -59,7 +60,7 @@ def records_in(source: Source, ledger: Ledger) -> Iterator[Record]:
 def _logged(place: Place, line: str, names: list[tuple[int, str]], ledger: Ledger) -> Iterator[Record]:
     """Beside a kernel that can be imported, other names are passed over, as those of FMHA's companions."""
     ledger.note(place, "ignored-text", "only the kernels' names are read from such lines, and no timings")
-    readable = [each for each in names if is_readable(each[1])]
+    readable = [each for each in names if can_read(read_name, each[1])]
     failure = failure_word(text_around_names(line))
     for offset, name in readable or names:
         if readable and failure:

@@ -42,13 +42,6 @@ def holds_name(text: str) -> bool:
     return any(names_in(text))
 
 
-def is_readable(text: str) -> bool:
-    try:
-        return bool(read_name(text))
-    except Invalid:
-        return False
-
-
 @lru_cache(maxsize=65536)  # Results repeat each name for every shape.
 def read_name(text: str) -> Named:
     """The one kernel that the text names. Raises Invalid, or LeftOut for a kernel of another family."""

@@ -9,7 +9,7 @@ from tileconf._base.importing.source import BadSource, Place
 from tileconf._base.readers import Invalid
 from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import csv_records, numerals
-from tileconf._exchange.columns import by_column, column_of, plain
+from tileconf._exchange.columns import by_column, column_of, distinct_cells, plain
 from tileconf._exchange.named_columns import element
 from tileconf._exchange.outcomes import Outcomes
 from tileconf._exchange.sources import decoded, read_file
@@ -41,10 +41,7 @@ def read_problems(path: str, flags: Collection[str], sizes: Collection[str], led
         message = "found no header; it names each column as lookup names its flags, such as M, N and K"
         raise BadSource(Place(source.path), message, "unknown-format")
     records = list(csv_records.records_in(source, header, ledger))
-    values: dict[str, set[str]] = {}
-    for _, cells in records:
-        for heading, cell in cells.items():
-            values.setdefault(heading, set()).add(cell)
+    values = distinct_cells(records)
     # Beside a kernel's name, the split is the tuner's choice and no part of the problem.
     is_tuned = any(column_of(heading) in ("name", "aiter_id") for heading in values)
     columns = {
@@ -52,17 +49,11 @@ def read_problems(path: str, flags: Collection[str], sizes: Collection[str], led
         for heading in values
         if (name := flag_of(heading)) and not (is_tuned and name == "split_k")
     }
-    gpus = Outcomes(
-        {heading: values[heading] for heading in values if heading not in columns}, is_timed=False
-    )
-    if ignored := [
-        heading for heading in values if heading not in columns and heading not in gpus.gpu_headings
-    ]:
-        ledger.note(
-            Place(source.path, header.line + 1),
-            "ignored-columns",
-            f"ignored {listing(map(quoted, ignored), 'and')}",
-        )
+    others = {heading: cells for heading, cells in values.items() if heading not in columns}
+    gpus = Outcomes(others, is_timed=False)
+    if ignored := [heading for heading in others if heading not in gpus.gpu_headings]:
+        message = f"ignored {listing(map(quoted, ignored), 'and')}"
+        ledger.note(Place(source.path, header.line + 1), "ignored-columns", message)
     problems = []
     for place, cells in records:
         try:

@@ -14,7 +14,7 @@ from tileconf._ck import families
 from tileconf._ck.gpus import mentions_a_gpu
 from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import named_columns, numerals
-from tileconf._exchange.columns import TIMES, Record, by_column, column_of, is_true, plain
+from tileconf._exchange.columns import TIMES, Record, by_column, column_of, distinct_cells, is_true, plain
 from tileconf._exchange.names import holds_name, read_name, text_around_names
 from tileconf._exchange.outcomes import Outcomes, failure_word, targets_in
 from tileconf._ops.importer import Entry, Options, Timing
@@ -39,14 +39,10 @@ class _Table:
     """What a cell means can depend on the other cells of its column."""
 
     def __init__(self, records: Sequence[Record], options: Options, ledger: Ledger, delimiter: str) -> None:
-        values: dict[str, dict[str, Place]] = {}  # each heading's distinct cells, and where each first stands
-        for place, cells in records:
-            for heading, cell in cells.items():
-                values.setdefault(heading, {}).setdefault(cell, place)
-        for heading in [
-            heading for heading in values if plain(heading) in map(plain, options.ignored_columns)
-        ]:
-            del values[heading]
+        ignored = set(map(plain, options.ignored_columns))
+        values = {
+            each: cells for each, cells in distinct_cells(records).items() if plain(each) not in ignored
+        }
         self.columns = {heading: column for heading in values if (column := column_of(heading))}
         if "name" not in self.columns.values():
             named = [heading for heading in values if any(map(holds_name, values[heading]))]
@@ -80,10 +76,8 @@ class _Table:
                 "passed or failed, and if not, give it to --ignore-columns"
             )
             raise BadSource(min(others[heading].values()), message)
-        if ignored := [heading for heading in others if heading not in self.outcomes.headings]:
-            ledger.note(
-                records[0].place, "ignored-columns", f"ignored {listing(map(quoted, ignored), 'and')}"
-            )
+        if unused := [heading for heading in others if heading not in self.outcomes.headings]:
+            ledger.note(records[0].place, "ignored-columns", f"ignored {listing(map(quoted, unused), 'and')}")
         self._kernels: dict[tuple[str | None, ...], Spelled] = {}
 
     def entry(self, record: Record) -> Entry:

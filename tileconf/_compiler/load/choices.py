@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 from tileconf._base import readers
 from tileconf._base.diagnostics import listing
-from tileconf._base.readers import ALTERNATIVES, BOOLEAN, SIGNED, SIZE, Invalid, Reader, Schema
+from tileconf._base.readers import ALTERNATIVES, BOOLEAN, SIGNED, SIZE, Invalid, Reader, Schema, can_read
 from tileconf._ops.fields import Fields
 
 ROWS_ONLY = ("vector_fallback",)  # What `defaults` says of these is not for the sweeps.
@@ -55,7 +55,7 @@ def sweep_fields(fields: type[Fields]) -> type[Fields]:
 
 
 def _refuse_in_sweep(value: object) -> Any:
-    if not _can_read(BOOLEAN.read, value) or BOOLEAN.read(value):
+    if not can_read(BOOLEAN.read, value) or BOOLEAN.read(value):
         raise Invalid("only rows have fallbacks; a sweep lists the widths that it wants in `vector`")
     return False
 
@@ -107,19 +107,11 @@ def _is_one_value(items: list[Any], read: Read) -> bool:
 
     In a list that cannot be read, the first item says what was meant.
     """
-    if len(set(map(str, items))) == len(items) and all(_can_read(read, item) for item in items):
+    if len(set(map(str, items))) == len(items) and all(can_read(read, item) for item in items):
         return False
-    return _can_read(read, items) or (
-        bool(items) and isinstance(items[0], str) and items[0].isdigit() and not _can_read(read, items[0])
+    return can_read(read, items) or (
+        bool(items) and isinstance(items[0], str) and items[0].isdigit() and not can_read(read, items[0])
     )
-
-
-def _can_read(read: Read, value: object) -> bool:
-    try:
-        read(value)
-    except Invalid:
-        return False
-    return True
 
 
 def _set(value: object, read_one: Callable[[object], list[Any]]) -> Sequence[Any]:
@@ -172,7 +164,7 @@ def _by_parts(value: dict[str, Any], read: Read, record: Any) -> Choices:
             raise readers.unexpected(item, "a value, a list or a range")
         as_mapping = dict.fromkeys(record._fields, item)
         try:
-            return [read(as_mapping if _can_read(read, as_mapping) else list(as_mapping.values()))[index]]
+            return [read(as_mapping if can_read(read, as_mapping) else list(as_mapping.values()))[index]]
         except Invalid as error:
             raise Invalid(str(error), error.code) from None
 
@@ -182,7 +174,7 @@ def _by_parts(value: dict[str, Any], read: Read, record: Any) -> Choices:
     }
     given = readers.mapping(parts).read(value)
     some = {name: str(values[0]) for name, values in given.items()}
-    if _can_read(read, some):  # A row may leave parts of this field out.
+    if can_read(read, some):  # A row may leave parts of this field out.
         given = {name: [part] for name, part in read(some)._asdict().items()} | given
     if missing := [name for name in record._fields if name not in given]:
         raise Invalid(f"missing {listing(missing, 'and')}", "missing-field")
