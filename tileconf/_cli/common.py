@@ -85,14 +85,14 @@ def lasting_objects() -> Iterator[None]:
         gc.enable()
 
 
+def check_for(arguments: Namespace, tables: Tables, targets: list[str] | None) -> Report:
+    """For the CK that the arguments name."""
+    return check(tables, ck=arguments.ck, ck_facts=arguments.ck_facts, targets=targets)
+
+
 def check_tables(arguments: Namespace, tables: Tables | None = None) -> Report:
     with lasting_objects():
-        report = check(
-            tables or load_tables(arguments),
-            ck=arguments.ck,
-            ck_facts=arguments.ck_facts,
-            targets=arguments.targets,
-        )
+        report = check_for(arguments, tables or load_tables(arguments), arguments.targets)
     if arguments.targets and report.ok:
         present = {kernel.target for table in report._tables for kernel in table.listed}
         present.update(target for sweep in report._sweeps for target in sweep.targets_in(sweep.alive))

@@ -10,7 +10,7 @@ from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 
-from tileconf._api import Tables, check
+from tileconf._api import Tables
 from tileconf._base.diagnostics import UsageError, counted, listing, printable
 from tileconf._base.spelling import flow
 from tileconf._cli import common, formats
@@ -27,9 +27,10 @@ class FixRun:
     def __init__(self, report: Report, arguments: Namespace) -> None:
         self._format = arguments.format
         self._is_preview = arguments.diff
+        self._verb = "would fix" if self._is_preview else "fixed"
 
         def judge(files: Sequence[TableFile], targets: list[str] | None = arguments.targets) -> Report:
-            return check(Tables(files), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=targets)
+            return common.check_for(arguments, Tables(files), targets)
 
         on_all_targets = partial(judge, targets=None) if arguments.targets else None
         with common.lasting_objects():
@@ -73,12 +74,11 @@ class FixRun:
         )
 
     def lines(self) -> Iterator[str]:
-        verb = "would fix" if self._is_preview else "fixed"
         for row, (codes, fix) in self._fixing.applied.items():
             changes = (
                 f"{name}: {_written(self._old_rows[row], name)} -> {flow(fix[name], name)}" for name in fix
             )
-            yield self._line(row, f"{verb} {listing(codes, 'and')}", ", ".join(changes))
+            yield self._line(row, f"{self._verb} {listing(codes, 'and')}", ", ".join(changes))
         for row, reason in self._fixing.left.items():
             yield self._line(row, "not fixed", reason)
 
@@ -91,8 +91,7 @@ class FixRun:
     def summary(self) -> Iterator[str]:
         if applied := self._fixing.applied:
             done = f"{counted(len(applied), 'row')} in {counted(len({file for file, _ in applied}), 'file')}"
-            verb = "would fix" if self._is_preview else "fixed"
-            yield f"{verb} {done}; a fix is legal, and may not be fast, so benchmark it"
+            yield f"{self._verb} {done}; a fix is legal, and may not be fast, so benchmark it"
         kernels = (kernel for table in self._fixing.after._tables for kernel in table.listed)
         refused = {(kernel.file, kernel.row) for kernel in kernels if not kernel.legal}
         if hopeless := refused - self._fixing.left.keys():

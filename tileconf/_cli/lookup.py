@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from tileconf._api import check
 from tileconf._base.diagnostics import UsageError, listing
 from tileconf._base.readers import BOOLEAN
 from tileconf._ck.hardware import GpuTarget
@@ -49,9 +48,7 @@ def run(arguments: Namespace) -> int:
         return lookup_problems.run(arguments, texts)
     if arguments.format == "csv":
         raise UsageError("--format csv is for --problems")
-    report = check(
-        common.load_tables(arguments), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=arguments.targets
-    )
+    report = common.check_for(arguments, common.load_tables(arguments), arguments.targets)
     if not report.ok:
         formats.print_diagnostics(report, sys.stderr)
         return common.EXIT_FAULT

@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from tileconf._api import check
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._base.importing.ledger import Ledger
 from tileconf._base.importing.source import BadSource
@@ -26,9 +25,7 @@ def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
     # The file's own targets hold over --target, so the tables are then judged for all of theirs.
     targets = None if any(problem.targets for problem in problems) else arguments.targets
     with common.lasting_objects():
-        report = check(
-            common.load_tables(arguments), ck=arguments.ck, ck_facts=arguments.ck_facts, targets=targets
-        )
+        report = common.check_for(arguments, common.load_tables(arguments), targets)
         if not report.ok:
             formats.print_diagnostics(report, sys.stderr)
             return common.EXIT_FAULT

@@ -89,6 +89,10 @@ def failure_of(finished: Finished) -> Ended:
     )
 
 
+def cause_of(failed: Outcome) -> str:
+    return failed.reason if isinstance(failed, NoVerdict) else str(read_record(failed))
+
+
 def read_record(record: Record) -> Failure | dict[str, Resources]:
     if "failure" in record:
         return Failure(**record["failure"])

@@ -9,7 +9,7 @@ from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.proof import Product
 from tileconf._verify.assembly import read_kernels
 from tileconf._verify.comparison import Evidence, Status, verdict_text, waives_an_error
-from tileconf._verify.compile_job import CompileJob
+from tileconf._verify.compile_job import CompileJob, cause_of
 from tileconf._verify.compiler_output import Failure
 from tileconf._verify.instructions import (
     EMPTY_KERNEL,
@@ -80,8 +80,7 @@ def _obstacles(targets: Sequence[GpuTarget], runner: Runner) -> dict[GpuTarget, 
     obstacles = {}
     for target, (outcome, _) in zip(targets, runner.answers(jobs, "trying the compiler"), strict=True):
         if isinstance(outcome, NoVerdict) or "failure" in outcome:
-            cause = outcome.reason if isinstance(outcome, NoVerdict) else Failure(**outcome["failure"])
-            obstacles[target] = f"the compiler cannot build an empty kernel for {target}: {cause}"
+            obstacles[target] = f"the compiler cannot build an empty kernel for {target}: {cause_of(outcome)}"
     return obstacles
 
 

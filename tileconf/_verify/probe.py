@@ -7,7 +7,7 @@ from pathlib import Path
 from tileconf._base.diagnostics import UsageError
 from tileconf._ck.flags import EVERY_KERNEL
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._verify.compile_job import CompileJob, read_record
+from tileconf._verify.compile_job import CompileJob, cause_of
 from tileconf._verify.job import Ended, NoVerdict, Outcome
 from tileconf._verify.process import Watch
 from tileconf._verify.runner import Runner
@@ -29,8 +29,7 @@ class _TrivialJob(CompileJob):
         try:
             return super().perform(toolchain, folder, watch)
         except Ended as early:
-            outcome = early.outcome
-            return outcome if isinstance(outcome, NoVerdict) else NoVerdict(str(read_record(outcome)))
+            return NoVerdict(cause_of(early.outcome))
 
 
 def with_unknown_targets(

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from tileconf._ck.hardware import GpuTarget
 from tileconf._verify.cache import default_folder
-from tileconf._verify.compile_job import SEARCH_FLAGS, CompileJob, failure_of, run_compiler
-from tileconf._verify.compiler_output import read_failure
+from tileconf._verify.compile_job import SEARCH_FLAGS, CompileJob, cause_of, failure_of, run_compiler
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator import records
 from tileconf._verify.emulator.retarget import retarget
@@ -161,10 +160,7 @@ def prelude_of(source: str) -> str:
 
 def _require(finished: Finished, purpose: str) -> None:
     if finished.exit_code != 0:
-        failure = read_failure(finished)
-        raise Ended(
-            NoVerdict(f"cannot {purpose}: {failure.reason if isinstance(failure, NoVerdict) else failure}")
-        )
+        raise Ended(NoVerdict(f"cannot {purpose}: {cause_of(failure_of(finished).outcome)}"))
 
 
 @cache
