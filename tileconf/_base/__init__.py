@@ -1,1 +1,1 @@
-"""What every layer uses: diagnostics, shared types, field readers and boxes of problems."""
+"""The lowest layer: diagnostics, shared types, parsers of field values, and boxes of problems."""

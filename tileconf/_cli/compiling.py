@@ -1,4 +1,4 @@
-"""The options with which `build` and `verify` say how kernels are compiled."""
+"""Declares the flags for bundles and inlining, which `build` and `verify` share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial

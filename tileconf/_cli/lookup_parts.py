@@ -1,4 +1,4 @@
-"""What `lookup` does alike for one problem and for a file of them."""
+"""Helpers of both forms of `lookup`: they pick the target and the tables, and describe a kernel."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The options with which `verify` and `calibrate` say what compiles, and where."""
+"""Declares the compiler, cache and cluster flags of `verify` and `calibrate`, and starts the runner."""
 
 import math
 import os

@@ -1,1 +1,1 @@
-"""The compiler from tables to C++. Its stages import only earlier ones: load, sweep, check, emit."""
+"""The compiler from tables to C++. Its passes are load, sweep and check, and then emit or fix."""

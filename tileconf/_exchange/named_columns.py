@@ -1,4 +1,4 @@
-"""Holds a row's columns to the kernel's name, and takes from them what the name leaves out."""
+"""Checks that a row's columns agree with its kernel's name, and adds the fields that the name lacks."""
 
 import re
 from collections.abc import Mapping

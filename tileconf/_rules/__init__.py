@@ -1,1 +1,1 @@
-"""What a rule is, the Python subset that rules are written in, and its back ends: C++ and sweeps."""
+"""Defines rules, the Python subset that they are written in, and its back ends for C++ and sweeps."""

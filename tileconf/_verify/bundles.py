@@ -1,4 +1,4 @@
-"""Compiles jobs many to a file, grouped as `build` groups kernels, and takes apart a bundle that fails."""
+"""Compiles several kernels in one file, as `build` bundles them, and splits a bundle that fails."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""What every importer reads with: places in a file, JSON, Python scripts, and the ledger of rows."""
+"""Support for importers: source positions, parsers for JSON and Python, and the ledger of rows."""

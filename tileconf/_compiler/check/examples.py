@@ -1,4 +1,4 @@
-"""A rule's failing example and its repair, as rows and as configs."""
+"""Builds a rule's failing example and its repair, as table rows and as configs."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Withdraws a warning about some problems, such as a very large K, from rows that can win none of them."""
+"""Drops a warning about some problem sizes, such as a huge K, from rows never chosen for them."""
 
 from typing import Any
 

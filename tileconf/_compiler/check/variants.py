@@ -1,4 +1,4 @@
-"""Finds what a table's rows take once their variants count: rows that a feature keeps alive, and holes.
+"""Checks shadowing and holes per feature variant, for ops whose rows have several kernels.
 
 `select` goes by shape. `launch` takes the first row that also has a variant for the kind of launch at hand.
 """

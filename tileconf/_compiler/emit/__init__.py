@@ -1,1 +1,1 @@
-"""From checked tables to files. Emitters return text; only writer.py touches the disk."""
+"""Generates the output of `build`. Emitters return text; only writer.py touches the disk."""

@@ -1,4 +1,4 @@
-"""Sources that must not compile. Each starts with its message, and compiles with -DLEGAL_TWIN."""
+"""Writes the compile-fail tests. Each starts with its expected error, and builds with -DLEGAL_TWIN."""
 
 from collections.abc import Iterator, Sequence
 

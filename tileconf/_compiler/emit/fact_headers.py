@@ -1,4 +1,4 @@
-"""Writes the C++ twins of the revisions and their facts, and the probes by which a bridge finds them."""
+"""Writes the C++ headers that declare CK's revisions and facts, and that detect them in a CK tree."""
 
 from collections.abc import Iterator
 

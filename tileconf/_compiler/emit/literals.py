@@ -1,4 +1,4 @@
-"""Configs and conditions as C++ designated initializers."""
+"""Writes configs and `when` conditions as C++ designated initializers."""
 
 from collections.abc import Collection
 from functools import lru_cache

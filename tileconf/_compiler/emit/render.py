@@ -1,4 +1,4 @@
-"""Jinja, with delimiters that C++ does not use: `@{ value }@`, and `%%` before a statement."""
+"""Renders Jinja templates. Their delimiters are `@{ value }@`, and `%%` before a statement."""
 
 from functools import cache
 

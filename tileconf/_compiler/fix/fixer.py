@@ -1,4 +1,4 @@
-"""Applies fixes in rounds, and keeps only those that the edited text, read and checked again, bears out.
+"""Applies fixes in rounds, and keeps an edit only if the table, checked again, has no new error.
 
 Each row's fix is found with the other refused rows as they are written, so two fixes may collide. The later
 one is then held back, and the next round looks for another with the first in place.

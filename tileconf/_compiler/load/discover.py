@@ -1,4 +1,4 @@
-"""From the paths that a user names to table files."""
+"""Finds and loads the table files in the paths that a user names."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""YAML text to nodes that know where they were written. The only module that runs yaml's parser.
+"""Parses YAML into nodes with source positions. This is the only module that runs yaml's parser.
 
 Scalars stay text until a field says what it expects, so YAML 1.1 cannot turn `0x4x4` into a number, `010`
 into eight or `2025.10` into a float.

@@ -1,4 +1,4 @@
-"""Works out, for each target and dispatch key of a table, how its rows fare and whether they leave a hole."""
+"""Counts a table's legal and faulty rows, and finds its holes, for each target and dispatch key."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable
