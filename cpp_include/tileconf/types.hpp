@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include <tileconf/detail/plain_types.hpp>
 #include <tileconf/revisions.hpp>
 
 namespace tileconf {
@@ -16,27 +17,8 @@ enum class DataType : std::uint8_t {
     FP4, FP6, BF6, // E2M1, E2M3 and E3M2, densely packed. Only block-scaled GEMM takes them.
 };
 
-// The format of a block's one-byte scale.
-enum class GemmMxScale : std::uint8_t { e8m0, e5m3, e4m3 };
-
-// New targets go at the end, so that the values stay.
-enum class GpuTarget : std::uint8_t {
-    gfx908, gfx90a, gfx942, gfx950,
-    gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153,
-    gfx1200, gfx1201, gfx1250,
-    _count,
-};
-
 // Which broken rules make `validate` fail.
 enum class Strictness : std::uint8_t { errors, warnings_too };
-
-struct Mnk {
-    int m = 0;
-    int n = 0;
-    int k = 0;
-
-    constexpr bool operator==(const Mnk&) const = default;
-};
 
 // Inclusive. The default admits everything.
 struct Bounds {

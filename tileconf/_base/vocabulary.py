@@ -1,4 +1,4 @@
-"""Types that every op shares. Each has a twin of the same name in cpp_include/tileconf/types.hpp."""
+"""Types and integer helpers that every op shares. C++ has each under the same name."""
 
 from enum import Enum
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The features that CK's attention kernels are compiled with. Each enum has a C++ twin of the same name."""
+"""The features that CK's attention kernels are compiled with."""
 
 from tileconf._base.vocabulary import Word
 

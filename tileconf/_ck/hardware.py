@@ -6,6 +6,8 @@ from tileconf._base.vocabulary import Word, ceil_div
 
 
 class GpuTarget(Word):
+    """New targets go at the end, so that the values in C++ stay."""
+
     gfx908 = "gfx908"
     gfx90a = "gfx90a"
     gfx942 = "gfx942"

@@ -16,7 +16,8 @@ from tileconf._ops.op import Op, Values
 
 ANY_CU_COUNT = Extent(0, LARGEST_EXTENT)  # 0 is unknown
 NO_SIZE = Extent(1, 0)
-CPP_TYPES = (Layout, Pipeline, Scheduler, Epilogue, GemmTypes, Pad, GemmVectors, GemmProblem)
+CPP_TYPES = (GemmTypes, GemmProblem)
+PLAIN_TYPES = (Layout, Pipeline, Scheduler, Epilogue, Pad, GemmVectors)
 
 GemmT = TypeVar("GemmT", bound=AnyGemm)
 

@@ -29,7 +29,7 @@ Values = Mapping[str, Any]  # a row's validated fields, with the defaults merged
 
 
 class CppNames(NamedTuple):
-    """The op's hand-written C++, in cpp_include/tileconf/<op>/."""
+    """The op's C++, most of which is written by hand, in cpp_include/tileconf/<op>/."""
 
     config: str
     when: str
@@ -37,6 +37,8 @@ class CppNames(NamedTuple):
     main_kernel: str  # in the symbols of the main kernel's variants, and of no companion
     types: tuple[type, ...]  # Python twins of hand-written types
     helpers: tuple[Callable[..., object], ...] = ()  # Python functions that the hand-written C++ calls
+    # Enums and structs without methods, by the folder whose generated plain_types.hpp declares them.
+    plain_types: Mapping[str, tuple[type, ...]] = {}
 
 
 class RefusedLookup(NamedTuple):

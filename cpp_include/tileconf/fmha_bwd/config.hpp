@@ -2,34 +2,13 @@
 #ifndef TILECONF_FMHA_BWD_CONFIG_HPP
 #define TILECONF_FMHA_BWD_CONFIG_HPP
 
+#include <tileconf/fmha_bwd/plain_types.hpp>
 #include <tileconf/hardware.hpp>
 
 namespace tileconf {
 
-enum class FmhaMode : std::uint8_t { BATCH, GROUP };
-enum class FmhaBiasType : std::uint8_t { NONE, ELEMENTWISE, ALIBI };
-
 // A problem's mask.
 enum class FmhaMaskType : std::uint8_t { NO_MASK, TOP_LEFT_CAUSAL, BOTTOM_RIGHT_CAUSAL, GENERIC };
-
-// The mask code that is compiled into a kernel. SIMPLIFIED serves causal masks and sliding windows alike.
-enum class FmhaMaskKind : std::uint8_t { NONE, SIMPLIFIED, CAUSAL, GENERIC };
-
-enum class FmhaDropout : std::uint8_t { NONE, ON, STORE_RANDVAL };
-
-// One variant of a tile. `select` and `getTileConfig` give the plainest.
-struct FmhaBwdFeatures {
-    FmhaMode mode = FmhaMode::BATCH;
-    FmhaMaskKind mask = FmhaMaskKind::NONE;
-    FmhaBiasType bias = FmhaBiasType::NONE;
-    bool dbias = false;
-    FmhaDropout dropout = FmhaDropout::NONE;
-    bool deterministic = false;
-    int pad_hdim_q = 0; // 0: exact, 8: any multiple of 8, 1: any size
-    int pad_hdim_v = 0;
-
-    constexpr bool operator==(const FmhaBwdFeatures&) const = default;
-};
 
 // r*0 and w*0 are the warp grid and warp tile of GEMM0 and 2, *1 of GEMM1 and 3, r*2 of GEMM4.
 struct FmhaBwdDQDKDVTileConfig {
@@ -69,15 +48,6 @@ struct FmhaBwdProblem {
     std::int64_t grid = 1; // batch times heads
     FmhaMaskType mask = FmhaMaskType::NO_MASK;
     FmhaMode mode = FmhaMode::BATCH;
-};
-
-// What a launch asks of a kernel's features, besides the problem's mode, mask and head dimensions.
-struct FmhaBwdNeeds {
-    bool left_window = false; // The mask also hides keys before the diagonal.
-    FmhaBiasType bias = FmhaBiasType::NONE;
-    bool dbias = false;
-    FmhaDropout dropout = FmhaDropout::NONE;
-    bool deterministic = false;
 };
 
 } // namespace tileconf

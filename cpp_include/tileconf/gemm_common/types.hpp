@@ -1,25 +1,13 @@
-// Declares the layouts, types, pipelines and problems that the GEMM ops share.
+// Declares the operand types, the config and the problem that the GEMM ops share.
 #ifndef TILECONF_GEMM_COMMON_TYPES_HPP
 #define TILECONF_GEMM_COMMON_TYPES_HPP
 
 #include <cstddef>
 
 #include <tileconf/detail/verdict.hpp>
+#include <tileconf/gemm_common/plain_types.hpp>
 
 namespace tileconf {
-
-// Row- or column-major, for A, B and C.
-enum class Layout : std::uint8_t { rcr, rrr, crr, ccr, rcc, rrc, crc, ccc };
-
-enum class Pipeline : std::uint8_t {
-    mem, compv3, compv4, compv5, compv6, comp_async,
-    comp_tdm, comp_tdm_v2, comp_tdm_v3, comp_tdm_pc, preshufflev2, preshuffle_tdm,
-};
-enum class Scheduler : std::uint8_t { intrawave, interwave, default_ };
-enum class Epilogue : std::uint8_t { cshuffle, default_, tdm, tdmstaged };
-
-// How the workgroups that share a tile of C add up their parts.
-enum class GemmStreamK : std::uint8_t { none, atomic, linear, tree };
 
 struct GemmTypes {
     DataType a;
@@ -35,31 +23,6 @@ struct GemmTypes {
     constexpr GemmTypes(DataType a_type, DataType b_type, DataType c_type) : a(a_type), b(b_type), c(c_type) {}
 
     constexpr bool operator==(const GemmTypes&) const = default;
-};
-
-struct Pad {
-    bool m = false;
-    bool n = false;
-    bool k = false;
-
-    constexpr bool operator==(const Pad&) const = default;
-};
-
-// comp_tdm_pc's LDS ring.
-struct Ring {
-    int slots = 4;
-    int lag = 0;
-
-    constexpr bool operator==(const Ring&) const = default;
-};
-
-// The most elements in one access to A, B and C. 0 is the native width.
-struct GemmVectors {
-    int a = 0;
-    int b = 0;
-    int c = 0;
-
-    constexpr bool operator==(const GemmVectors&) const = default;
 };
 
 // What must be in place before a kernel starts. `launch` does the zeroing.

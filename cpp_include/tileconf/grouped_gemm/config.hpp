@@ -3,43 +3,9 @@
 #define TILECONF_GROUPED_GEMM_CONFIG_HPP
 
 #include <tileconf/gemm_common/types.hpp>
+#include <tileconf/grouped_gemm/plain_types.hpp>
 
 namespace tileconf {
-
-// Classic CK's DeviceGroupedGemm_Wmma_Fixed_Nk and _Xdl_Fixed_NK. auto_ is XDL on CDNA, else WMMA.
-enum class GemmGroupedOp : std::uint8_t { auto_, wmma, xdl };
-enum class GemmGroupedPipeline : std::uint8_t { v1, v2, v3 };
-
-// How many elements along K lie together in LDS. 0 is derived.
-struct GemmGroupedK1 {
-    int a = 0;
-    int b = 0;
-
-    constexpr bool operator==(const GemmGroupedK1&) const = default;
-};
-
-struct GemmGroupedLdsPad {
-    bool a = true;
-    bool b = true;
-
-    constexpr bool operator==(const GemmGroupedLdsPad&) const = default;
-};
-
-// The threads that copy an operand's tile, along K / k1, M or N, and k1. All 0 is derived.
-struct GemmGroupedCluster {
-    int k0 = 0;
-    int mn = 0;
-    int k1 = 0;
-
-    constexpr bool operator==(const GemmGroupedCluster&) const = default;
-};
-
-struct GemmGroupedMn {
-    int m = 0;
-    int n = 0;
-
-    constexpr bool operator==(const GemmGroupedMn&) const = default;
-};
 
 struct GemmGroupedConfig {
     GpuTarget target = GpuTarget::gfx942;

@@ -3,17 +3,9 @@
 #define TILECONF_MX_GEMM_CONFIG_HPP
 
 #include <tileconf/gemm_common/table.hpp>
+#include <tileconf/mx_gemm/plain_types.hpp>
 
 namespace tileconf {
-
-// Each `block` elements along K, of a row of A or a column of B, share one scale.
-struct GemmMxScales {
-    int block = 32;
-    GemmMxScale a = GemmMxScale::e8m0;
-    GemmMxScale b = GemmMxScale::e8m0;
-
-    constexpr bool operator==(const GemmMxScales&) const = default;
-};
 
 struct GemmMxConfig {
     GpuTarget target = GpuTarget::gfx950;

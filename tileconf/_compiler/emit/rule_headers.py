@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from tileconf._base import vocabulary as vocabulary
@@ -9,6 +10,7 @@ from tileconf._base.package import shipped
 from tileconf._ck import hardware as hardware
 from tileconf._ck import revisions
 from tileconf._compiler.emit.fact_headers import fact_headers
+from tileconf._compiler.emit.plain_types import OF_EVERY_OP, plain_type_headers
 from tileconf._compiler.emit.render import render
 from tileconf._ops.op import Op
 from tileconf._ops.registry import OP_NAMES, find_op
@@ -26,6 +28,7 @@ def shared_headers() -> Iterator[tuple[str, str]]:
     for path in sorted(root.rglob("*.hpp")):
         yield f"include/{path.relative_to(root).as_posix()}", path.read_text(encoding="utf-8")
     yield from fact_headers()
+    yield from plain_type_headers()
     common = _translate_common()
     yield (
         "include/tileconf/hardware.hpp",
@@ -37,8 +40,7 @@ def shared_headers() -> Iterator[tuple[str, str]]:
 
 def _translate_common() -> Translator:
     """All of it, used or not, so that the ops' headers can share one definition."""
-    declared = [vocabulary.DataType, vocabulary.Mnk, hardware.GpuTarget, revisions.CkRevision]
-    translator = Translator([*declared, revisions.facts])
+    translator = Translator([*OF_EVERY_OP, vocabulary.DataType, revisions.CkRevision, revisions.facts])
     translator.table("ELEMENT_BYTES", vocabulary.ELEMENT_BYTES)
     for module in (vocabulary, hardware):
         for value in vars(module).values():
@@ -49,7 +51,7 @@ def _translate_common() -> Translator:
 
 
 def _rules_header(op: Op[Any], common: Translator) -> str:
-    translator = Translator(op.cpp.types, common)
+    translator = Translator(chain(op.cpp.types, *op.cpp.plain_types.values()), common)
     for helper in op.cpp.helpers:
         translator.function(helper)
     entry_points = {

@@ -34,10 +34,10 @@ class FmhaBwd(Op[FmhaConfig]):
         when="FmhaBwdWhen",
         args="FmhaBwdArgs",
         main_kernel="DqDkDv",
-        types=(
-            *(FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout),
-            *(FmhaBwdFeatures, FmhaConfig, shapes.FmhaBwdProblem, variants.FmhaBwdNeeds),
-        ),
+        types=(FmhaConfig, shapes.FmhaBwdProblem),
+        plain_types={
+            name: (FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout, FmhaBwdFeatures, variants.FmhaBwdNeeds)
+        },
         helpers=(variants.serves,),
     )
     rules = RULES

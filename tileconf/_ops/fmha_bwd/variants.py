@@ -10,7 +10,7 @@ from tileconf._rules.rule import Fault
 class FmhaBwdNeeds(NamedTuple):
     """What a launch asks of a kernel's features, besides the problem's mode, mask and head dimensions."""
 
-    left_window: bool = False
+    left_window: bool = False  # The mask also hides keys before the diagonal.
     bias: FmhaBiasType = FmhaBiasType.NONE
     dbias: bool = False
     dropout: FmhaDropout = FmhaDropout.NONE

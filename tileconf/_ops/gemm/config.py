@@ -1,4 +1,4 @@
-"""The config of a GEMM kernel, and which CK has it. Each type has a C++ twin of the same name."""
+"""The config of a GEMM kernel. Its C++ twin is in gemm_common/types.hpp."""
 
 from typing import NamedTuple
 

@@ -13,7 +13,7 @@ from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, 
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp, aligned_sizes
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
 from tileconf._ops.op import CppNames, Values
 
 
@@ -47,7 +47,8 @@ class Gemm(GemmOp[GemmConfig]):
         when="GemmWhen",
         args="GemmArgs",
         main_kernel="gemm_kernel",
-        types=(*CPP_TYPES, GemmStreamK, Ring, GemmConfig),
+        types=(*CPP_TYPES, GemmConfig),
+        plain_types={"gemm_common": (*PLAIN_TYPES, GemmStreamK, Ring)},
         helpers=(
             *(block_size, shapes.atomics_drop_overhang),
             *(resources.vector_widths, resources.has_fixed_widths, resources.has_fixed_loads),

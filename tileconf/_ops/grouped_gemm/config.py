@@ -21,7 +21,9 @@ LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
 
 
 class GemmGroupedOp(Word):
-    auto_ = "auto"  # XDL on CDNA, else WMMA
+    """Classic CK's DeviceGroupedGemm_Wmma_Fixed_Nk and _Xdl_Fixed_NK. auto is XDL on CDNA, else WMMA."""
+
+    auto_ = "auto"
     wmma = "wmma"
     xdl = "xdl"
 

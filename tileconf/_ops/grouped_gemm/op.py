@@ -8,7 +8,7 @@ from tileconf._ck.classic import GemmGroupedCluster, GemmGroupedK1, GemmGroupedL
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp, aligned_sizes
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
 from tileconf._ops.grouped_gemm import config as types
 from tileconf._ops.grouped_gemm import derive, names, row, shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, GemmGroupedOp, is_wmma
@@ -17,6 +17,7 @@ from tileconf._ops.op import CppNames
 
 # No XDL kernel takes a K of one tile, so a table of them need not cover a K as short as a usual tile.
 _LONGEST_USUAL_K_TILE = 128
+_RECORDS = (GemmGroupedK1, GemmGroupedLdsPad, GemmGroupedCluster, GemmGroupedMn)
 
 
 class GroupedGemm(GemmOp[GemmGroupedConfig]):
@@ -37,12 +38,8 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
         when="GemmGroupedWhen",
         args="GemmGroupedArgs",
         main_kernel="kernel_grouped_gemm",
-        types=(
-            *CPP_TYPES,
-            *(GemmGroupedOp, types.GemmGroupedPipeline, GemmGroupedK1, GemmGroupedLdsPad),
-            *(GemmGroupedCluster, GemmGroupedMn, GemmGroupedConfig),
-            *(shapes.GemmGroupSizes, shapes.GemmGroupedProblem),
-        ),
+        types=(*CPP_TYPES, GemmGroupedConfig, shapes.GemmGroupSizes, shapes.GemmGroupedProblem),
+        plain_types={"gemm_common": PLAIN_TYPES, name: (GemmGroupedOp, types.GemmGroupedPipeline, *_RECORDS)},
         helpers=(types.block_size, derive.load_cluster, derive.store_cluster, derive.repeats),
     )
     rules = RULES

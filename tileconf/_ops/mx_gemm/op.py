@@ -3,14 +3,13 @@
 from collections.abc import Hashable
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import GemmMxScale
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import has_mfma
 from tileconf._ck.layouts import a_is_row_major, c_is_row_major
 from tileconf._ck.pipelines import Epilogue
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, GemmOp
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp
 from tileconf._ops.mx_gemm import config as types
 from tileconf._ops.mx_gemm import names, resources, row, shapes
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
@@ -36,7 +35,8 @@ class MxGemm(GemmOp[GemmMxConfig]):
         when="GemmWhen",
         args="GemmMxArgs",
         main_kernel="scaled_gemm_main",
-        types=(*CPP_TYPES, GemmMxScale, GemmMxScales, GemmMxConfig),
+        types=(*CPP_TYPES, GemmMxConfig),
+        plain_types={"gemm_common": PLAIN_TYPES, name: (GemmMxScales,)},
         helpers=(
             *(block_size, types.is_classic, types.usual_pipeline, types.usual_epilogue),
             resources.stored_bytes,
