@@ -32,9 +32,11 @@ class CppNames(NamedTuple):
     """The op's C++, most of which is written by hand, in cpp_include/tileconf/<op>/."""
 
     config: str
+    problem: str
     when: str
     args: str
     main_kernel: str  # in the symbols of the main kernel's variants, and of no companion
+    unknown_dtype: str  # the error of `validate` for a type that the rules do not know
     types: tuple[type, ...]  # Python twins of hand-written types
     helpers: tuple[Callable[..., object], ...] = ()  # Python functions that the hand-written C++ calls
     # Enums and structs without methods, by the folder whose generated plain_types.hpp declares them.

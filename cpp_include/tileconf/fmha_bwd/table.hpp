@@ -1,4 +1,4 @@
-// Finds the rows of an FMHA backward table, and applies the op's rules to a config.
+// Finds the rows of an FMHA backward table.
 #ifndef TILECONF_FMHA_BWD_TABLE_HPP
 #define TILECONF_FMHA_BWD_TABLE_HPP
 
@@ -7,8 +7,7 @@
 #include <tileconf/detail/rows.hpp>
 #include <tileconf/rules/fmha_bwd.hpp>
 
-namespace tileconf {
-namespace detail {
+namespace tileconf::detail {
 
 struct FmhaBwdWhen {
     Bounds seqlen_q{};
@@ -89,26 +88,6 @@ general_fmha_bwd_row(FmhaBwdRows rows, int hdim_q, int hdim_v, DataType dtype, G
     return key.configs[end - 1];
 }
 
-} // namespace detail
-
-// Does not compile if the config breaks a rule, and the error names the rule.
-// A template, so that a table's own validate wins where argument-dependent lookup finds both.
-template <class = void>
-consteval bool validate(const FmhaBwdDQDKDVTileConfig& config, Strictness strictness = Strictness::errors)
-{
-    detail::require(detail::is_known(config.target), "tileconf: unsupported GPU target");
-    detail::require(detail::is_known(config.dtype), "tileconf: dtype must be FP16 or BF16, or FP32");
-    return detail::Rules<FmhaBwdDQDKDVTileConfig>::enforce(detail::broken_rules(config), strictness);
-}
-
-// Whether some variant of this tile takes the problem: `features` are not looked at.
-constexpr bool canRun(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdProblem& problem)
-{
-    return detail::runs(config, problem);
-}
-
-constexpr std::int64_t ldsBytes(const FmhaBwdDQDKDVTileConfig& config) { return detail::largest_lds_bytes(config); }
-
-} // namespace tileconf
+} // namespace tileconf::detail
 
 #endif

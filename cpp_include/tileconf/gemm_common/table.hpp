@@ -21,20 +21,6 @@ struct GemmWhen {
     }
 };
 
-constexpr GemmTypes as_in_tables(GemmTypes dtype, GpuTarget target)
-{
-    return {as_in_tables(dtype.a, target), as_in_tables(dtype.b, target), as_in_tables(dtype.c, target)};
-}
-
-template <class Config>
-constexpr Config as_in_tables(Config config)
-{
-    config.dtype = as_in_tables(config.dtype, config.target);
-    return config;
-}
-
-constexpr bool is_known(GemmTypes dtype) { return is_known(dtype.a) && is_known(dtype.b) && is_known(dtype.c); }
-
 // What an op's key holds besides dtype and layout. An op that has more specialises this.
 template <class Config>
 struct RestOfKey {

@@ -78,6 +78,26 @@ struct GemmProblem {
 
 namespace detail {
 
+constexpr GemmTypes as_in_tables(GemmTypes dtype, GpuTarget target)
+{
+    return {as_in_tables(dtype.a, target), as_in_tables(dtype.b, target), as_in_tables(dtype.c, target)};
+}
+
+template <class Config>
+concept AnyGemm = requires(Config config) { config.dtype.c; };
+
+constexpr auto as_in_tables(const AnyGemm auto& config)
+{
+    auto plain = config;
+    plain.dtype = as_in_tables(config.dtype, config.target);
+    return plain;
+}
+
+constexpr bool has_known_dtype(const AnyGemm auto& config)
+{
+    return is_known(config.dtype.a) && is_known(config.dtype.b) && is_known(config.dtype.c);
+}
+
 constexpr bool is_a_row_major(Layout layout)
 {
     return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::rcc || layout == Layout::rrc;

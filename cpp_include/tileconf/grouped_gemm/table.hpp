@@ -1,4 +1,4 @@
-// Applies the grouped GEMM rules to a config: validity, LDS size, workspace, and the problems that it can run.
+// Matches a grouped GEMM row's `when`, and computes a config's derived values and workspace.
 #ifndef TILECONF_GROUPED_GEMM_TABLE_HPP
 #define TILECONF_GROUPED_GEMM_TABLE_HPP
 
@@ -52,27 +52,6 @@ constexpr GemmGroupedConfig GemmGroupedConfig::resolved() const
     full.cluster_c = rules::store_cluster(c);
     if (!rules::is_wmma(c) && prefetch == 0) full.prefetch = 1;
     return full;
-}
-
-// Does not compile if the config breaks a rule, and the error names the rule.
-template <class = void>
-consteval bool validate(const GemmGroupedConfig& config, Strictness strictness = Strictness::errors)
-{
-    const GemmGroupedConfig plain = detail::as_in_tables(config);
-    detail::require(detail::is_known(plain.target), "tileconf: unsupported GPU target");
-    detail::require(detail::is_known(plain.dtype), "tileconf: no grouped GEMM kernel takes this dtype on this target");
-    return detail::Rules<GemmGroupedConfig>::enforce(detail::broken_rules(plain), strictness);
-}
-
-// Whether the kernel of a valid config takes every group of this problem, with its split-K factor.
-constexpr bool canRun(const GemmGroupedConfig& config, const GemmGroupedProblem& problem)
-{
-    return detail::runs(detail::as_in_tables(config), problem);
-}
-
-constexpr std::int64_t ldsBytes(const GemmGroupedConfig& config)
-{
-    return detail::largest_lds_bytes(detail::as_in_tables(config));
 }
 
 // The device memory that a launch needs for the kernel's argument array.

@@ -34,6 +34,15 @@ private:
     static constexpr Epilogue usual_epilogue(Pipeline pipeline);
 };
 
+namespace detail {
+
+// Types narrower than a byte count too.
+constexpr bool has_known_dtype(const GemmMxConfig& config)
+{
+    return element_bits_at(config.dtype.a) && element_bits_at(config.dtype.b) && element_bits_at(config.dtype.c);
+}
+
+} // namespace detail
 } // namespace tileconf
 
 #endif

@@ -41,7 +41,15 @@ class Toy(Op[ToyConfig]):
         "height": 4,
         "width": 64,
     }
-    cpp = CppNames("ToyConfig", "ToyWhen", "ToyArgs", "toy_kernel", (ToyReduction, ToyConfig, ToyProblem))
+    cpp = CppNames(
+        config="ToyConfig",
+        problem="ToyProblem",
+        when="ToyWhen",
+        args="ToyArgs",
+        main_kernel="toy_kernel",
+        unknown_dtype="no toy takes this dtype",
+        types=(ToyReduction, ToyConfig, ToyProblem),
+    )
     rules = types.RULES
     revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(types.lds_bytes)

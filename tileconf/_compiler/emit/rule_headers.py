@@ -42,6 +42,7 @@ def _translate_common() -> Translator:
     """All of it, used or not, so that the ops' headers can share one definition."""
     translator = Translator([*OF_EVERY_OP, vocabulary.DataType, revisions.CkRevision, revisions.facts])
     translator.table("ELEMENT_BYTES", vocabulary.ELEMENT_BYTES)
+    translator.table("ELEMENT_BITS", vocabulary.ELEMENT_BITS)
     for module in (vocabulary, hardware):
         for value in vars(module).values():
             if inspect.isfunction(value) and value.__module__ == module.__name__:

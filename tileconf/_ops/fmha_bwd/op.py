@@ -31,9 +31,11 @@ class FmhaBwd(Op[FmhaConfig]):
     read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="FmhaBwdDQDKDVTileConfig",
+        problem="FmhaBwdProblem",
         when="FmhaBwdWhen",
         args="FmhaBwdArgs",
         main_kernel="DqDkDv",
+        unknown_dtype="dtype must be FP16 or BF16, or FP32",
         types=(FmhaConfig, shapes.FmhaBwdProblem),
         plain_types={
             name: (FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout, FmhaBwdFeatures, variants.FmhaBwdNeeds)

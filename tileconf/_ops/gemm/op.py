@@ -44,9 +44,11 @@ class Gemm(GemmOp[GemmConfig]):
     read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="GemmConfig",
+        problem="GemmProblem",
         when="GemmWhen",
         args="GemmArgs",
         main_kernel="gemm_kernel",
+        unknown_dtype="no GEMM kernel takes this dtype on this target",
         types=(*CPP_TYPES, GemmConfig),
         plain_types={"gemm_common": (*PLAIN_TYPES, GemmStreamK, Ring)},
         helpers=(

@@ -35,9 +35,11 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
     read_name = staticmethod(names.read_name)
     cpp = CppNames(
         config="GemmGroupedConfig",
+        problem="GemmGroupedProblem",
         when="GemmGroupedWhen",
         args="GemmGroupedArgs",
         main_kernel="kernel_grouped_gemm",
+        unknown_dtype="no grouped GEMM kernel takes this dtype on this target",
         types=(*CPP_TYPES, GemmGroupedConfig, shapes.GemmGroupSizes, shapes.GemmGroupedProblem),
         plain_types={"gemm_common": PLAIN_TYPES, name: (GemmGroupedOp, types.GemmGroupedPipeline, *_RECORDS)},
         helpers=(types.block_size, derive.load_cluster, derive.store_cluster, derive.repeats),

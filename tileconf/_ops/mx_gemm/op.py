@@ -32,9 +32,11 @@ class MxGemm(GemmOp[GemmMxConfig]):
     has_block_scales = True
     cpp = CppNames(
         config="GemmMxConfig",
+        problem="GemmProblem",
         when="GemmWhen",
         args="GemmMxArgs",
         main_kernel="scaled_gemm_main",
+        unknown_dtype="no scaled GEMM kernel takes this dtype on this target",
         types=(*CPP_TYPES, GemmMxConfig),
         plain_types={"gemm_common": PLAIN_TYPES, name: (GemmMxScales,)},
         helpers=(

@@ -1,4 +1,4 @@
-// Finds the rows of a toy table, and applies the rules to a config.
+// Finds the rows of a toy table.
 #pragma once
 
 #include <tileconf/detail/rows.hpp>
@@ -21,14 +21,4 @@ constexpr const ToyConfig* select_toy(auto rows, const ToyProblem& problem, Data
 }
 
 } // namespace detail
-
-template <class = void>
-consteval bool validate(const ToyConfig& config, Strictness strictness = Strictness::errors)
-{
-    return detail::Rules<ToyConfig>::enforce(detail::broken_rules(config), strictness);
-}
-
-constexpr bool canRun(const ToyConfig& config, const ToyProblem& problem) { return detail::runs(config, problem); }
-constexpr std::int64_t ldsBytes(const ToyConfig& config) { return detail::largest_lds_bytes(config); }
-
 } // namespace tileconf
