@@ -1,14 +1,19 @@
 """`Op.building` for the GEMM ops: kernels share templates by their operands, and then by their tile."""
 
-from typing import ClassVar
+from typing import Any
 
+from tileconf._ck.flags import EVERY_KERNEL, POST_RA_SCHEDULER, Flags, kernel_flags
+from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.building import Building, Layer
 from tileconf._ops.gemm_op import GemmT
 
+_TDM_V3_FLAGS = kernel_flags(POST_RA_SCHEDULER)
+_INNER_FIELDS = ("pad", "vector", "pipeline")  # They decide the loads and the K loop, the weightiest first.
+
 
 class GemmBuilding(Building[GemmT]):
-    # The fields that decide the loads and the K loop, the weightiest first.
-    inner_fields: ClassVar[tuple[str, ...]] = ("pad", "vector", "pipeline")
+    def flags(self, config: Any, /) -> Flags:
+        return _TDM_V3_FLAGS if config.pipeline == Pipeline.comp_tdm_v3 else EVERY_KERNEL
 
     def variants(self, config: GemmT, /) -> int:
         """About how many GPU kernels the config's file holds."""
@@ -22,6 +27,6 @@ class GemmBuilding(Building[GemmT]):
             Layer("", 400),
             Layer(f"{c.dtype} {c.layout}", 50),
             Layer(f"{c.tile} {c.warps} {c.warp_tile}", 70 * size),
-            *(Layer(str(getattr(c, name)), 15 * size) for name in self.inner_fields),
+            *(Layer(str(getattr(c, name)), 15 * size) for name in _INNER_FIELDS),
             Layer("", 3 * size * self.variants(c)),
         )

@@ -1,4 +1,4 @@
-"""The row fields that the GEMM ops share, each as an annotation for an op's `Fields`."""
+"""The row fields that the GEMM ops share, as annotations for an op's `Fields`."""
 
 import re
 from typing import Annotated
@@ -9,7 +9,7 @@ from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk, usual_c_type
 from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.layouts import Layout
 from tileconf._ck.pipelines import Scheduler
-from tileconf._ops.fields import BOUNDS, DTYPE, When
+from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
 
 
 def types_of(a: DataType, b: DataType | None = None, c: DataType | None = None) -> GemmTypes:
@@ -67,10 +67,6 @@ _PAD = readers.either(
 LAYOUT = readers.member("layout", Layout)
 CONDITIONS = dict.fromkeys(("m", "n", "k", "cu_count"), BOUNDS)
 
-DtypeField = Annotated[
-    tuple[GemmTypes, ...],
-    types_reader(DTYPE).about("Operand type, or {a, b, c} where they differ. A list makes one kernel each."),
-]
 LayoutField = Annotated[
     tuple[Layout, ...], readers.one_or_more(LAYOUT).about("Row- or column-major A, B and C, as rcr.")
 ]
@@ -88,3 +84,18 @@ SplitKField = Annotated[
 WhenField = Annotated[
     When, readers.mapping(CONDITIONS).about("Inclusive bounds on the problems that this row takes.")
 ]
+
+
+class TiledFields(Fields):
+    """The fields that a GEMM row must have."""
+
+    dtype: Annotated[
+        tuple[GemmTypes, ...],
+        types_reader(DTYPE).about(
+            "Operand type, or {a, b, c} where they differ. A list makes one kernel each."
+        ),
+    ] = ()
+    layout: LayoutField = ()
+    tile: TileField = None
+    warps: WarpsField = None
+    warp_tile: WarpTileField = None

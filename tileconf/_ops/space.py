@@ -1,8 +1,7 @@
 """`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from tileconf._base.boxes import Bounds, Extent, Sizes
 from tileconf._ops.op import Op
@@ -60,18 +59,14 @@ class Space(Generic[Config]):
         return None if any(each.first > each.high for each in self.op.reach(config, exactly)) else problem
 
 
-class SplitKSpace(Space[Config], ABC):
+class SplitKSpace(Space[Config]):
     """The problems of a GEMM that can split K: with K whole, and split in two."""
 
     cases = ({}, {"split_k": 2})
 
-    @abstractmethod
-    def halved_k(self, config: Config) -> Extent | None:
-        """The values of K that the kernel can split in two."""
-
-    def runs(self, config: Config, case: Case) -> dict[str, Extent] | None:
+    def runs(self, config: Any, case: Case) -> dict[str, Extent] | None:
         whole = super().runs(config, case)
         if not case or whole is None:
             return whole
-        k = self.halved_k(config)
-        return None if k is None else whole | {"k": k}
+        k = self.op.reach(config._replace(**case), {})[self.op.axes.index("k")]
+        return None if k.low > k.high else whole | {"k": k}

@@ -1,19 +1,14 @@
-"""The flags of GEMM kernels, and how many variants each one compiles."""
+"""How many variants a GEMM kernel compiles."""
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div
-from tileconf._ck.flags import EVERY_KERNEL, POST_RA_SCHEDULER, Flags, kernel_flags
 from tileconf._ck.pipelines import Epilogue, Pipeline
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm_building import GemmBuilding
 
-_TDM_V3_FLAGS = kernel_flags(POST_RA_SCHEDULER)
 _PREFETCHED_BYTES = 32768
 
 
 class PlainGemmBuilding(GemmBuilding[GemmConfig]):
-    def flags(self, config: GemmConfig, /) -> Flags:
-        return _TDM_V3_FLAGS if config.pipeline == Pipeline.comp_tdm_v3 else EVERY_KERNEL
-
     def variants(self, c: GemmConfig, /) -> int:
         """One for each shape of the K loop. With cshuffle, each has a twin for split-K."""
         loops = 3 if c.pipeline == Pipeline.compv3 else 5

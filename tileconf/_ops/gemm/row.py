@@ -12,19 +12,14 @@ from tileconf._ck.families import lacks_pipeline
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.pipelines import Epilogue, Pipeline
-from tileconf._ops.fields import Fields
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm_fields import (
     VECTOR,
     BlocksPerCuField,
-    DtypeField,
-    LayoutField,
     PadField,
     SchedulerField,
     SplitKField,
-    TileField,
-    WarpsField,
-    WarpTileField,
+    TiledFields,
     WhenField,
 )
 from tileconf._ops.op import Values
@@ -56,12 +51,7 @@ _PIPELINE = Reader(
 )
 
 
-class GemmFields(Fields):
-    dtype: DtypeField = ()
-    layout: LayoutField = ()
-    tile: TileField = None
-    warps: WarpsField = None
-    warp_tile: WarpTileField = None
+class GemmFields(TiledFields):
     pipeline: Annotated[tuple[Pipeline, Ring] | None, _PIPELINE.about("The main loop. Default: compv3.")] = (
         None
     )

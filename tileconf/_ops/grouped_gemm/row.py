@@ -17,18 +17,8 @@ from tileconf._ck.classic import (
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.classic_fields import CLUSTER, K1, LDS_PAD, MN, or_auto
-from tileconf._ops.fields import BOUNDS, Fields, When
-from tileconf._ops.gemm_fields import (
-    VECTOR,
-    DtypeField,
-    LayoutField,
-    PadField,
-    SchedulerField,
-    SplitKField,
-    TileField,
-    WarpsField,
-    WarpTileField,
-)
+from tileconf._ops.fields import BOUNDS, When
+from tileconf._ops.gemm_fields import VECTOR, PadField, SchedulerField, SplitKField, TiledFields
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, GemmGroupedOp, GemmGroupedPipeline
 from tileconf._ops.op import Values
 
@@ -38,12 +28,7 @@ _PIPELINE = readers.member(
 CONDITIONS = dict.fromkeys(("m", "n", "k", "groups", "cu_count"), BOUNDS)
 
 
-class GroupedGemmFields(Fields):
-    dtype: DtypeField = ()
-    layout: LayoutField = ()
-    tile: TileField = None
-    warps: WarpsField = None
-    warp_tile: WarpTileField = None
+class GroupedGemmFields(TiledFields):
     device_op: Annotated[
         GemmGroupedOp | None,
         readers.member("device op", GemmGroupedOp).about("Default: xdl on CDNA, wmma on RDNA."),

@@ -21,9 +21,6 @@ class GroupedGemmSpace(SplitKSpace[GemmGroupedConfig]):
         others = super().runs(config, case)
         return others and others | {"m": ANY_SIZE, "common_factor": others["m"]}
 
-    def halved_k(self, config: GemmGroupedConfig) -> Extent | None:
-        return shapes.k_sizes(config, 2) if shapes.can_split_k(config) else None
-
     def example(self, config: GemmGroupedConfig, cell: Mapping[str, Sizes]) -> Problem | None:
         least = {name: each.low for name, each in cell.items()}
         for m in _group_sizes(cell["m"], cell["groups"], cell["common_factor"]):
