@@ -29,7 +29,8 @@ def test_a_header_includes_only_shared_headers_and_its_own_ops(headers):
     for name, text in headers.items():
         included = {op_of(each) for each in INCLUDE.findall(text)} - {None}
         if name.partition("/")[0] in OF_TABLES:
-            assert len(included) <= 1, name
+            # A table of another GEMM op also offers the plain GEMM's functions, as it did when released.
+            assert len(included - {"gemm"}) <= 1, name
         else:
             assert included <= {op_of(name)}, name
 
@@ -45,5 +46,17 @@ def test_every_gemm_header_still_declares_the_plain_gemms_types(shipped_output, 
     using namespace tileconf;
     constexpr GemmConfig config{{.dtype = DataType::FP8_OCP, .stream_k = GemmStreamK::tree}};
     static_assert(config.dtype.c == DataType::FP16 && GemmProblem{{}}.split_k == 1);"""
+    compiled = compile_cxx("g++", source, "-fsyntax-only", "-I", shipped_output / "include")
+    assert compiled.returncode == 0, compiled.stderr
+
+
+@pytest.mark.parametrize("table", ["mx_gemm", "grouped_gemm"])
+def test_every_gemm_table_still_judges_a_plain_gemm(shipped_output, table):
+    source = f"""#include <tileconf/tables/{table}.hpp>
+    using namespace tileconf;
+    constexpr GemmConfig config{{
+        .tile = {{128, 128, 64}}, .warps = {{2, 2, 1}}, .warp_tile = {{32, 32, 16}}}};
+    static_assert(validate(config) && ldsBytes(config) == 32768 && config.block_size() == 256);
+    static_assert(canRun(config, {{128, 128, 64}}) && !canRun(config, {{128, 128, 63}}));"""
     compiled = compile_cxx("g++", source, "-fsyntax-only", "-I", shipped_output / "include")
     assert compiled.returncode == 0, compiled.stderr
