@@ -296,7 +296,7 @@ def test_anything_else_is_an_error_at_its_own_line(function, line, named):
 @pytest.mark.parametrize("op_name", OP_NAMES)
 def test_every_rule_and_helper_keeps_to_the_subset(op_name):
     op = find_op(op_name)
-    pending = [op.revision_has, op.lds_bytes, op.can_run, *op.cpp.helpers]
+    pending = [op.revision_has, op.lds_bytes, op.obstacle, *op.cpp.helpers]
     pending += [rule.test for rule in op.rules.rules.values()]
     parsed = set()
     while pending:

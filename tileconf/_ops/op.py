@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, cast
 from tileconf._base.boxes import Extent
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fields import Fields, When
-from tileconf._rules.rule import Config, RuleSet
+from tileconf._rules.rule import Config, Fault, RuleSet
 
 if TYPE_CHECKING:
     from tileconf._ops.building import Building
@@ -73,7 +73,7 @@ class Op(ABC, Generic[Config]):
     # These three are translated to C++ along with the rules.
     revision_has: Callable[[Config], bool]
     lds_bytes: Callable[[Config], int]
-    can_run: Callable[[Config, Any], bool]
+    obstacle: Callable[[Config, Any], Fault | None]  # why the kernel cannot run a problem
 
     block_size: Callable[[Config], int]
     cpp: ClassVar[CppNames]
@@ -158,6 +158,9 @@ class Op(ABC, Generic[Config]):
         defaults = config._field_defaults
         given = [name for name in self.launch_fields if getattr(config, name) != defaults[name]]
         return config._replace(**{name: defaults[name] for name in given}) if given else config
+
+    def can_run(self, config: Config, problem: Any) -> bool:
+        return self.obstacle(config, problem) is None
 
     def surely_runs(self, config: Config, asked: Values) -> bool:
         """A quick yes for a common problem of `lookup`. False leaves it to the lookup's `obstacle`."""

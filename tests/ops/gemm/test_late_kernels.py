@@ -5,7 +5,7 @@ from ck.stub_trees import write_stub
 
 import tileconf
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ops.gemm.shapes import can_run
+from tileconf._ops.gemm.op import OP
 
 from support.helpers import GEMM_ROW, check_rows, codes, write_table
 
@@ -86,7 +86,7 @@ def test_tdm_pipelines(row, expected, tmp_path):
 )
 def test_comp_tdm_v3_takes_a_ragged_n_if_its_epilogue_can_store_it(change, runs, tmp_path):
     config = check(tmp_path, V3 | change).kernels[0]._config
-    assert [n for n in (128, 136, 130, 129) if can_run(config, GemmProblem(100, n, 100))] == runs
+    assert [n for n in (128, 136, 130, 129) if OP.can_run(config, GemmProblem(100, n, 100))] == runs
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ops.gemm.shapes import can_run
+from tileconf._ops.gemm.op import OP
 
 from support.helpers import GEMM_ROW, check_rows, codes
 
@@ -83,7 +83,7 @@ def test_four_waves_with_two_along_k_are_refused(epilogue, tmp_path):
 def runs(folder, row, **problem):
     (kernel,) = check_one(folder, row).kernels
     assert kernel.legal
-    return can_run(kernel._config, GemmProblem(**problem))
+    return OP.can_run(kernel._config, GemmProblem(**problem))
 
 
 @pytest.mark.parametrize("layout", ["rcr", "rrr", "crr", "ccr"])

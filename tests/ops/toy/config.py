@@ -54,10 +54,6 @@ def obstacle(c: ToyConfig, p: ToyProblem) -> Fault | None:
     return None
 
 
-def can_run(c: ToyConfig, p: ToyProblem) -> bool:
-    return obstacle(c, p) is None
-
-
 RULES: RuleSet[ToyConfig] = RuleSet()
 MADE_UP = read("2025.11", "nothing, as CK has no such kernel")
 

@@ -53,7 +53,7 @@ class Toy(Op[ToyConfig]):
     rules = types.RULES
     revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(types.lds_bytes)
-    can_run = staticmethod(types.can_run)
+    obstacle = staticmethod(types.obstacle)
     block_size = staticmethod(types.block_size)
 
     def configs(self, values, target):

@@ -56,7 +56,7 @@ def _rules_header(op: Op[Any], common: Translator) -> str:
     for helper in op.cpp.helpers:
         translator.function(helper)
     entry_points = {
-        name: translator.function(getattr(op, name)) for name in ("revision_has", "lds_bytes", "can_run")
+        name: translator.function(getattr(op, name)) for name in ("revision_has", "lds_bytes", "obstacle")
     }
     numbers = {code: number for number, code in enumerate(op.rules.rules)}
     rules = [

@@ -45,7 +45,7 @@ class FmhaBwd(Op[FmhaConfig]):
     rules = RULES
     revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(resources.lds_bytes)
-    can_run = staticmethod(shapes.can_run)
+    obstacle = staticmethod(shapes.obstacle)
     block_size = staticmethod(types.block_size)
     configs = staticmethod(derive.configs)
 

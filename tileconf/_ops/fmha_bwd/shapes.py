@@ -33,7 +33,3 @@ def obstacle(c: FmhaConfig, p: FmhaBwdProblem) -> Fault | None:
     if not 0 <= p.seqlen_k <= LARGEST_EXTENT:
         return Fault("seqlen_k", f"seqlen_k={p.seqlen_k} is past the {LARGEST_EXTENT} that it can run")
     return None
-
-
-def can_run(c: FmhaConfig, p: FmhaBwdProblem) -> bool:
-    return obstacle(c, p) is None

@@ -60,7 +60,7 @@ class Gemm(GemmOp[GemmConfig]):
     rules = RULES
     revision_has = staticmethod(support.revision_has)
     lds_bytes = staticmethod(resources.lds_bytes)
-    can_run = staticmethod(shapes.can_run)
+    obstacle = staticmethod(shapes.obstacle)
     block_size = staticmethod(block_size)
     configs = staticmethod(row.configs)
 

@@ -7,7 +7,7 @@ from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.sentinels import SENTINELS
-from tileconf._ops.gemm.shapes import can_run, k_step, m_step, n_step
+from tileconf._ops.gemm.shapes import k_step, m_step, n_step, obstacle
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
 
 _PREFETCH_BYTES = 32768
@@ -19,9 +19,8 @@ class GemmProof(Proof[GemmConfig]):
 
     def problems(self, c: GemmConfig) -> Iterator[Problem]:
         for problem in _stream_k(c) if c.stream_k != "none" else _tiled(c):
-            if can_run(
-                c, GemmProblem(problem["m"], problem["n"], problem["k"], split_k=problem.get("split_k", 1))
-            ):
+            sizes = problem["m"], problem["n"], problem["k"]
+            if obstacle(c, GemmProblem(*sizes, split_k=problem.get("split_k", 1))) is None:
                 yield problem
 
     def products(self, config: GemmConfig) -> Iterable[Product]:

@@ -92,10 +92,6 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
     return None
 
 
-def can_run(c: GemmConfig, p: GemmProblem) -> bool:
-    return obstacle(c, p) is None
-
-
 def no_split_cause(c: GemmConfig) -> str:
     if is_stream_k(c):
         return "Stream-K divides K by itself, and takes no split_k"

@@ -47,7 +47,7 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
     rules = RULES
     revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(derive.lds_bytes)
-    can_run = staticmethod(shapes.can_run)
+    obstacle = staticmethod(shapes.obstacle)
     block_size = staticmethod(types.block_size)
     configs = staticmethod(row.configs)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, is_wmma
 from tileconf._ops.grouped_gemm.shapes import (
     GemmGroupedProblem,
-    can_run,
     fewest_k_tiles,
     group_sizes,
     k_step,
     m_step,
     n_step,
+    obstacle,
 )
 from tileconf._ops.proof import STRIDE_GAP, Problem, Proof, StandIn, extent
 
@@ -42,7 +42,7 @@ class GroupedGemmProof(Proof[GemmGroupedConfig]):
             problem((1, 0, 0), 1, 0, False) | {"m0": m_step(c), "n": n_step(c)},
         ):
             sizes = group_sizes([each["m0"], each["m1"], each["m2"]])
-            if can_run(c, GemmGroupedProblem(sizes, each["n"], each["k"], split_k=each["split_k"])):
+            if obstacle(c, GemmGroupedProblem(sizes, each["n"], each["k"], split_k=each["split_k"])) is None:
                 yield each
 
     def stand_in(self, config: GemmGroupedConfig) -> StandIn | None:

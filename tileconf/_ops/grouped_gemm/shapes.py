@@ -195,10 +195,6 @@ def obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem) -> Fault | None:
     return None
 
 
-def can_run(c: GemmGroupedConfig, p: GemmGroupedProblem) -> bool:
-    return obstacle(c, p) is None
-
-
 def _step(step: int, tile: int, axis: str) -> str:
     return f"{step} (the vector width)" if step % tile else f"{step} (the tile; {axis} is not padded)"
 

@@ -47,7 +47,7 @@ class MxGemm(GemmOp[GemmMxConfig]):
     rules = RULES
     revision_has = staticmethod(types.revision_has)
     lds_bytes = staticmethod(resources.lds_bytes)
-    can_run = staticmethod(shapes.can_run)
+    obstacle = staticmethod(shapes.obstacle)
     block_size = staticmethod(block_size)
     configs = staticmethod(row.configs)
 

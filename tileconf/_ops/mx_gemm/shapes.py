@@ -86,10 +86,6 @@ def obstacle(c: GemmMxConfig, p: GemmProblem) -> Fault | None:
     return None
 
 
-def can_run(c: GemmMxConfig, p: GemmProblem) -> bool:
-    return obstacle(c, p) is None
-
-
 def _step_cause(c: GemmMxConfig, operand: str) -> str:
     if is_classic(c):
         return f"compv3 reads {operand}'s scales two warp tiles at a time"
