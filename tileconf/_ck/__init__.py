@@ -1,1 +1,1 @@
-"""What is true of Composable Kernel and the GPUs, whatever the op."""
+"""Models Composable Kernel and the GPUs, for every op to build on."""

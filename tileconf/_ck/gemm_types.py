@@ -1,4 +1,4 @@
-"""The operand types, pads and vector widths of a GEMM, and the fields that shared models read of a config."""
+"""The operand types, pads and vector widths of a GEMM, and protocols for the fields of its config."""
 
 from typing import NamedTuple, Protocol
 

@@ -1,4 +1,4 @@
-"""The part of an op that `tileconf import` uses, and what the readers of every format hand on."""
+"""`Op.importer`: turns the kernels that `tileconf import` has read, in any format, into rows of a table."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""The config of a grouped GEMM kernel, and which CK has it. Its C++ twin is in grouped_gemm/config.hpp."""
+"""The config of a grouped GEMM kernel, and the CK revisions that support it."""
 
 from typing import NamedTuple
 

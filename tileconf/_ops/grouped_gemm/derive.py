@@ -1,4 +1,4 @@
-"""The template arguments that follow from a row, and the LDS that they need. Translated to C++."""
+"""Derives the template arguments that a row leaves out, and counts its LDS bytes. Translated to C++."""
 
 from typing import NamedTuple
 

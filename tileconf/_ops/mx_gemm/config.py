@@ -1,4 +1,4 @@
-"""The config of a block-scaled GEMM kernel, and which CK has it. Its C++ twin is in mx_gemm/config.hpp."""
+"""The config of a block-scaled GEMM kernel, its default pipeline, and the CK revisions that support it."""
 
 from typing import NamedTuple
 
