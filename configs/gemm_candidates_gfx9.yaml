@@ -18,3 +18,7 @@ rows:
   - {<<: *tested, pipeline: mem, scheduler: interwave}
   - {<<: *tested, pipeline: compv6}
   - {<<: *tested, pipeline: compv4, dtype: [fp16, bf16, fp8, int8], tile: 256x256x32}
+
+  # The tested tile for more types and targets.
+  - {<<: *tested, dtype: bf16, layout: [rcr, rrr]}
+  - {<<: *tested, dtype: [fp16, bf16], layout: [rcr, rrr], targets: gfx90a}

@@ -18,3 +18,7 @@ rows:
   - {<<: *tested, pipeline: compv4, dtype: [fp16, bf16, fp8, int8], tile: 256x256x32}
   - {<<: *tested, pipeline: comp_async}
   - {dtype: fp8, layout: rcr, tile: 64x64x128, warp_tile: 16x16x128, pipeline: comp_async, pad: true}
+
+  # Two of those tiles for bf16.
+  - {dtype: bf16, layout: [rcr, rrr], tile: 256x256x64, warp_tile: 32x32x16, pipeline: compv4}
+  - {<<: *tested, dtype: bf16, layout: [rcr, rrr]}

@@ -66,6 +66,7 @@ def test_the_rows_for_settling_rules_are_judged_as_they_say(op, tmp_path):
 def test_every_shipped_kernel_that_this_ck_builds_ran_right():
     kernels = tileconf.check(ROOT / "configs", ck="2025.11").kernels
     buildable = {each.id for each in kernels if each.legal}
-    assert buildable == set((DATA / "labels" / "shipped_runs.txt").read_text().split())
+    lines = (DATA / "labels" / "shipped_runs.txt").read_text().splitlines()
+    assert buildable == {line.split()[0] for line in lines}, "run tools/evidence/renew.py --renew --missing"
     for page in ("README.md", "docs/evidence/run.md"):
         assert f"ll {len(buildable)} shipped kernels" in " ".join((ROOT / page).read_text().split())
