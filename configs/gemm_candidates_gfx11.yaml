@@ -6,7 +6,9 @@ usage: candidates
 targets: gfx11
 defaults: {dtype: fp16, layout: [rcr, rrr, crr, ccr], warps: 2x2x1, warp_tile: 16x16x16, pad: true}
 rows:
-  # The 128x128x32 tile of example/ck_tile/03_gemm/gemm_utils.hpp is left out: see compv3-eight-waves-suspect.
+  # example/ck_tile/03_gemm/gemm_utils.hpp
+  - &example {tile: 128x128x32, warps: 4x2x1, blocks_per_cu: 2, allow: {compv3-eight-waves-suspect: upstream ships it}}
+  - {<<: *example, dtype: bf16, layout: [rcr, rrr]}
 
   # test/ck_tile/gemm/test_gemm_pipeline_kernel_types.hpp
   - {tile: 64x64x32, dtype: [fp16, bf16, int8]}
