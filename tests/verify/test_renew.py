@@ -6,6 +6,7 @@ import json
 import pytest
 
 from tileconf._compiler.emit import rule_headers
+from tileconf._compiler.emit.kernel_files import BuildOptions
 from tileconf._verify import sources
 from tileconf._verify.toolchain import Identity
 
@@ -36,7 +37,8 @@ class Checkout:
         labels = [{"target": "gfx942", **row, "verdict": "ok", "batch": 1} for row in self.rows]
         self._write("tests/ops/gemm/labels/compiled.jsonl", "\n".join(map(json.dumps, labels)))
         self._write("tests/data/labels/shipped_runs.txt", check_rows(root, "gemm", [ROW]).kernels[0].id)
-        self._write("docs/evidence/stored.md", (ROOT / "docs/evidence/stored.md").read_text())
+        for page in ("docs/evidence/stored.md", "docs/evidence/agreement.md"):
+            self._write(page, (ROOT / page).read_text())
 
     def _write(self, name, text):
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -125,3 +127,22 @@ def test_a_digest_follows_the_code_that_a_kernel_reaches(tool, tmp_path, monkeyp
 def test_no_literal_is_taken_for_a_comment(tool, code):
     digest = tool("source_digest").cpp_digest
     assert digest(code.format(1)) == digest(code.format(1) + " // 2") != digest(code.format(2))
+
+
+def test_a_blind_batch_is_stored_and_resumed(checkout, tool, monkeypatch, capsys):
+    rows, marks = variants(6)
+    refused = [ROW | {"tile": "32x32x24"}, ROW | {"warps": "1x1x2"}]  # The second only computes wrongly.
+    table = {"op": "gemm", "rows": [{"targets": "gfx942", **row} for row in [*rows, *refused]]}
+    monkeypatch.setattr(tool("blind"), "drawn_table", lambda *_: table)
+    monkeypatch.setattr(tool("renew"), "BuildOptions", lambda: BuildOptions(bundle_size=0))
+    places = ["--toolchain", checkout.bench.folder, "--cache", checkout.bench.cache]
+    words = list(map(str, ["gemm", "--count", 4, "--seed", 5, *places]))
+    checkout.bench.script({marks[4]: {"signal": 9}})
+    assert tool("blind").main(words, checkout.root) == 1
+    assert len(checkout.labels("blind")) == 3
+    checkout.bench.script({})
+    assert tool("blind").main(words, checkout.root) == 0
+    assert len(checkout.bench.compiles()) == 5
+    stored = [label["row"] for label in checkout.labels("blind")]
+    assert sorted(map(table["rows"].index, stored)) == [3, 4, 5, 6]  # The first three have old labels.
+    assert "| 2025.11 | `gemm --seed 5` | 3 | 1 | 1 |" in capsys.readouterr().out

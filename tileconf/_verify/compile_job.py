@@ -16,7 +16,8 @@ from tileconf._verify.toolchain import CK_FOLDERS, Toolchain
 Headers = tuple[tuple[str, str], ...]  # each one's name and text
 
 _CODE_FLAGS = ("-std=c++20", "--cuda-device-only", "-S")
-_MESSAGE_FLAGS = ("-w", "-ferror-limit=1", "-fno-caret-diagnostics", "-fno-color-diagnostics")
+# With -ferror-limit=1, clang would go on instantiating until it met a second error.
+_MESSAGE_FLAGS = ("-w", "-Wfatal-errors", "-fno-caret-diagnostics", "-fno-color-diagnostics")
 # Only our own relative paths: hipcc hands its arguments to a shell.
 SEARCH_FLAGS = ("-Iinclude", "-idirafterfallback")
 

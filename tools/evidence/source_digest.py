@@ -29,7 +29,7 @@ _LENGTH = 16
 
 def compile_digest(kernel: Kernel, toolchain: Identity) -> str:
     flags = flags_of(kernel, NO_FLAGS)  # The compiler decides which of the optional ones it takes.
-    job = _job(kernel, flags.required + flags.optional).compile
+    job = _job(kernel, flags.required + flags.optional)
     return digest_of_texts([toolchain.ck, toolchain.compiler, *_parts(job)])[:_LENGTH]
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import tileconf
+from tileconf._ck.revisions import CkRevision, nearest_declared
 from tileconf._compiler.check.kernel import Kernel
 from tileconf._ops.registry import OP_NAMES, find_op
 
 Label = dict[str, Any]
 
-CK = "2025.11"  # unless a label has a `ck`
+CK = CkRevision.v2025_11  # unless a label has a `ck`
 SHIPPED_TABLES = ("configs", "examples/cmake/configs", "examples/report")
 # Each of these is left to the target beside it, which has the same instruction set and CK code.
 STANDS_FOR = {
@@ -22,12 +23,12 @@ STANDS_FOR = {
     "gfx1200": "gfx1201",
 }
 # The files of each op's labels/ folder. Its others are from a harness, and no table gives their kernels.
-LABEL_FILES = {"blind": "blind.jsonl", "compiles": "compiled*.jsonl", "runs": "runs.jsonl"}
+LABEL_FILES = {"blind": "blind*.jsonl", "compiles": "compiled*.jsonl", "runs": "runs.jsonl"}
 SHIPPED_FILES = {"shipped-compiles": "shipped_compiles.jsonl", "shipped-runs": "shipped_runs.txt"}
 SETS = (*LABEL_FILES, *SHIPPED_FILES)
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """A line of a file. A kernel that has no result yet has an entry, but no line."""
 
@@ -35,6 +36,10 @@ class Entry:
     path: Path
     kernel: Kernel
     label: Label
+
+    @property
+    def ck(self) -> str:
+        return str(self.label.get("ck", CK))
 
     @property
     def is_run(self) -> bool:
@@ -45,21 +50,30 @@ class Entry:
         return "verdict" in self.label or "outcome" in self.label
 
 
-def read_entries(root: Path, sets: Sequence[str] = SETS) -> list[Entry]:
+def read_entries(
+    root: Path, sets: Sequence[str] = SETS, ck: CkRevision = CK, ops: Sequence[str] = OP_NAMES
+) -> list[Entry]:
+    """A label is judged for `ck` if that is a tree of the label's revision."""
     entries: list[Entry] = []
     for name in sets:
         if name in SHIPPED_FILES:
             entries += _shipped_entries(root, name)
             continue
-        for op in OP_NAMES:
+        for op in ops:
             for path in sorted(_labels_folder(root, op).glob(LABEL_FILES[name])):
-                entries += _label_entries(name, path, op, _read(path))
+                entries += _label_entries(name, path, op, _read(path), ck)
     return entries
 
 
-def new_entries(root: Path, name: str, op: str, rows: Sequence[Label], batch: str) -> list[Entry]:
-    labels = [{"batch": batch, "op": op, "row": row} for row in rows]
-    return _label_entries(name, _labels_folder(root, op) / LABEL_FILES[name], op, labels)
+def new_entries(
+    root: Path, name: str, op: str, rows: Sequence[Label], batch: str, ck: CkRevision = CK
+) -> list[Entry]:
+    """Each CK revision has its own file of blind labels."""
+    revision = nearest_declared(ck)
+    other = {} if revision == CK else {"ck": str(revision)}
+    labels = [{"batch": batch, "op": op, **other, "row": row} for row in rows]
+    path = _labels_folder(root, op) / LABEL_FILES[name].replace("*", f"_{revision}" if other else "")
+    return _label_entries(name, path, op, labels, ck)
 
 
 def write_file(path: Path, entries: Sequence[Entry]) -> None:
@@ -104,7 +118,7 @@ def _labels_folder(root: Path, op: str) -> Path:
     return root / "tests/ops" / op / "labels"
 
 
-def _label_entries(name: str, path: Path, op: str, labels: Sequence[Label]) -> list[Entry]:
+def _label_entries(name: str, path: Path, op: str, labels: Sequence[Label], ck: CkRevision) -> list[Entry]:
     fields = find_op(op).fields.model_fields
     rows = [
         label.get("row")
@@ -114,7 +128,10 @@ def _label_entries(name: str, path: Path, op: str, labels: Sequence[Label]) -> l
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "labels.yaml")
         table.write_text(json.dumps({"tileconf": 1, "op": op, "usage": "candidates", "rows": rows}), "utf-8")
-        kernels = tileconf.check(table, ck=CK).kernels
-    if [kernel.row for kernel in kernels] != list(range(len(rows))):
+        judged = {
+            revision: tileconf.check(table, ck=ck if revision == nearest_declared(ck) else revision).kernels
+            for revision in {label.get("ck", CK) for label in labels}
+        }
+    if any([kernel.row for kernel in kernels] != list(range(len(rows))) for kernels in judged.values()):
         raise tileconf.UsageError(f"each row for {path} must be one {op} kernel, with no `defaults`")
-    return [Entry(name, path, kernel, label) for kernel, label in zip(kernels, labels, strict=True)]
+    return [Entry(name, path, judged[label.get("ck", CK)][row], label) for row, label in enumerate(labels)]
