@@ -9,6 +9,7 @@ from tileconf._verify.emulator.calls import Calls, Value, define, parameters, sp
 from tileconf._verify.emulator.intrinsics import bytes_of, model_of
 from tileconf._verify.emulator.ir_module import Module, Symbol, as_internal, signature
 
+ONLY_MODULE = "tileconf_run_module"  # as in cpp/device.hpp
 # As in cpp/memory.cpp.
 _REGION_BITS = 36
 _FIRST_LDS_REGION = 0x100
@@ -38,8 +39,9 @@ class HostCode(NamedTuple):
     unmodelled: list[str]  # if there is any, the text is of no use
 
 
-def retarget(device_ir: str, target: GpuTarget) -> HostCode:
-    return _Rewriter(Module(device_ir), target).host_code()
+def retarget(device_ir: str, target: GpuTarget, name: str) -> HostCode:
+    """`name` is that of its Module, the one symbol that the code exports."""
+    return _Rewriter(Module(device_ir), target).host_code(name)
 
 
 class _Rewriter:
@@ -53,7 +55,7 @@ class _Rewriter:
         self._lds: dict[str, tuple[str, int]] = {}  # each variable's address and bytes
         self._modelled: set[str] = set()
 
-    def host_code(self) -> HostCode:
+    def host_code(self, exported: str) -> HostCode:
         module = self._module
         if replaced := module.symbols.get(_REPLACED):
             before, given = signature(replaced.head)
@@ -77,7 +79,7 @@ class _Rewriter:
             *(f"declare void @tileconf_run_{hook}()" for hook in ("poll", "read_lds", "write_lds")),
             "declare ptr @tileconf_run_lds_at(i32)",
             f"@kernels = internal constant [{len(entries)} x {_ENTRY}] [{', '.join(entries)}]",
-            "@tileconf_run_module = constant {ptr, i32, i32, i32} {ptr @kernels, "
+            f"@{exported} = constant {{ptr, i32, i32, i32}} {{ptr @kernels, "
             f"i32 {len(entries)}, i32 {hardware.wave_size}, i32 {int(hardware.ocp_fp8)}}}",
         ]
         text = "\n".join([*module.types, *texts, *self._added, *self._calls.declarations(), *tail, ""])

@@ -16,9 +16,9 @@ from tileconf._verify.selection import stand_in_for, what_ck_lacks
 _JOBS_THAT_REPAY_PRECOMPILING = 2
 
 
-def require_host() -> None:
+def require_host(asker: str = "--run") -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        raise UsageError("--run needs Linux on x86-64")
+        raise UsageError(f"{asker} needs Linux on x86-64")
 
 
 def uncompiled(kernels: Sequence[Kernel], skipped: Mapping[Kernel, str], runner: Runner) -> list[Result]:

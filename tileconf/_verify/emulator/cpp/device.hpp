@@ -31,6 +31,9 @@ struct Module {
 
 extern "C" const Module tileconf_run_module;
 
+// A program may have a module for each source file. `gpu_code` is what the file's host code was given in its place.
+const Module& module_of(const char* gpu_code);
+
 struct Extent {
     unsigned x, y, z;
 
@@ -52,6 +55,7 @@ void run_grid(const KernelEntry& kernel, Extent grid, Extent block, void** argum
 struct Position {
     Extent grid, block, workgroup;
     int thread; // -1 outside a kernel
+    const char* kernel; // its symbol; null between launches
 };
 
 inline Position position{.thread = -1};
@@ -84,8 +88,9 @@ void meet_wave(Meeting meeting, WaveAction action, Slot* slots, const int* const
 
 // memory.cpp
 
-// Device memory with nothing near it, every byte `fill`. It lasts until `free_buffers`.
+// Device memory with nothing near it, every byte `fill`. It lasts until it is freed.
 char* allocate(const char* name, std::size_t bytes, int fill);
+bool free_buffer(const void* data); // False if no buffer starts there.
 void free_buffers();
 void map_lds(const KernelEntry& kernel);
 void require_in_buffer(const void* data, std::size_t bytes, bool writing);
@@ -93,14 +98,17 @@ void require_in_lds(const void* data, std::size_t bytes, bool writing);
 void require_margins_untouched(const KernelEntry& kernel);
 void report_signals();
 
-// report.cpp
+// stop.cpp
 
 enum class Outcome { out_of_bounds, deadlock, fault, no_model, broken_machine };
 
-// Appends one line to the file that the parent process reads.
-[[gnu::format(printf, 1, 2)]] void report(const char* format, ...);
-
 // Reports why the run cannot go on, with the thread at fault if there is one, and ends the process.
 [[noreturn, gnu::format(printf, 2, 3)]] void stop(Outcome outcome, const char* format, ...);
+
+// report.cpp, unless the program has a main of the user's
+
+// Appends one line to the file that the parent process reads.
+[[gnu::format(printf, 1, 2)]] void report(const char* format, ...);
+[[noreturn]] void end_run(const char* outcome, const char* message);
 
 } // namespace tileconf::run

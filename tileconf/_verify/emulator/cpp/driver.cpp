@@ -17,6 +17,8 @@ std::vector<Solver>& solvers()
 
 } // namespace
 
+const Module& module_of(const char*) { return tileconf_run_module; }
+
 bool enrol(Solver solver)
 {
     solvers().push_back(solver);

@@ -11,7 +11,14 @@ using namespace tileconf::run;
 
 constexpr std::size_t most_threads = 1024;
 
+// What clang hands to __hipRegisterFatBinary.
+struct FatBinary {
+    int magic, version;
+    const char* gpu_code;
+};
+
 struct Registration {
+    const Module& module;
     const void* handle;
     const char* symbol;
     const Registration* next;
@@ -27,8 +34,8 @@ struct {
 const KernelEntry* find_kernel(const void* handle)
 {
     for (const Registration* each = registrations; each != nullptr; each = each->next) {
-        for (int i = 0; each->handle == handle && i < tileconf_run_module.kernel_count; i++) {
-            const KernelEntry& kernel = tileconf_run_module.kernels[i];
+        for (int i = 0; each->handle == handle && i < each->module.kernel_count; i++) {
+            const KernelEntry& kernel = each->module.kernels[i];
             if (std::strcmp(kernel.symbol, each->symbol) == 0) return &kernel;
         }
     }
@@ -39,18 +46,13 @@ const KernelEntry* find_kernel(const void* handle)
 
 extern "C" {
 
-void** __hipRegisterFatBinary(const void*)
-{
-    static void* handle;
-    return &handle;
-}
-
+void** __hipRegisterFatBinary(void** binary) { return binary; }
 void __hipUnregisterFatBinary(void**) {}
 void __hipRegisterVar(void**, ...) {}
 
-void __hipRegisterFunction(void**, const void* handle, char*, const char* symbol, ...)
+void __hipRegisterFunction(const FatBinary* binary, const void* handle, char*, const char* symbol, ...)
 {
-    registrations = new Registration{handle, symbol, registrations};
+    registrations = new Registration{module_of(binary->gpu_code), handle, symbol, registrations};
 }
 
 hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t dynamic_lds, hipStream_t)
@@ -96,7 +98,9 @@ hipError_t hipMemsetAsync(void* data, int value, size_t bytes, hipStream_t strea
 
 hipError_t hipMemcpyAsync(void* into, const void* from, size_t bytes, hipMemcpyKind kind, hipStream_t)
 {
-    if (kind == hipMemcpyHostToDevice && bytes > 0) require_in_buffer(into, bytes, true);
+    if (bytes == 0) return hipSuccess;
+    if (kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice) require_in_buffer(from, bytes, false);
+    if (kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice) require_in_buffer(into, bytes, true);
     std::memcpy(into, from, bytes);
     return hipSuccess;
 }

@@ -42,6 +42,22 @@ void map(const Area& area)
     areas[region_of(area.data)] = area;
 }
 
+void unmap(Area& area)
+{
+    if (area.name != nullptr) munmap(area.first_page(), area.mapped_bytes());
+    area = {};
+}
+
+// In turn, so that a pointer to a freed buffer stays invalid for as long as it can.
+std::uintptr_t empty_buffer_region()
+{
+    for (auto tried = first_buffer_region; tried < end_region; tried++) {
+        if (next_buffer_region == end_region) next_buffer_region = first_buffer_region;
+        if (areas[next_buffer_region++].name == nullptr) return next_buffer_region - 1;
+    }
+    stop(Outcome::broken_machine, "more than %zu buffers at a time", end_region - first_buffer_region);
+}
+
 [[noreturn]] void stop_outside(const void* address, bool writing)
 {
     const char* verb = writing ? "writes" : "reads";
@@ -91,8 +107,7 @@ void on_signal(int number, siginfo_t* info, void* context)
 
 char* allocate(const char* name, std::size_t bytes, int fill)
 {
-    if (next_buffer_region == end_region) stop(Outcome::broken_machine, "too many buffers");
-    const std::uintptr_t middle = (2 * next_buffer_region++ + 1) << (region_bits - 1);
+    const std::uintptr_t middle = (2 * empty_buffer_region() + 1) << (region_bits - 1);
     const std::size_t room = (bytes / alignment + (bytes % alignment != 0 || bytes == 0)) * alignment;
     char* data = reinterpret_cast<char*>(middle - room);
     map({name, data, bytes});
@@ -100,20 +115,28 @@ char* allocate(const char* name, std::size_t bytes, int fill)
     return data;
 }
 
+bool free_buffer(const void* data)
+{
+    const std::uintptr_t region = region_of(data);
+    if (region < first_buffer_region || region >= end_region || areas[region].data != data) return false;
+    unmap(areas[region]);
+    return true;
+}
+
 void free_buffers()
 {
-    while (next_buffer_region > first_buffer_region) {
-        Area& area = areas[--next_buffer_region];
-        munmap(area.first_page(), area.mapped_bytes());
-        area = {};
-    }
+    for (auto region = first_buffer_region; region < end_region; region++) unmap(areas[region]);
+    next_buffer_region = first_buffer_region;
 }
 
 void map_lds(const KernelEntry& kernel)
 {
     for (std::size_t i = 0; i < kernel.lds_count; i++) {
         const auto [data, bytes] = kernel.lds[i];
-        if (areas[region_of(data)].name == nullptr) map({"an LDS array", data, bytes});
+        Area& area = areas[region_of(data)];
+        if (area.data == data && area.bytes == bytes) continue;
+        unmap(area); // Every module starts at the first region.
+        map({"an LDS array", data, bytes});
     }
 }
 
@@ -138,8 +161,8 @@ void require_in_lds(const void* data, std::size_t bytes, bool writing)
 void require_margins_untouched(const KernelEntry& kernel)
 {
     for (std::size_t i = 0; i < kernel.lds_count; i++) require_margins_untouched(areas[region_of(kernel.lds[i].data)]);
-    for (auto region = first_buffer_region; region < next_buffer_region; region++) {
-        require_margins_untouched(areas[region]);
+    for (auto region = first_buffer_region; region < end_region; region++) {
+        if (areas[region].name != nullptr) require_margins_untouched(areas[region]);
     }
 }
 

@@ -18,19 +18,9 @@ void report(const char* format, ...)
     va_end(values);
 }
 
-void stop(Outcome outcome, const char* format, ...)
+void end_run(const char* outcome, const char* message)
 {
-    constexpr const char* words[] = {"out-of-bounds", "deadlock", "fault", "no-model", "broken-machine"};
-    char message[400];
-    va_list values;
-    va_start(values, format);
-    std::vsnprintf(message, sizeof message, format, values);
-    va_end(values);
-
-    const char* word = words[static_cast<int>(outcome)];
-    const auto [x, y, z] = position.workgroup;
-    if (position.thread < 0 || outcome == Outcome::no_model) report("stop\t%s\t%s", word, message);
-    else report("stop\t%s\tthread %d of workgroup (%u, %u, %u) %s", word, position.thread, x, y, z, message);
+    report("stop\t%s\t%s", outcome, message);
     _exit(0);
 }
 

@@ -258,6 +258,7 @@ void run_grid(const KernelEntry& entry, Extent grid, Extent block, void** argume
 {
     kernel = &entry;
     kernel_arguments = arguments;
+    position.kernel = entry.symbol;
     position.grid = grid;
     position.block = block;
     map_lds(entry);
@@ -276,6 +277,7 @@ void run_grid(const KernelEntry& entry, Extent grid, Extent block, void** argume
         if (idle_rounds == idle_rounds_of_a_deadlock) stop_deadlocked(resident, grid.volume() - started);
     }
     require_margins_untouched(entry);
+    position.kernel = nullptr;
 }
 
 void meet_wave(Meeting meeting, WaveAction action, Slot* slots, const int* constants)
