@@ -1,4 +1,4 @@
-"""Declares the flags for bundles and inlining, which `build` and `verify` share."""
+"""Declares the flags for bundles and inlining, which the commands that compile share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
@@ -7,7 +7,7 @@ from tileconf._base.diagnostics import quoted
 from tileconf._compiler.emit.bundles import DEFAULT_SIZE
 
 
-def add_compile_arguments(parser: ArgumentParser) -> None:
+def add_bundle_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--bundle-size",
@@ -22,7 +22,11 @@ def add_compile_arguments(parser: ArgumentParser) -> None:
         const=0,
         help="no bundles; the same as --bundle-size 0",
     )
-    add(
+
+
+def add_compile_arguments(parser: ArgumentParser) -> None:
+    add_bundle_arguments(parser)
+    parser.add_argument(
         "--inline-all",
         action="store_true",
         help="add CK's two inlining flags, which are slow to compile with",

@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "report every fault in the tables, and with --fix mend the refused rows",
     "build": "check, then write C++ headers, HIP kernels and compile-fail cases",
     "verify": "compile the kernels with a HIP compiler, and hold the result against the prediction",
+    "emulate": "build a HIP program of yours with the tables' kernels, to run on the CPU",
     "calibrate": "run small kernels against your CK, and write its facts for --ck-facts",
     "list": "print the legal kernels' names",
     "lookup": "say which row takes one problem, and why each earlier row lost",

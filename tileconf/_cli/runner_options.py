@@ -20,11 +20,12 @@ from tileconf._verify.toolchain import Toolchain, find_compiler, inspect_toolcha
 _DEFAULT_TIMEOUT = 1800
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, *, with_cluster: bool = True) -> None:
     add = parser.add_argument
     add("--compiler", metavar="CXX", help="a HIP compiler (default: ROCm's)")
     add("-j", "--jobs", type=count, metavar="N", help="at most N compiles at a time (default: one a core)")
-    add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
+    if with_cluster:
+        add("--scheduler", metavar="ADDRESS", help="compile on this Dask cluster")
     add("--cache", metavar="DIR", help="where results are kept (default: ~/.cache/tileconf)")
     add(
         "--timeout",
@@ -42,7 +43,7 @@ def require_posix(command: str) -> None:
 
 @contextmanager
 def runner(arguments: Namespace, include: str, progress: Progress, options: BuildOptions) -> Iterator[Runner]:
-    with _termination_as_interrupt():
+    with termination_as_interrupt():
         toolchain = inspect_toolchain(find_compiler(arguments.compiler), include, arguments.timeout)
         cache = Cache(arguments.cache or default_folder())
         with closing(_pool(arguments, toolchain, progress)) as pool:
@@ -66,7 +67,7 @@ def _pool(arguments: Namespace, toolchain: Toolchain, progress: Progress) -> Poo
 
 
 @contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
+def termination_as_interrupt() -> Iterator[None]:
     """The compilers have process groups of their own, so no signal that is meant for us reaches them."""
     # One that is ignored, as under nohup, stays so.
     taken = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]

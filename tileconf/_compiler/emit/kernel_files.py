@@ -69,8 +69,12 @@ def layers_of(kernel: Kernel) -> tuple[Layer, ...]:
 
 
 def table_bundles(table: Table, options: BuildOptions) -> Iterator[Bundle]:
+    return bundles_among(table, distinct_kernels(table), options)
+
+
+def bundles_among(table: Table, chosen: Sequence[Kernel], options: BuildOptions) -> Iterator[Bundle]:
     alike: dict[tuple[str, Flags], dict[str, Kernel]] = {}
-    for kernel in distinct_kernels(table):
+    for kernel in chosen:
         alike.setdefault((kernel.target, flags_of(kernel, options.flags)), {})[kernel.id] = kernel
     for (_, flags), kernels in alike.items():
         for members in bundles_of(kernels, layers_of, options.bundle_size or DEFAULT_SIZE):

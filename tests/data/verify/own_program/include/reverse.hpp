@@ -1,0 +1,1 @@
+void reverse(int* data); // of 128 elements
