@@ -62,6 +62,7 @@ def test_every_command_that_takes_ck_takes_the_file(tree, table, tmp_path):
         "report": [table, "-o", tmp_path / "r.html"],
         "export": [table, "-o", tmp_path / "e"],
         "import": [table, "-o", tmp_path / "i.yaml"],
+        "emulate": [table, "--source", table, "-o", tmp_path / "program"],
         "diff": [table, table],
         "explain": [],
     }
