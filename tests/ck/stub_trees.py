@@ -19,6 +19,7 @@ FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 CLASSIC = "ck/tensor_operation/gpu/"
 GROUPED = f"{CLASSIC}device/impl/device_grouped_gemm_"
 PRESHUFFLE = f"{GEMM}pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp"
+MULTI_D_GRID = f"{CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_multi_d.hpp"
 MX_GRID = f"{CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_mx.hpp"
 
 
@@ -72,6 +73,7 @@ PERIODS = {
         STREAM_K_COMMON: "enum { Atomic, Reduction };",
         f"{FMHA}dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp": "struct BlockFmhaBwdDQDKDVPipelineTrLoadQRQTRDOR;",
         f"{GROUPED}xdl_fixed_nk.hpp": knows("gfx12"),
+        MULTI_D_GRID: "int ABlockLdsExtraMCustom;\n#if defined(__gfx950__)\nint ABlockLdsExtraM = 1;\n#endif",
     },
     "2025-12": {
         PROBLEM: template("class A", "UniversalGemmPipelineProblem") + FLATMM,
@@ -106,6 +108,7 @@ PERIODS = {
         "ck_tile/ops/epilogue/tdm_epilogue.hpp": "struct TdmEpilogue;",
         PROBLEM: template("class A, class BComputeDataType_ = A", "UniversalGemmPipelineProblem") + FLATMM,
         f"{GEMM}kernel/mx_gemm_kernel.hpp": "struct MxGemmKernel;",
+        MULTI_D_GRID: "int ABlockLdsExtraMCustom;",
         MX_GRID: "__launch_bounds__(GridwiseGemm::MaxBlockSize, 1) void kernel();",
     },
     "2026-06": {FMHA_KERNEL: "struct FmhaBwdDQDKDVKernel { int GetWorkspaceHostSize(); };"},

@@ -40,6 +40,7 @@ _FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 _DECODE = f"{_FMHA}dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp"
 _CLASSIC = "ck/tensor_operation/gpu/"
 _GROUPED = f"{_CLASSIC}device/impl/device_grouped_gemm_"
+_MULTI_D_GRID = f"{_CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_multi_d.hpp"
 _WMMA_GRID = f"{_CLASSIC}grid/gridwise_gemm_wmma_cshuffle_v3_common.hpp"
 
 
@@ -105,6 +106,8 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "mx_bounds_256_threads": Text(
         f"{_CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_mx.hpp", r"__launch_bounds__\(CK_MAX_THREAD_PER_BLOCK"
     ),
+    "multi_d_pads_lds": Text(_MULTI_D_GRID, "ABlockLdsExtraMCustom"),
+    "multi_d_pads_gfx950": Text(_MULTI_D_GRID, r"defined\(__gfx950__\) [^#]*ABlockLdsExtraM = 1;"),
     "has_wmma_grouped_gemm": Text(f"{_GROUPED}wmma_fixed_nk.hpp", "DeviceGroupedGemm_Wmma_Fixed_Nk"),
     "wmma_doubles_k_pack": Name(_WMMA_GRID, "KInnerA"),
     "wave_copy_goes_by_width": Text(_WMMA_GRID, "ABlockTransferSrcScalarPerVector == 8"),

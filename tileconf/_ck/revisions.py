@@ -64,6 +64,8 @@ class CkFacts(NamedTuple):
     # Classic CK's GEMMs
     has_xdl_on_rdna: Annotated[bool, "the XDL grouped GEMM runs on gfx11 and gfx12"]
     mx_bounds_256_threads: Annotated[bool, "scaled compv3 has a fixed launch bound of 256 threads"]
+    multi_d_pads_lds: Annotated[bool, "the row-wise quantised GEMM's LDS pad takes room"]
+    multi_d_pads_gfx950: Annotated[bool, "that GEMM always pads its LDS tiles on gfx950"]
     has_wmma_grouped_gemm: Annotated[bool, "grouped GEMM has the WMMA op"]
     wmma_doubles_k_pack: Annotated[bool, "each half of a WMMA wave takes a whole vector along K"]
     wave_copy_goes_by_width: Annotated[bool, "whole waves copy what is loaded 8 wide, padded or not"]
@@ -106,6 +108,7 @@ DECLARED = {
     CkRevision.v2025_11: _holding(
         "has_tile_wmma has_fp32_tiles has_universal_gemm has_compv5 has_compv6 has_comp_async "
         "has_preshufflev2 async_tries_8_bytes transposes_natively reads_fp32_transposed swizzles_past_lds "
+        "multi_d_pads_lds multi_d_pads_gfx950 "
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 has_stream_k stream_k_in_reboot "
         "has_xdl_on_rdna mx_bounds_256_threads has_fmha_trload decode_skips_masked_keys "
         "epilogue_takes_store_kind"
@@ -117,7 +120,7 @@ DECLARED = {
         "folds_transposed_lds narrows_lds_accesses has_one_lds_array cshuffle_pads_lds "
         "cshuffle_knows_buffers cshuffle_groups_large default_epilogue_overwrites has_stream_k "
         "has_stream_k_tree has_stream_k_gfx1250 has_stream_k_tdm stream_k_is_coherent "
-        "stream_k_stops_at_k stream_k_needs_cshuffle has_mx_gemm_kernel has_xdl_on_rdna "
+        "stream_k_stops_at_k stream_k_needs_cshuffle has_mx_gemm_kernel has_xdl_on_rdna multi_d_pads_lds "
         "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_trload has_fmha_tdm "
         "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
         "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3"
@@ -143,7 +146,7 @@ NEWEST = CkRevision.v2026_11
 # Kernel names spell out this one's native vector widths. No other has wider ones.
 NAMING_REVISION = CkRevision.v2025_11
 # In C++ an undeclared revision's value is a bit for each of this many facts, and a top bit.
-FACTS_IN_CPP = 63
+FACTS_IN_CPP = 127
 
 
 class _Records(dict[CkRevision, CkFacts]):

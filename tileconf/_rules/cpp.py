@@ -28,10 +28,16 @@ def string(text: str) -> str:
     return json.dumps(text).replace("??", "?\\?")
 
 
+def wide_integer(value: int) -> str:
+    """C++ has no literal of 128 bits."""
+    high, low = divmod(value, 2**64)
+    return f"{low:#x}u | __uint128_t{{{high:#x}u}} << 64"
+
+
 def literal(value: Any, scope: str = "", name_of: Callable[[type], str] = attrgetter("__name__")) -> str:
     """`scope` qualifies type names, for use outside namespace tileconf."""
     if hasattr(value, "cpp_value"):  # of an enum, but none of its members
-        return f"{scope}{type(value).__name__}{{{value.cpp_value:#x}}}"
+        return f"{scope}{type(value).__name__}{{{wide_integer(value.cpp_value)}}}"
     if isinstance(value, Enum):
         return f"{scope}{name_of(type(value))}::{value.name}"
     if isinstance(value, int):

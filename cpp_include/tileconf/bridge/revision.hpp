@@ -10,11 +10,15 @@ namespace tileconf::detail::bridge {
 
 // The facts that a bridge saw for itself as it included CK, as fact_bit has them.
 struct Seen {
-    std::uint64_t asked = 0;
-    std::uint64_t held = 0;
+    FactBits asked = 0;
+    FactBits held = 0;
 
-    constexpr Seen with(std::uint64_t fact, bool holds) const { return {asked | fact, held | (holds ? fact : 0)}; }
-    constexpr int differences(CkRevision ck) const { return std::popcount((fact_bits(ck) ^ held) & asked); }
+    constexpr Seen with(FactBits fact, bool holds) const { return {asked | fact, held | (holds ? fact : 0)}; }
+    constexpr int differences(CkRevision ck) const
+    {
+        const FactBits unlike = (fact_bits(ck) ^ held) & asked;
+        return std::popcount(static_cast<std::uint64_t>(unlike)) + std::popcount(static_cast<std::uint64_t>(unlike >> 64));
+    }
 };
 
 // Each op's bridge specialises this.
@@ -33,9 +37,9 @@ constexpr CkRevision revision_at_hand(CkRevision judged, Seen seen)
             if (seen.differences(other) < seen.differences(ck)) ck = other;
         }
     }
-    const std::uint64_t unseen = ~seen.asked & ~(seen.differences(ck) == 0 ? 0 : fact_bit::behaviours);
+    const FactBits unseen = ~seen.asked & ~(seen.differences(ck) == 0 ? 0 : fact_bit::behaviours);
     // ck_setup.hpp has stopped the compile if CK does not know the target.
-    const std::uint64_t targets = fact_bit::has_gfx1153 | fact_bit::has_gfx1250;
+    const FactBits targets = fact_bit::has_gfx1153 | fact_bit::has_gfx1250;
     return CkRevision{fact_bit::undeclared | (fact_bits(ck) & unseen) | seen.held | targets};
 }
 

@@ -2,6 +2,7 @@
 #ifndef TILECONF_GROUPED_GEMM_CONFIG_HPP
 #define TILECONF_GROUPED_GEMM_CONFIG_HPP
 
+#include <tileconf/gemm_classic/plain_types.hpp>
 #include <tileconf/gemm_common/types.hpp>
 #include <tileconf/grouped_gemm/plain_types.hpp>
 

@@ -14,6 +14,7 @@ from tileconf._ck.revisions import (
     meaning,
 )
 from tileconf._compiler.emit.render import render
+from tileconf._rules.cpp import wide_integer
 
 _FIELDS = CkFacts._fields[:FACTS_IN_CPP]
 # The part of CK Tile that a bridge includes beside the epilogues, and the folders whose every name comes in.
@@ -30,8 +31,8 @@ def fact_headers() -> Iterator[tuple[str, str]]:
         render(
             "revisions.hpp",
             meanings={fact: meaning(fact) for fact in _FIELDS},
-            records={revision: fact_bits(facts(revision)) for revision in DECLARED},
-            behaviours=fact_bits(isinstance(MARKERS[fact], Behaviour) for fact in _FIELDS),
+            records={revision: wide_integer(fact_bits(facts(revision))) for revision in DECLARED},
+            behaviours=wide_integer(fact_bits(isinstance(MARKERS[fact], Behaviour) for fact in _FIELDS)),
             defaults=DEFAULT_REVISIONS,
             newest=NEWEST,
         ),

@@ -17,8 +17,6 @@ from tileconf._ck.layouts import Layout
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
 
-LAUNCH_BOUND = 256  # threads; CK_MAX_THREAD_PER_BLOCK
-
 
 class GemmGroupedOp(Word):
     """Classic CK's DeviceGroupedGemm_Wmma_Fixed_Nk and _Xdl_Fixed_NK. auto is XDL on CDNA, else WMMA."""

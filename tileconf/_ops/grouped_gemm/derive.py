@@ -6,6 +6,8 @@ from tileconf._base.vocabulary import ELEMENT_BYTES, DataType, lcm, round_up
 from tileconf._ck.classic import (
     DERIVED_CLUSTER,
     DERIVED_MN,
+    LAUNCH_BOUND,
+    VECTOR_BYTES,
     GemmGroupedCluster,
     GemmGroupedMn,
     spread,
@@ -17,7 +19,6 @@ from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import m_repeat, n_repeat
 from tileconf._ops.grouped_gemm.config import (
-    LAUNCH_BOUND,
     GemmGroupedConfig,
     GemmGroupedPipeline,
     block_size,
@@ -26,7 +27,6 @@ from tileconf._ops.grouped_gemm.config import (
 )
 
 WMMA_SIZE = 16  # along M, N and K
-VECTOR_BYTES = 16
 WAVE_COPY_WIDTH = 8
 _RDNA_K1 = 8
 # Narrower than WAVE_COPY_WIDTH, at which later CK turns to transposing loads.

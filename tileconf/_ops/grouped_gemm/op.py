@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
-from tileconf._ck.classic import GemmGroupedCluster, GemmGroupedK1, GemmGroupedLdsPad, GemmGroupedMn
+from tileconf._ck.classic import CLASSIC_TYPES, VECTOR_BYTES, GemmGroupedK1
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import When
@@ -17,7 +17,6 @@ from tileconf._ops.op import CppNames
 
 # No XDL kernel takes a K of one tile, so a table of them need not cover a K as short as a usual tile.
 _LONGEST_USUAL_K_TILE = 128
-_RECORDS = (GemmGroupedK1, GemmGroupedLdsPad, GemmGroupedCluster, GemmGroupedMn)
 
 
 class GroupedGemm(GemmOp[GemmGroupedConfig]):
@@ -41,7 +40,11 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
         main_kernel="kernel_grouped_gemm",
         unknown_dtype="no grouped GEMM kernel takes this dtype on this target",
         types=(*CPP_TYPES, GemmGroupedConfig, shapes.GemmGroupSizes, shapes.GemmGroupedProblem),
-        plain_types={"gemm_common": PLAIN_TYPES, name: (GemmGroupedOp, types.GemmGroupedPipeline, *_RECORDS)},
+        plain_types={
+            "gemm_common": PLAIN_TYPES,
+            "gemm_classic": CLASSIC_TYPES,
+            name: (GemmGroupedOp, types.GemmGroupedPipeline),
+        },
         helpers=(types.block_size, derive.load_cluster, derive.store_cluster, derive.repeats),
     )
     rules = RULES
@@ -86,7 +89,7 @@ class GroupedGemm(GemmOp[GemmGroupedConfig]):
 
     def must_cover(self, config: GemmGroupedConfig) -> tuple[Extent, ...]:
         m, n, _ = aligned_sizes(config)
-        widest = derive.VECTOR_BYTES // min(ELEMENT_BYTES[config.dtype.a], ELEMENT_BYTES[config.dtype.b])
+        widest = VECTOR_BYTES // min(ELEMENT_BYTES[config.dtype.a], ELEMENT_BYTES[config.dtype.b])
         shortest_k = 1 if is_wmma(config) else max(config.tile.k, _LONGEST_USUAL_K_TILE) + 1
         k = Extent(shortest_k, LARGEST_EXTENT, widest)
         return m, n, k, ANY_SIZE, ANY_CU_COUNT, m, Extent(0, 0)

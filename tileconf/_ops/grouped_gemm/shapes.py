@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tileconf._base.boxes import UNBOUNDED, Bounds, Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm, round_up
 from tileconf._ck import gemm_problems
+from tileconf._ck.classic import leaves_last_part_empty, with_a_last_part
 from tileconf._ck.gemm_problems import GemmProblem, parts_of_k
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.layouts import c_is_row_major
@@ -135,29 +136,13 @@ def no_split_cause(c: GemmGroupedConfig) -> str:
     return f"the {'WMMA' if is_wmma(c) else 'XDL'} op cannot split K for {c.dtype} on {c.target}"
 
 
-def _leaves_last_part_empty(c: GemmGroupedConfig, k: int, parts: int) -> bool:
-    return is_wmma(c) and round_up(ceil_div(k, parts), common_k1(c)) * (parts - 1) >= k
-
-
 def k_sizes(c: GemmGroupedConfig, parts: int, bounds: Bounds | None = None) -> Extent:
-    """The values of K that the kernel runs in this many parts.
-
-    Up to some length, the WMMA op runs a scattered set of them. If there is no longer K, one of those stands
-    for all.
-    """
+    """The values of K that the kernel runs in this many parts."""
     if parts > 1 and not can_split_k(c):
         return Extent(1, 0)
     shortest = (fewest_k_tiles(c) - 1) * c.tile.k * parts + 1
     k = Extent(shortest, LARGEST_EXTENT, k_step(c, parts)).within(bounds)
-    if parts == 1 or not is_wmma(c):
-        return k
-    regular = k.within(Bounds((parts - 1) ** 2 * common_k1(c) + 1))
-    if regular.first <= regular.high:
-        return regular
-    running = (
-        each for each in range(k.first, k.high + 1, k.step) if not _leaves_last_part_empty(c, each, parts)
-    )
-    return Extent(one := next(running, k.high + 1), min(one, k.high), k.step)
+    return with_a_last_part(k, parts, common_k1(c)) if parts > 1 and is_wmma(c) else k
 
 
 def _split_obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem, parts: int) -> Fault | None:
@@ -165,7 +150,7 @@ def _split_obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem, parts: int) -> 
         return Fault("split_k", no_split_cause(c))
     if ELEMENT_BYTES[c.dtype.c] == 2 and p.stride_c % 2 != 0:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
-    if _leaves_last_part_empty(c, p.k, parts):
+    if is_wmma(c) and leaves_last_part_empty(p.k, parts, common_k1(c)):
         return Fault("split_k", f"split_k={parts} leaves nothing of k={p.k} for the last part")
     return None
 

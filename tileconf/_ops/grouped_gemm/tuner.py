@@ -6,12 +6,11 @@ from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
-from tileconf._ck.classic import DERIVED_MN, GemmGroupedK1, GemmGroupedLdsPad
+from tileconf._ck.classic import DERIVED_MN, LAUNCH_BOUND, GemmGroupedK1, GemmGroupedLdsPad
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import HARDWARE, wave_size
 from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, wave_grids
 from tileconf._ops.grouped_gemm.config import (
-    LAUNCH_BOUND,
     GemmGroupedConfig,
     GemmGroupedOp,
     GemmGroupedPipeline,

@@ -8,6 +8,8 @@
 
 #include <ck/tensor_operation/gpu/device/impl/device_grouped_gemm_xdl_fixed_nk.hpp>
 
+#include <tileconf/bridge/classic_ck_types.hpp>
+
 // The WMMA op's header may be that of ROCm's own CK. It needs a gridwise GEMM that has KInnerA; see watch_names.hpp.
 #if __has_include(<ck/tensor_operation/gpu/device/impl/device_grouped_gemm_wmma_fixed_nk.hpp>)
 #include <ck/tensor_operation/gpu/grid/gridwise_gemm_wmma_cshuffle_v3.hpp>
@@ -35,32 +37,7 @@ inline constexpr Seen seen_for<GemmGroupedConfig> =
 
 namespace tileconf::detail::bridge::classic {
 
-namespace device = ck::tensor_operation::device;
-using Pass = ck::tensor_operation::element_wise::PassThrough;
 using None = ck::Tuple<>; // D tensors
-
-template <DataType>
-struct Element;
-template <> struct Element<DataType::FP32> { using type = float; };
-template <> struct Element<DataType::FP16> { using type = ck::half_t; };
-template <> struct Element<DataType::BF16> { using type = ck::bhalf_t; };
-template <> struct Element<DataType::FP8> { using type = ck::f8_t; };
-template <> struct Element<DataType::BF8> { using type = ck::bf8_t; };
-template <> struct Element<DataType::I8> { using type = std::int8_t; };
-template <> struct Element<DataType::I32> { using type = std::int32_t; };
-
-template <bool row_major>
-using Major = std::conditional_t<row_major, ck::tensor_layout::gemm::RowMajor, ck::tensor_layout::gemm::ColumnMajor>;
-
-template <bool atomic>
-constexpr auto store = atomic ? ck::InMemoryDataOperationEnum::AtomicAdd : ck::InMemoryDataOperationEnum::Set;
-
-constexpr device::GemmSpecialization specialization(Pad pad)
-{
-    using enum device::GemmSpecialization;
-    if (pad.k) return pad.m ? (pad.n ? MNKPadding : MKPadding) : (pad.n ? NKPadding : KPadding);
-    return pad.m ? (pad.n ? MNPadding : MPadding) : (pad.n ? NPadding : Default);
-}
 
 // How threads load one operand. Its axes are K / k1, M or N, and k1; the XDL op puts one for split-K in front.
 template <bool wmma, bool along_k, GemmGroupedCluster cluster, int k1, class WmmaOrderAlongK = ck::Sequence<1, 0, 2>>

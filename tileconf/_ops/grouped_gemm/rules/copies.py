@@ -2,7 +2,14 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES
-from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, GemmGroupedCluster
+from tileconf._ck.classic import (
+    DERIVED_CLUSTER,
+    DERIVED_MN,
+    GemmGroupedCluster,
+    load_cluster_fault,
+    store_cluster_fault,
+    width_fault,
+)
 from tileconf._ck.hardware import HARDWARE
 from tileconf._ck.layouts import c_is_row_major
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
@@ -28,7 +35,6 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
-_WIDTHS = (0, 1, 2, 4, 8, 16)
 _READING_GROUPS = 4  # along K; CK's swizzle counts 64 lanes
 
 
@@ -43,27 +49,14 @@ def vector_width(c: GemmGroupedConfig) -> Fault | None:
 
     Those are the widths of CK's buffer accesses.
     """
-    for width in (c.vector.a, c.vector.b, c.vector.c):
-        if width not in _WIDTHS:
-            return Fault("vector", f"a width of {width}; use 1, 2, 4, 8 or 16, or 0 for the native one")
-    return None
+    return width_fault(c.vector)
 
 
 def _cluster_fault(c: GemmGroupedConfig, x: Operand, name: str) -> Fault | None:
     if x.cluster == DERIVED_CLUSTER or is_wave_copy(c, x):
         return None
-    cluster = load_cluster(c, x)
-    k0 = c.tile.k // x.k1
-    field = f"cluster_{name}"
-    if k0 % cluster.k0 != 0 or x.extent % cluster.mn != 0 or x.k1 % cluster.k1 != 0:
-        tile = GemmGroupedCluster(k0, x.extent, x.k1)
-        return Fault(f"{field} tile k1", f"{field} {cluster} does not divide {name.upper()}'s tile of {tile}")
-    threads = cluster.k0 * cluster.mn * cluster.k1
-    if threads > block_size(c):
-        return Fault(
-            f"{field} warps", f"{field} {cluster} has {threads} threads; the block has {block_size(c)}"
-        )
-    return None
+    tile = GemmGroupedCluster(c.tile.k // x.k1, x.extent, x.k1)
+    return load_cluster_fault(x.cluster, tile, block_size(c), name)
 
 
 @RULES.rule(
@@ -220,15 +213,7 @@ def store_cluster_fits(c: GemmGroupedConfig) -> Fault | None:
     """
     if c.cluster_c == DERIVED_MN and c.vector.c == 0:
         return None
-    part = shuffle_tile(c)
-    cluster = store_cluster(c)
-    if part.m % cluster.m != 0 or part.n % (cluster.n * store_width(c)) != 0:
-        stores = f"{cluster} threads that store {store_width(c)} at a time"
-        return Fault("cluster_c vector shuffle warps", f"{stores} do not divide the {part} of C in one round")
-    if cluster.m * cluster.n > block_size(c):
-        threads = f"{cluster.m * cluster.n} threads; the block has {block_size(c)}"
-        return Fault("cluster_c warps", f"cluster_c {cluster} has {threads}")
-    return None
+    return store_cluster_fault(store_cluster(c), store_width(c), shuffle_tile(c), block_size(c))
 
 
 @RULES.rule(

@@ -2,7 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
-from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, GemmGroupedCluster
+from tileconf._ck.classic import DERIVED_MN, is_cluster
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
 from tileconf._ck.pipelines import Scheduler
@@ -22,10 +22,6 @@ RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 _FLOAT_OUTPUTS = (*FLOAT16_TYPES, DataType.FP32)
 
 
-def _is_cluster(cluster: GemmGroupedCluster) -> bool:
-    return cluster == DERIVED_CLUSTER or (is_size(cluster.k0) and is_size(cluster.mn) and is_size(cluster.k1))
-
-
 @RULES.rule(
     Kind.COMPILE,
     example={"tile": "128x128x131072"},
@@ -40,7 +36,7 @@ def size_range(c: GemmGroupedConfig) -> Fault | None:
     needs = f"needs values from 1 to {LARGEST_SIZE}"
     if not (is_shape(c.tile) and is_shape(c.warps) and is_shape(c.warp_tile)):
         return Fault("tile warps warp_tile", f"each of tile, warps and warp_tile {needs}")
-    if not (_is_cluster(c.cluster_a) and _is_cluster(c.cluster_b)):
+    if not (is_cluster(c.cluster_a) and is_cluster(c.cluster_b)):
         return Fault("cluster_a cluster_b", f"a cluster {needs}")
     if c.cluster_c != DERIVED_MN and not (is_size(c.cluster_c.m) and is_size(c.cluster_c.n)):
         return Fault("cluster_c", f"cluster_c {needs}")

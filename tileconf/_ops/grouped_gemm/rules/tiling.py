@@ -2,9 +2,10 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, is_power_of_two
+from tileconf._ck.classic import LAUNCH_BOUND, LONGEST_K1
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.tiling import has_mn_remainder, thread_limit_fault
-from tileconf._ops.grouped_gemm.config import LAUNCH_BOUND, ON_RDNA4, GemmGroupedConfig, block_size, is_wmma
+from tileconf._ops.grouped_gemm.config import ON_RDNA4, GemmGroupedConfig, block_size, is_wmma
 from tileconf._ops.grouped_gemm.derive import (
     WMMA_SIZE,
     common_k1,
@@ -19,7 +20,6 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmGroupedConfig] = RuleSet()
 
-LONGEST_K1 = 32
 WMMA_TILE = Mnk(WMMA_SIZE, WMMA_SIZE, WMMA_SIZE)
 _REGISTERS = 256  # of one wave: all that RDNA has, and CDNA's share at the XDL kernel's two waves per SIMD
 _WARP_TILE_RULES = ("grouped-target", "operand-types", "matrix-type", "empty-kernel", "warp-tile")
