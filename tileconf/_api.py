@@ -92,8 +92,8 @@ def build(
     """Checks tables, then brings the folder `out` up to date; with `check_only`, only compares.
 
     `bundle_size` is the most kernels in a bundle; 0 writes single files only. `inline_all` adds CK's
-    two inlining flags to each file's. `ck_api` also writes the files that define CK's own functions, such
-    as `fmha_bwd()`.
+    two inlining flags to each file's. `ck_api` also writes the files that replace the API files of CK's
+    generate.py.
 
     Raises TableError if the tables have errors, and UsageError if `out` cannot be written. Either way it
     stays as it was.
