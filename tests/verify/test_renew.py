@@ -62,15 +62,18 @@ def checkout(tmp_path, tool, capsys):
     return Checkout(tmp_path, tool, capsys)
 
 
-def test_no_shipped_gemm_that_was_compiled_spills(tool):
+def test_the_shipped_kernels_that_were_compiled_build_and_no_dispatched_gemm_spills(tool):
     entries = tool("stored_results").read_entries(ROOT, ["shipped-compiles"])
     compiled = [each for each in entries if each.has_result]
     assert compiled
     for each in compiled:
-        found = [each.label.get(key) for key in ("verdict", "lds_bytes", "vgpr_spills", "scratch_bytes")]
-        assert found == ["ok", each.kernel.lds_bytes, 0, 0], each.label
+        assert (each.label["verdict"], each.label["lds_bytes"]) == ("ok", each.kernel.lds_bytes), each.label
+        if tool("stored_results").must_not_spill(each.kernel):
+            assert each.label["vgpr_spills"] == each.label["scratch_bytes"] == 0, each.label
     page = (ROOT / "docs/evidence/stored.md").read_text()
-    assert tool("renew").spills_table(entries) in page, "run tools/evidence/renew.py --renew --missing"
+    assert tool("renew").spills_table(entries) in page, (
+        "run tools/evidence/renew.py --renew --missing --dispatched"
+    )
 
 
 def test_a_sample_is_renewed_and_a_new_compiler_makes_it_stale(checkout):

@@ -67,6 +67,8 @@ def test_every_shipped_kernel_that_this_ck_builds_ran_right():
     kernels = tileconf.check(ROOT / "configs", ck="2025.11").kernels
     buildable = {each.id for each in kernels if each.legal}
     lines = (DATA / "labels" / "shipped_runs.txt").read_text().splitlines()
-    assert buildable == {line.split()[0] for line in lines}, "run tools/evidence/renew.py --renew --missing"
+    assert buildable == {line.split()[0] for line in lines}, (
+        "run tools/evidence/renew.py --renew --missing --set shipped-runs"
+    )
     for page in ("README.md", "docs/evidence/run.md"):
         assert f"ll {len(buildable)} shipped kernels" in " ".join((ROOT / page).read_text().split())

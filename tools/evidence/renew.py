@@ -15,7 +15,7 @@ from pathlib import Path
 
 import yaml
 from source_digest import compile_digest, run_digest
-from stored_results import CK, SETS, Entry, Label, new_entries, read_entries, write_file
+from stored_results import CK, SETS, Entry, Label, must_not_spill, new_entries, read_entries, write_file
 
 from tileconf import UsageError
 from tileconf._base.grouping import grouped
@@ -127,7 +127,7 @@ def counts_table(entries: Sequence[Entry], toolchain: Identity) -> str:
 def spills_table(entries: Sequence[Entry]) -> str:
     groups: dict[tuple[str, str], list[Entry]] = {}
     for each in entries:
-        if each.set == "shipped-compiles":
+        if each.set == "shipped-compiles" and must_not_spill(each.kernel):
             groups.setdefault((each.kernel.op, each.kernel.target), []).append(each)
     lines = ["| Op | Target | Kernels | Compiled | Spill |", "| --- | --- | --- | --- | --- |"]
     for (op, target), members in sorted(groups.items()):
@@ -178,6 +178,7 @@ def _arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add("--renew", action="store_true", help="compile or run those again")
     add("--set", action="append", choices=SETS, help="only this set; may be repeated")
     add("--missing", action="store_true", help="only the shipped kernels that have no result at all")
+    add("--dispatched", action="store_true", help="only the shipped kernels that must not spill")
     add("--sample", type=count, metavar="N", help="only N kernels, drawn at random")
     add("--seed", type=int, default=0, metavar="S")
     add("--add", type=Path, metavar="TABLE", help="store this table's rows in the set `blind` or `runs`")
@@ -190,7 +191,9 @@ def _arguments(words: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _chosen(entries: Sequence[Entry], toolchain: Identity, arguments: argparse.Namespace) -> list[Entry]:
-    wanted = (each for each in entries if each.set in (arguments.set or SETS))
+    wanted = [each for each in entries if each.set in (arguments.set or SETS)]
+    if arguments.dispatched:
+        wanted = [each for each in wanted if must_not_spill(each.kernel)]
     stale = [
         each for each in wanted if not (each.has_result if arguments.missing else is_fresh(each, toolchain))
     ]

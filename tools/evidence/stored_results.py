@@ -88,23 +88,28 @@ def write_file(path: Path, entries: Sequence[Entry]) -> None:
     partial.replace(path)
 
 
-def dispatched_gemms(root: Path) -> Iterator[Kernel]:
-    """The kernels of the shipped GEMM dispatch tables that this CK builds."""
-    for folder in SHIPPED_TABLES:
-        for kernel in tileconf.check(root / folder, ck=CK).kernels:
-            if kernel.legal and kernel.op.endswith("gemm") and kernel._row.file.usage == "dispatch":
-                yield kernel
+def must_not_spill(kernel: Kernel) -> bool:
+    """Of a shipped kernel. Users copy the GEMM dispatch tables, and take the candidates as things to try."""
+    is_dispatched = kernel.op.endswith("gemm") and kernel._row.file.usage == "dispatch"
+    return is_dispatched and kernel.target not in STANDS_FOR
 
 
 def _shipped_entries(root: Path, name: str) -> Iterator[Entry]:
     path = root / "tests/data/labels" / SHIPPED_FILES[name]
     stored = {label["id"]: label for label in _read(path)}
-    if name == "shipped-runs":
-        kernels = [each for each in tileconf.check(root / "configs", ck=CK).kernels if each.legal]
-    else:
-        kernels = [each for each in dispatched_gemms(root) if each.target not in STANDS_FOR]
+    kernels = list(_built(root / "configs"))
+    if (
+        name == "shipped-compiles"
+    ):  # A dispatch table's kernel comes last, to replace its twin among candidates.
+        kernels += [
+            each for folder in SHIPPED_TABLES for each in _built(root / folder) if must_not_spill(each)
+        ]
     for id_, kernel in sorted({each.id: each for each in kernels}.items()):
         yield Entry(name, path, kernel, stored.get(id_, {"id": id_, "name": kernel.name}))
+
+
+def _built(folder: Path) -> Iterator[Kernel]:
+    return (kernel for kernel in tileconf.check(folder, ck=CK).kernels if kernel.legal)
 
 
 def _read(path: Path) -> list[Label]:
