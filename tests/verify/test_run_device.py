@@ -18,7 +18,7 @@ pytestmark = pytest.mark.hip
 
 SOURCE = (DATA / "verify" / "run_kernels.hip").read_text()
 KERNELS = ("shifted", "skips", "lds", "descriptor", "waits", "endless", "traps", "multiplies", "huge")
-KERNELS += ("diverges", "scaled", "rounds")
+KERNELS += ("diverges", "scaled", "rounds", "assembly")
 DRIVER = """
 #include "driver.hpp"
 void start(int kernel, int* out, int count, int value);
@@ -73,9 +73,10 @@ def test_right_kernels_pass(run):
         problem("diverges"),
         problem("scaled", count=1024),
         problem("rounds"),
+        problem("assembly"),
     )
     assert record["ending"] == "right"
-    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 8
+    assert sorted(record["kernels"].values()) == [False] * 3 + [True] * 9
 
 
 def test_wrong_elements_are_counted_and_the_first_is_located(run):
@@ -97,6 +98,7 @@ def test_wrong_elements_are_counted_and_the_first_is_located(run):
         (problem("waits", 3, 512, cu_count=1), "deadlock", "waiting: 1, with no room to start: 3"),
         (problem("traps"), "fault", "traps"),
         (problem("multiplies", 48, 1024), "fault", "with only 48 of its 64 lanes"),
+        (problem("assembly", 4), "out-of-bounds", "writes byte 512 of an LDS array"),
         (problem("huge"), "fault", "with 128 threads each; the kernel allows 1 to 64"),
     ],
 )

@@ -113,6 +113,24 @@ __global__ void rounds(int* out)
 #endif
 }
 
+// Loads as CK's asynchronous attention writes them. The second is for the even threads only.
+__global__ void loads_in_assembly(int* out, int shift)
+{
+    __shared__ int staged[threads];
+    const auto address = reinterpret_cast<unsigned long>(out);
+    const Descriptor descriptor{int(address), int(address >> 32), int(4 * gridDim.x * threads), 0x20000};
+    out[index()] = index();
+    asm volatile("s_mov_b32 m0, %0" : : "s"(shift));
+    if (threadIdx.x >= 64) asm volatile("s_add_u32 m0, %0, m0" : : "n"(256));
+    asm volatile("buffer_load_dword %0, %1, 0 offen offset:%2 lds" : : "v"(4 * index()), "s"(descriptor), "n"(0) : "memory");
+    int twice = 0;
+    asm volatile("s_nop 4\n v_cmpx_le_u32 exec, 1, %4\n buffer_load_dword %0, %1, %2, 0 offen offset:%3\n s_mov_b64 exec %5"
+                 : "+v"(twice)
+                 : "v"(4 * index()), "s"(descriptor), "n"(0), "v"(1 - index() % 2), "s"(-1l)
+                 : "memory");
+    out[index()] = staged[threadIdx.x] + twice - (index() % 2 == 0 ? index() : 0);
+}
+
 void start(int kernel, int* out, int count, int value)
 {
     const int grid = count / threads;
@@ -129,5 +147,6 @@ void start(int kernel, int* out, int count, int value)
     case 9: return diverges<<<grid, threads>>>(out);
     case 10: return multiplies_scaled<<<1, 64>>>(out);
     case 11: return rounds<<<grid, threads>>>(out);
+    case 12: return loads_in_assembly<<<grid, threads>>>(out, value);
     }
 }

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from tileconf._verify.emulator.calls import Calls, Value, define, parameters
 from tileconf._verify.emulator.intrinsics import Model
 
 _OPERAND = r"\$\{?(\d+)\}?"
-_STORED_BYTES = {"byte": 1, "short": 2, "dword": 4, "dwordx2": 8, "dwordx3": 12, "dwordx4": 16}
-_STORE = re.compile(
-    rf"buffer_store_({'|'.join(_STORED_BYTES)}) {_OPERAND}, {_OPERAND}, {_OPERAND}, 0 offen offset:{_OPERAND}"
-)
+_BYTES = {"byte": 1, "short": 2, "dword": 4, "dwordx2": 8, "dwordx3": 12, "dwordx4": 16}
+_ADDRESS = rf"{_OPERAND}, {_OPERAND}, 0 offen offset:{_OPERAND}"  # offset, descriptor and immediate offset
+_STORE = re.compile(rf"buffer_store_({'|'.join(_BYTES)}) {_OPERAND}, {_ADDRESS}")
+_LOAD = re.compile(rf"buffer_load_(dword(?:x[234])?) \$0, {_ADDRESS}")
+_LOAD_TO_LDS = re.compile(rf"buffer_load_(dword(?:x4)?) {_ADDRESS} lds")
+_WRITE_M0 = re.compile(rf"s_mov_b32 m0, {_OPERAND}|s_add_u32 m0, {_OPERAND}, m0")
 _NARROW_EXEC = re.compile(rf"v_cmpx_le_u32 exec, 1, {_OPERAND}")
 _RESTORE_EXEC = re.compile(rf"s_mov_b64 exec,? {_OPERAND}")
 _WITHOUT_OPERANDS = {
@@ -53,19 +56,22 @@ def translate(
     tied = [given[place - outputs] for place, kind in enumerate(kinds) if kind == "0"]
     registers = [*(tied or [Value(result, "")] * outputs), *given]
 
+    def leave() -> str:
+        return f"ret {result} {registers[0].name}" if outputs else "ret void"
+
     body = []
+    listed = list(dropwhile(lambda each: each.startswith("s_nop"), listed))
     if len(listed) > 2 and (narrowed := _NARROW_EXEC.fullmatch(listed[0])):
-        if outputs or not _RESTORE_EXEC.fullmatch(listed[-1]):
+        if outputs > len(tied) or not _RESTORE_EXEC.fullmatch(listed[-1]):
             raise whole
         body.append(f"%active = icmp ne i32 {registers[int(narrowed[1])].name}, 0")
-        body += ["br i1 %active, label %go, label %skip", "skip:", "ret void", "go:"]
+        body += ["br i1 %active, label %go, label %skip", "skip:", leave(), "go:"]
         listed = listed[1:-1]
     for number, instruction in enumerate(listed):
         body += _instruction(instruction, f"%v{number}", registers, outputs, calls)
     if outputs and not registers[0].name:
         raise whole
-    body.append(f"ret {result} {registers[0].name}" if outputs else "ret void")
-    return define(symbol, result, given, body)
+    return define(symbol, result, given, [*body, leave()])
 
 
 def _round_to_bf16(result: str, given: Sequence[Value]) -> list[str]:
@@ -90,8 +96,22 @@ def _instruction(text: str, fresh: str, registers: list[Value], outputs: int, ca
     if store := _STORE.fullmatch(text):
         data, offset, descriptor, immediate = (registers[int(each)] for each in store.groups()[1:])
         operands = [data, descriptor, Value("i32", fresh), Value("i32", "0")]
-        model = Model("buffer_store", (_STORED_BYTES[store[1]],))
+        model = Model("buffer_store", (_BYTES[store[1]],))
         return [f"{fresh} = add i32 {offset.name}, {immediate.name}", *calls.call(model, operands)]
+    if outputs and (load := _LOAD.fullmatch(text)):
+        offset, descriptor, immediate = (registers[int(each)] for each in load.groups()[1:])
+        registers[0] = Value(registers[0].type, fresh)
+        operands = [descriptor, Value("i32", f"{fresh}.at"), Value("i32", "0")]
+        loading = calls.call(Model("buffer_load", (_BYTES[load[1]],)), operands, registers[0])
+        return [f"{fresh}.at = add i32 {offset.name}, {immediate.name}", *loading]
+    if load := _LOAD_TO_LDS.fullmatch(text):
+        offset, descriptor, immediate = (registers[int(each)] for each in load.groups()[1:])
+        if outputs:  # CK names one only to keep the compiler from moving the load.
+            registers[0] = Value(registers[0].type, "zeroinitializer")
+        size, none = Value("i32", str(_BYTES[load[1]])), Value("i32", "0")
+        return calls.call(Model("buffer_load_to_m0"), [descriptor, none, size, offset, none, immediate])
+    if write := _WRITE_M0.fullmatch(text):
+        return calls.call(Model("write_m0", (bool(write[2]),)), [registers[int(write[1] or write[2])]])
     arithmetic = re.fullmatch(r"(\w+) \$0((?:, \$\d+)+)", text)
     if outputs and arithmetic and arithmetic[1] in _ARITHMETIC:
         operands = [registers[int(each)] for each in re.findall(r"\d+", arithmetic[2])]

@@ -1,6 +1,8 @@
 """Rewrites a kernel file's AMDGPU IR for the host, where the runtime in cpp/ stands for the GPU."""
 
 import re
+from collections.abc import Mapping
+from math import prod
 from typing import NamedTuple
 
 from tileconf._ck.hardware import HARDWARE, GpuTarget
@@ -28,6 +30,10 @@ _LDS_ACCESSOR = re.compile(
     r"_ZNK?(?:7ck_tile11buffer_viewILNS_18address_space_enumE2E|2ck13DynamicBufferILNS_16AddressSpaceEnumE2E)"
     r".*?E(?:3[gG]et|(?P<write>3[sS]et|6[uU]pdate))I"
 )
+_LDS_ARRAY = re.compile(r" global ((?:\[\d+ x )*)(\w+|<[^<>]*>)\]* (?:undef|poison)")
+# CK's forward attention stages Q across these arrays. It counts on the back end's layout, which is by size
+# and then by name, so they share one area here. Any other array lies alone.
+_ADJOINING = re.compile(r"smem_ptr[kv][01](?:_\d+)?$")
 _ENTRY = "{ptr, ptr, ptr, i64, i64}"  # KernelEntry
 # Its definition would bring in all of the GPU's printf.
 _REPLACED = "__assert_fail"
@@ -44,6 +50,11 @@ def retarget(device_ir: str, target: GpuTarget, name: str) -> HostCode:
     return _Rewriter(Module(device_ir), target).host_code(name)
 
 
+class _LdsArray(NamedTuple):
+    address: str
+    area: tuple[str, int]  # the address and bytes of what it may reach
+
+
 class _Rewriter:
     def __init__(self, module: Module, target: GpuTarget) -> None:
         self._module = module
@@ -52,7 +63,7 @@ class _Rewriter:
         self._unmodelled = {"a struct with a 32-bit pointer"} if module.has_narrow_pointers else set()
         self._assembly: dict[tuple[str, str, str, tuple[str, ...]], str] = {}
         self._added: list[str] = []
-        self._lds: dict[str, tuple[str, int]] = {}  # each variable's address and bytes
+        self._lds: dict[str, _LdsArray] = {}
         self._modelled: set[str] = set()
 
     def host_code(self, exported: str) -> HostCode:
@@ -64,9 +75,7 @@ class _Rewriter:
             )
         kernels = module.kernels
         reached = {name: module.symbols[name] for name in module.reached_from(kernels)}
-        for name, symbol in reached.items():
-            if symbol.is_lds:
-                self._place_in_lds(name, symbol)
+        self._place_in_lds({name: symbol for name, symbol in reached.items() if symbol.is_lds})
         texts = [self._declared(name, each) for name, each in reached.items() if each.is_declaration]
         texts += [
             self._defined(name, each)
@@ -85,19 +94,24 @@ class _Rewriter:
         text = "\n".join([*module.types, *texts, *self._added, *self._calls.declarations(), *tail, ""])
         return HostCode(text, [module.original_name(name) for name in kernels], sorted(self._unmodelled))
 
-    def _place_in_lds(self, name: str, symbol: Symbol) -> None:
-        array = re.search(r" global ((?:\[\d+ x )*)(\w+|<[^<>]*>)\]* (?:undef|poison)", symbol.text)
-        if array is None:
-            self._unmodelled.add("LDS that is dynamic, or holds a struct")
-            return
-        if len(self._lds) == _LDS_REGIONS:
+    def _place_in_lds(self, symbols: Mapping[str, Symbol]) -> None:
+        areas: dict[str, list[tuple[int, str]]] = {}
+        for name in sorted(symbols, key=self._module.original_name):
+            array = _LDS_ARRAY.search(symbols[name].text)
+            if array is None:
+                self._unmodelled.add("LDS that is dynamic, or holds a struct")
+                continue
+            size = prod(map(int, re.findall(r"\d+", array[1])), start=bytes_of(array[2]))
+            areas.setdefault(_ADJOINING.sub("", self._module.original_name(name)), []).append((size, name))
+        if len(areas) > _LDS_REGIONS:
             self._unmodelled.add(f"more than {_LDS_REGIONS} LDS arrays")
-        size = bytes_of(array[2])
-        for count in re.findall(r"\d+", array[1]):
-            size *= int(count)
-        middle = (2 * (_FIRST_LDS_REGION + len(self._lds)) + 1) << (_REGION_BITS - 1)
-        end = middle + ((len(self._lds) + 1) << _LDS_STAGGER_BITS)
-        self._lds[name] = f"inttoptr (i64 {(end - size) // _LDS_ALIGNMENT * _LDS_ALIGNMENT} to ptr)", size
+        for number, arrays in enumerate(areas.values()):
+            middle = (2 * (_FIRST_LDS_REGION + number) + 1) << (_REGION_BITS - 1)
+            total = sum(size for size, _ in arrays)
+            start = address = (middle + ((number + 1) << _LDS_STAGGER_BITS) - total) & -_LDS_ALIGNMENT
+            for size, name in sorted(arrays, key=lambda array: -array[0]):
+                self._lds[name] = _LdsArray(_pointer(address), (_pointer(start), total))
+                address += size
 
     def _declared(self, name: str, symbol: Symbol) -> str:
         if name.startswith("llvm.") and not _ONLY_ON_A_GPU.match(name):
@@ -119,7 +133,7 @@ class _Rewriter:
             hook = "write_lds" if accessor["write"] else "read_lds"
             text = text.replace(" {\n", f" {{\n  call void @tileconf_run_{hook}()\n", 1)
         renamed = {used: f"@model.{used}" for used in symbol.uses & self._modelled}
-        renamed |= {used: self._lds[used][0] for used in symbol.uses & self._lds.keys()}
+        renamed |= {used: self._lds[used].address for used in symbol.uses & self._lds.keys()}
         if renamed:
             text = re.sub(r"@([\w.$]+)", lambda use: renamed.get(use[1], use[0]), text)
         if " asm " in text:
@@ -151,7 +165,9 @@ class _Rewriter:
                 body.append(f"%v{place} = load {type_in(parameter)}, ptr %p{place}, align 1")
                 arguments.append(f"{type_in(parameter)} %v{place}")
         body += [f"call void @{name}({', '.join(arguments)})", "ret void"]
-        used = [self._lds[each] for each in self._module.reached_from([name]) if each in self._lds]
+        used = sorted(
+            {self._lds[each].area for each in self._module.reached_from([name]) if each in self._lds}
+        )
         variables = ", ".join(f"{{ptr, i64}} {{ptr {address}, i64 {size}}}" for address, size in used)
         self._added += [
             define(f"entry.{number}", "void", [Value("ptr", "%arguments")], body),
@@ -162,6 +178,10 @@ class _Rewriter:
             f"{_ENTRY} {{ptr @symbol.{number}, ptr @entry.{number}, ptr @lds.{number}, "
             f"i64 {len(used)}, i64 {self._module.kernels[name]}}}"
         )
+
+
+def _pointer(address: int) -> str:
+    return f"inttoptr (i64 {address} to ptr)"
 
 
 def _string(symbol: str, text: str) -> str:

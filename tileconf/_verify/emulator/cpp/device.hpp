@@ -93,6 +93,7 @@ char* allocate(const char* name, std::size_t bytes, int fill);
 bool free_buffer(const void* data); // False if no buffer starts there.
 void free_buffers();
 void map_lds(const KernelEntry& kernel);
+inline char* lds_origin; // LDS address 0, if the running kernel has just one array
 void require_in_buffer(const void* data, std::size_t bytes, bool writing);
 void require_in_lds(const void* data, std::size_t bytes, bool writing);
 void require_margins_untouched(const KernelEntry& kernel);

@@ -131,6 +131,7 @@ void free_buffers()
 
 void map_lds(const KernelEntry& kernel)
 {
+    lds_origin = kernel.lds_count == 1 ? kernel.lds[0].data : nullptr;
     for (std::size_t i = 0; i < kernel.lds_count; i++) {
         const auto [data, bytes] = kernel.lds[i];
         Area& area = areas[region_of(data)];

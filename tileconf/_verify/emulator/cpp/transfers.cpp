@@ -65,6 +65,9 @@ void load_to_lds(Slot* const* lanes, const int*)
     }
 }
 
+// Each thread keeps its wave's m0, which is where inline assembly loads into LDS.
+unsigned m0[1024];
+
 // Each lane reads 8 bytes. Sixteen lanes' data make a matrix of 16 columns, row by row, and each lane gets a column.
 void read_transposed(Slot* const* lanes, const int* constants)
 {
@@ -108,6 +111,17 @@ TILECONF_MODEL(buffer_load_lds)
 {
     const int bytes = slots[3].as<int>();
     if (bytes != 4 && bytes != 16) stop(Outcome::no_model, "llvm.amdgcn.raw.buffer.load.lds of %d bytes", bytes);
+    meet_wave(Meeting::exchange, load_to_lds, slots, constants);
+}
+
+// The constant says whether to add.
+TILECONF_MODEL(write_m0) { m0[position.thread] = slots[1].as<unsigned>() + (constants[0] ? m0[position.thread] : 0); }
+
+// As buffer_load_lds, with m0 in place of the LDS address.
+TILECONF_MODEL(buffer_load_to_m0)
+{
+    if (lds_origin == nullptr) stop(Outcome::no_model, "a load to an absolute LDS address, among several LDS arrays");
+    slots[2].set(lds_origin + m0[position.thread]);
     meet_wave(Meeting::exchange, load_to_lds, slots, constants);
 }
 
