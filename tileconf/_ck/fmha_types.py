@@ -27,3 +27,6 @@ class FmhaDropout(Word):
     NONE = "none"
     ON = "dropout"
     STORE_RANDVAL = "store_randval"
+
+
+PLAIN_TYPES = (FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout)

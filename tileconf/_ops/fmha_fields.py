@@ -1,11 +1,19 @@
-"""Readers for the features of an attention kernel, in our spelling and in upstream's."""
+"""The fields that the rows of both passes of attention have, in our spelling and in upstream's."""
 
-from tileconf._base.readers import member
-from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from tileconf._base import readers
+from tileconf._base.boxes import Bounds
+from tileconf._base.readers import BOOLEAN, SIZE, Reader, member, one_or_more
+from tileconf._base.vocabulary import DataType
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ops.fields import BOUNDS, DTYPE, Fields
 
 OFF = ("false", "no", "off")
 ON = ("true", "yes", "on")
 
+MODE = member("mode", FmhaMode)
 MASK = member(
     "mask",
     FmhaMaskKind,
@@ -25,3 +33,21 @@ DROPOUT = member(
     | dict.fromkeys((*ON, "dropout_wg16"), FmhaDropout.ON)
     | {"dropout_wg16_storerandval": FmhaDropout.STORE_RANDVAL},
 )
+
+_MASKED = Reader(lambda value: Bounds(*[int(BOOLEAN.read(value))] * 2), BOOLEAN.schema)
+CONDITIONS = {**dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), BOUNDS), "mask": _MASKED}
+
+
+def features_reader(own: Mapping[str, Reader[Any]]) -> Reader[tuple[Any, ...]]:
+    """Of one set of features or several. Each becomes pairs, so that repeats can be told apart by hashing."""
+    each: dict[str, Reader[Any]] = {"mode": MODE, "mask": MASK, "bias": BIAS, **own}
+    one_set = readers.mapping({name: one_or_more(reader) for name, reader in each.items()})
+    return one_or_more(Reader(lambda value: tuple(one_set.read(value).items()), one_set.schema)).about(
+        "The variants to instantiate: every combination of the listed values."
+    )
+
+
+class FmhaFields(Fields):
+    dtype: Annotated[tuple[DataType, ...], one_or_more(DTYPE).about("The type of Q, K and V.")] = ()
+    hdim: Annotated[int, SIZE.about("The head dimension: sets hdim_q and hdim_v.")] = 0
+    hdim_q: Annotated[int, SIZE.about("The head dimension of Q and K.")] = 0

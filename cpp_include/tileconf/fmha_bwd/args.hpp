@@ -4,45 +4,9 @@
 
 #include <tileconf/detail/choice.hpp>
 #include <tileconf/fmha_bwd/table.hpp>
+#include <tileconf/fmha_common/args.hpp>
 
 namespace tileconf {
-
-// In elements, for a tensor indexed [batch][head][row][column] whose columns are contiguous. A stride of 0
-// is packed: it steps over all that the strides before it reach. Group mode has no batch stride.
-struct FmhaStrides {
-    // For a bias that is the same along a dimension.
-    static constexpr std::int64_t broadcast = -1;
-
-    std::int64_t row = 0;
-    std::int64_t head = 0;
-    std::int64_t batch = 0;
-};
-
-struct FmhaInput {
-    const void* data = nullptr;
-    FmhaStrides stride{};
-};
-
-struct FmhaOutput {
-    void* data = nullptr;
-    FmhaStrides stride{};
-};
-
-// Group mode: the sequences of a batch lie one after another along the rows.
-struct FmhaSequences {
-    const std::int32_t* starts = nullptr;  // batch + 1 row numbers, from 0 to total_rows
-    std::int64_t total_rows = 0;
-    const std::int32_t* lengths = nullptr; // batch lengths, if there are unused rows between the sequences
-    const std::int32_t* cumulative_lengths = nullptr; // or batch + 1 running sums of those, which come first
-};
-
-struct FmhaDropoutArgs {
-    float probability = 0;
-    std::uint64_t seed = 0; // as in the forward pass
-    std::uint64_t offset = 0;
-    const std::uint64_t* device_seed = nullptr; // If both are given, they replace seed and offset.
-    const std::uint64_t* device_offset = nullptr;
-};
 
 // What a caller of CK's own fmha_bwd() brings in place of a workspace. If `row_sums` is given, the launch keeps that
 // function's terms: strides and the scale mean what they say, 0 too, and the caller has zeroed the accumulator.

@@ -3,70 +3,23 @@
 #ifndef TILECONF_FMHA_BWD_CK_API_HPP
 #define TILECONF_FMHA_BWD_CK_API_HPP
 
-#include <algorithm>
-#include <iostream>
-#include <optional>
-#include <string_view>
-#include <variant>
-
-#include <ck_tile/host/kernel_launch.hpp>
-
 #include <tileconf/fmha_bwd/args.hpp>
+#include <tileconf/fmha_common/ck_api.hpp>
 
 namespace tileconf::detail {
 
-struct FmhaBwdTable {
-    FmhaBwdRows (*rows_on)(GpuTarget);
-    std::span<const Launchable<FmhaBwdArgs>> (*kernels_on)(GpuTarget);
-    const char* (*kernel_name)(GpuTarget, std::size_t place);
-};
-
-constexpr std::optional<DataType> ck_fmha_dtype(std::string_view name)
-{
-    if (name == "fp16") return DataType::FP16;
-    if (name == "bf16") return DataType::BF16;
-    if (name == "fp32") return DataType::FP32;
-    return {};
-}
-
-template <class Mask>
-constexpr FmhaMaskType ck_fmha_mask(Mask mask)
-{
-    using enum FmhaMaskType;
-    if (mask == Mask::no_mask) return NO_MASK;
-    return mask == Mask::mask_top_left ? TOP_LEFT_CAUSAL : mask == Mask::mask_bottom_right ? BOTTOM_RIGHT_CAUSAL : GENERIC;
-}
-
-template <class Bias>
-constexpr FmhaBiasType ck_fmha_bias(Bias bias)
-{
-    using enum FmhaBiasType;
-    return bias == Bias::no_bias ? NONE : bias == Bias::alibi ? ALIBI : ELEMENTWISE;
-}
+using FmhaBwdTable = LinkedTable<FmhaBwdRows, FmhaBwdArgs>;
 
 // In group mode, CK's seqlen_q and seqlen_k are the rows of all sequences together.
 template <class Args>
 void take_ck_sequences(const Args& a, FmhaBwdArgs& args)
 {
-    const auto integers = [](const void* data) { return static_cast<const std::int32_t*>(data); };
     FmhaSequences &q = args.sequences_q, &k = args.sequences_k;
     args.seqlen_q = a.max_seqlen_q;
     args.seqlen_k = a.max_seqlen_k;
-    q = {integers(a.seqstart_q_ptr), std::max(a.seqlen_q, a.max_seqlen_q)};
-    k = {integers(a.seqstart_k_ptr), std::max(a.seqlen_k, a.max_seqlen_k), integers(a.seqlen_k_ptr)};
-    if constexpr (requires { a.seqlen_q_ptr; }) q.lengths = integers(a.seqlen_q_ptr);
-    if constexpr (requires { a.cu_seqlen_q_ptr; }) {
-        q.cumulative_lengths = integers(a.cu_seqlen_q_ptr);
-        k.cumulative_lengths = integers(a.cu_seqlen_k_ptr);
-    }
-}
-
-template <class Args>
-FmhaDropoutArgs ck_dropout(const Args& a)
-{
-    if (const auto* on_host = std::get_if<0>(&a.drop_seed_offset)) return {a.p_drop, on_host->first, on_host->second};
-    const auto [seed, offset] = std::get<1>(a.drop_seed_offset);
-    return {a.p_drop, 0, 0, static_cast<const std::uint64_t*>(seed), static_cast<const std::uint64_t*>(offset)};
+    q.total_rows = std::max(a.seqlen_q, a.max_seqlen_q);
+    k.total_rows = std::max(a.seqlen_k, a.max_seqlen_k);
+    take_ck_lengths(a, q, k);
 }
 
 // The traits decide which features are on. Callers leave anything in the fields of the others.
@@ -137,11 +90,9 @@ Pick<FmhaBwdDQDKDVTileConfig> pick_as_ck(FmhaBwdRows rows, const Traits& t, cons
     });
 }
 
-// Gives what CK's launch_kernel gives, or -1 if no kernel fits. It throws if HIP fails, as CK does.
 template <class Traits, class Args>
 float ck_fmha_bwd(FmhaBwdTable table, const Traits& traits, const Args& given, const ck_tile::stream_config& stream)
 {
-    constexpr float no_kernel = -1;
     if constexpr (!requires { given.dq_acc_ptr; }) {
         static_assert(sizeof(Args) == 0, "tileconf: --ck-api needs a fmha_bwd.hpp whose caller brings dq_acc, as in CK "
                                          "2025.07 and 2025.11; with a later one, call the table's launch");
@@ -155,16 +106,7 @@ float ck_fmha_bwd(FmhaBwdTable table, const Traits& traits, const Args& given, c
         if (!dtype || find_device(device) != hipSuccess) return no_kernel;
 
         const FmhaBwdArgs args = from_ck(traits, given, *dtype);
-        const FmhaBwdRows rows = table.rows_on(device.target);
-        const auto pick = pick_as_ck(rows, traits, args);
-        if (pick.row == nullptr) return no_kernel;
-
-        const auto kernels = table.kernels_on(device.target);
-        const std::size_t place = place_of(pick, rows, kernels);
-        if (stream.log_level_ > 0) std::cout << ", " << table.kernel_name(device.target, place) << std::flush;
-        return ck_tile::launch_kernel(stream, [&](const ck_tile::stream_config& each) {
-            ck_tile::hip_check_error(kernels[place].start(args, each.stream_id_));
-        });
+        return table.start(device.target, pick_as_ck(table.rows_on(device.target), traits, args), args, stream);
     }
 }
 

@@ -3,12 +3,9 @@
 #define TILECONF_FMHA_BWD_CONFIG_HPP
 
 #include <tileconf/fmha_bwd/plain_types.hpp>
-#include <tileconf/hardware.hpp>
+#include <tileconf/fmha_common/types.hpp>
 
 namespace tileconf {
-
-// A problem's mask.
-enum class FmhaMaskType : std::uint8_t { NO_MASK, TOP_LEFT_CAUSAL, BOTTOM_RIGHT_CAUSAL, GENERIC };
 
 // r*0 and w*0 are the warp grid and warp tile of GEMM0 and 2, *1 of GEMM1 and 3, r*2 of GEMM4.
 struct FmhaBwdDQDKDVTileConfig {

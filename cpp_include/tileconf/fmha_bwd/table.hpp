@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include <tileconf/detail/rows.hpp>
+#include <tileconf/fmha_common/table.hpp>
 #include <tileconf/rules/fmha_bwd.hpp>
 
 namespace tileconf::detail {
@@ -31,19 +31,8 @@ constexpr bool is_fmha_dtype(DataType dtype)
 }
 
 // A row stands under the head dimensions that it sums over, which may be below those of its tiles.
-constexpr FmhaBwdRows fmha_bwd_key(FmhaBwdRows rows, Int hdim_q, Int hdim_v, DataType dtype)
-{
-    return rows.of_key([&](const FmhaBwdDQDKDVTileConfig& row) {
-        return row.bk0 == hdim_q && row.bk2 == hdim_v && row.dtype == dtype;
-    });
-}
-
-constexpr auto keys_holding(const FmhaBwdProblem& problem, DataType dtype)
-{
-    return [&problem, dtype](const FmhaBwdDQDKDVTileConfig& row) {
-        return row.dtype == dtype && problem.hdim_q <= row.bk0 && problem.hdim_v <= row.bk2;
-    };
-}
+template <>
+constexpr Heads heads_of(const FmhaBwdDQDKDVTileConfig& row) { return {row.bk0, row.bk2}; }
 
 constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdProblem& problem, FmhaBwdNeeds needs)
 {
@@ -59,20 +48,10 @@ pick_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, FmhaBwdNeeds need
     return rows.first_variant(keys_holding(problem, dtype), problem, serves);
 }
 
-// By shape alone. The smallest head dimension that holds the problem's decides; a larger one is not tried.
-constexpr const FmhaBwdDQDKDVTileConfig* select_fmha_bwd(FmhaBwdRows rows, const FmhaBwdProblem& problem, DataType dtype)
-{
-    const FmhaBwdRows holding = rows.of_key(keys_holding(problem, dtype));
-    if (holding.count == 0) {
-        return nullptr;
-    }
-    return fmha_bwd_key(holding, holding.configs->bk0, holding.configs->bk2, dtype).first_for(problem);
-}
-
 constexpr FmhaBwdDQDKDVTileConfig
 general_fmha_bwd_row(FmhaBwdRows rows, int hdim_q, int hdim_v, DataType dtype, GpuTarget target, bool tr_load)
 {
-    const FmhaBwdRows key = fmha_bwd_key(rows, hdim_q, hdim_v, dtype);
+    const FmhaBwdRows key = fmha_key(rows, hdim_q, hdim_v, dtype);
     require(is_fmha_dtype(dtype), "tileconf: dtype must be FP16 or BF16, or FP32");
     // A key can only be asymmetric if its rows waive that rule.
     require(hdim_q == hdim_v || key.count != 0, "tileconf: FMHA backward requires hdim_q == hdim_v");

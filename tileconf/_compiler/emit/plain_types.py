@@ -22,7 +22,10 @@ def plain_type_headers() -> Iterator[tuple[str, str]]:
             folders[folder] = (*folders.get(folder, ()), *types)
     for folder, types in folders.items():
         declarations = [_comment(each) + _declaration(each) for each in dict.fromkeys(types)]
-        text = render("plain_types.hpp", folder=folder, declarations=declarations)
+        used = {hint for each in filter(cpp.is_record, types) for hint in get_type_hints(each).values()}
+        others = (other for other in folders if other != folder)
+        needed = [other for other in others if other == "detail" or used.intersection(folders[other])]
+        text = render("plain_types.hpp", folder=folder, declarations=declarations, needed=needed)
         yield f"include/tileconf/{folder}/plain_types.hpp", text
 
 

@@ -1,19 +1,20 @@
 """Expands a row into kernel configs, and derives what it leaves out as upstream's tables have it."""
 
 from collections.abc import Iterator
-from itertools import product
+from typing import Any
 
 from tileconf._base.vocabulary import DataType, Mnk, volume
 from tileconf._ck.fmha_types import FmhaBiasType
 from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa
 from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
+from tileconf._ops.fmha_op import variants_of
 from tileconf._ops.op import Values
 
 _USUAL_WARPS = 4
 
 
 def configs(values: Values, target: GpuTarget) -> Iterator[FmhaConfig]:
-    variants = _variants(values)
+    variants = variants_of(values, _features, lambda features: _is_meaningful(features, values))
     for dtype in values["dtype"]:
         tile = _tile(values, target, dtype)
         for features in variants:
@@ -64,18 +65,9 @@ def _gemm4_warps(values: Values, warps: int, warp_tile: Mnk) -> Mnk:
     return Mnk(warps // along_n, along_n, 1)
 
 
-def _variants(values: Values) -> list[FmhaBwdFeatures]:
-    variants: list[FmhaBwdFeatures] = []
-    for feature_set in values.get("features", [()]):
-        axes = dict(feature_set)
-        combinations = []
-        for chosen in product(*axes.values()):
-            fields = dict(zip(axes, chosen, strict=True))
-            fields["pad_hdim_q"], fields["pad_hdim_v"] = fields.pop("pad", (0, 0))
-            combinations.append(FmhaBwdFeatures(**fields))
-        # A product has corners that mean nothing. If that is all it has, the rules say why.
-        variants += [each for each in combinations if _is_meaningful(each, values)] or combinations
-    return list(dict.fromkeys(variants))
+def _features(chosen: dict[str, Any]) -> FmhaBwdFeatures:
+    pad_q, pad_v = chosen.pop("pad", (0, 0))
+    return FmhaBwdFeatures(**chosen, pad_hdim_q=pad_q, pad_hdim_v=pad_v)
 
 
 def _is_meaningful(features: FmhaBwdFeatures, values: Values) -> bool:

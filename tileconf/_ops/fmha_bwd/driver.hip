@@ -2,15 +2,11 @@
 // definition of attention.
 #include <tileconf/fmha_bwd/args.hpp>
 
-#include <math.h>
-
-#include "data_types.hpp"
+#include "attention.hpp"
 
 namespace tileconf::run {
 
 namespace {
-
-constexpr float dropout_probability = 0.25;
 
 // The kernel rounds each term of a gradient to the dtype, and then the sum.
 class Gradient {
@@ -41,51 +37,12 @@ private:
     std::vector<double> sums, squares;
 };
 
-// Where one side's sequences lie. A tensor is [batch][head][row], or in group mode [head][row of any sequence].
-struct Side {
-    Index batch, longest;
-    bool group;
-    Index fewer;   // the rows that a group's second sequence lacks
-    Index between; // the unused rows behind each sequence of a group
-
-    Index length(Index b) const { return b == 1 ? longest - fewer : longest; }
-    Index start(Index b) const { return b * (longest + between) - (b > 1 ? fewer : 0); }
-    Index total() const { return start(batch); }
-
-    Index first_row(Index b, Index head, Index heads) const
-    {
-        return group ? head * total() + start(b) : (b * heads + head) * longest;
-    }
-
-    FmhaSequences sequences(const char* name) const
-    {
-        if (!group) return {};
-        const auto array = [&](Index count, Index (Side::*value)(Index) const) {
-            char* data = allocate(name, 4 * count, 0);
-            for (Index b = 0; b < count; b++) write<std::int32_t>(data, b, (this->*value)(b));
-            return reinterpret_cast<const std::int32_t*>(data);
-        };
-        return {array(batch + 1, &Side::start), total(), between > 0 ? array(batch, &Side::length) : nullptr};
-    }
-};
-
-// One query: its rows in the tensors, and the keys of its sequence.
-struct Query {
-    Index row, key_row, key_gradient_row;
-    Index position, queries, keys;
-    Index batch, head;
-};
-
-class Pass {
+class Pass : Attention {
 public:
-    Pass(const Problem& given, const FmhaBwdDQDKDVTileConfig& config) : problem(given), config(config)
+    Pass(const Problem& given, const FmhaBwdDQDKDVTileConfig& config)
+        : Attention(given, config, config.features.dropout == FmhaDropout::STORE_RANDVAL), config(config)
     {
-        Random random(problem);
-        for (Matrix* input : {&q, &k, &v, &d_o, &bias}) {
-            for (Index i = 0; i < input->rows * input->columns; i++) {
-                input->set(i / input->columns, i % input->columns, random.up_to(12) / 8.0);
-            }
-        }
+        fill({&q, &k, &v, &d_o, &bias});
         // The rows between sequences should keep these zeros.
         for (Index b = 0; b < batch; b++) {
             for (Index head = 0; head < heads; head++) {
@@ -94,7 +51,6 @@ public:
                 zero_rows_behind(dv, keys, b, head);
             }
         }
-        for (Index i = 0; i < batch * heads; i++) slopes.set(i / heads, i % heads, 1.0 / (16 + 8 * i));
         // CK leaves out the tiles that a mask hides.
         std::memset(dbias.data, 0, dbias.rows * dbias.columns * bytes_of(format));
     }
@@ -111,38 +67,13 @@ public:
     }
 
 private:
-    const Problem problem;
     const FmhaBwdDQDKDVTileConfig& config;
     const FmhaBwdFeatures features = config.features;
-    const Format format = format_of(config.dtype);
-    const Index batch = problem["batch"], heads = problem["heads_q"], heads_kv = problem["heads_kv"];
-    const Index hdim_q = problem["hdim_q"], hdim_v = problem["hdim_v"], gap = problem["stride_gap"];
-    const Index window_left = problem["window_left"], window_right = problem["window_right"];
-    const bool group = features.mode == FmhaMode::GROUP;
-    const Side queries{batch, problem["seqlen_q"], group, problem["fewer_queries"], problem["rows_between"]};
-    const Side keys{batch, problem["seqlen_k"], group, problem["fewer_keys"], problem["rows_between"]};
-    const FmhaMaskType mask = problem["causal_top_left"]       ? FmhaMaskType::TOP_LEFT_CAUSAL
-                              : problem["causal_bottom_right"] ? FmhaMaskType::BOTTOM_RIGHT_CAUSAL
-                                                               : FmhaMaskType::NO_MASK;
-    const bool elementwise = features.bias == FmhaBiasType::ELEMENTWISE;
-    const bool drops = features.dropout == FmhaDropout::STORE_RANDVAL;
-    const double scale = 1 / sqrt(hdim_q);
 
-    const Index query_rows = heads * queries.total();
-    Matrix q = spaced("Q", query_rows, hdim_q), dq = spaced("dQ", query_rows, hdim_q);
-    Matrix o = spaced("O", query_rows, hdim_v), d_o = spaced("dO", query_rows, hdim_v);
-    Matrix k = spaced("K", heads_kv * keys.total(), hdim_q), dk = spaced("dK", heads * keys.total(), hdim_q);
-    Matrix v = spaced("V", heads_kv * keys.total(), hdim_v), dv = spaced("dV", heads * keys.total(), hdim_v);
-    Matrix lse{"LSE", Format::f32, query_rows, 1}, slopes{"the slopes", Format::f32, batch, heads};
-    Matrix bias{"the bias", format, elementwise ? query_rows : 0, keys.longest};
+    Matrix d_o = spaced("dO", query_rows, hdim_v), dq = spaced("dQ", query_rows, hdim_q);
+    Matrix dk = spaced("dK", heads * keys.total(), hdim_q), dv = spaced("dV", heads * keys.total(), hdim_v);
     Matrix dbias{"dBias", format, features.dbias ? query_rows : 0, keys.longest};
-    Matrix randval{"the random values", Format::u8, drops ? query_rows : 0, keys.longest};
     Gradient dq_sums{dq}, dk_sums{dk}, dv_sums{dv}, dbias_sums{dbias};
-
-    Matrix spaced(const char* name, Index rows, Index columns) const
-    {
-        return {name, format, rows, columns, true, gap};
-    }
 
     void zero_rows_behind(Matrix& gradient, const Side& side, Index b, Index head) const
     {
@@ -154,52 +85,14 @@ private:
 
     FmhaBwdArgs arguments() const
     {
-        const auto in = [](const Matrix& matrix) { return FmhaInput{matrix.data, {.row = matrix.stride}}; };
-        const auto out = [](const Matrix& matrix) { return FmhaOutput{matrix.data, {.row = matrix.stride}}; };
-        return {
-            .dtype = config.dtype, .mode = features.mode, .batch = batch, .heads_q = heads, .heads_kv = heads_kv,
-            .seqlen_q = queries.longest, .seqlen_k = keys.longest, .hdim_q = hdim_q, .hdim_v = hdim_v,
-            .q = in(q), .k = in(k), .v = in(v), .o = in(o), .lse = in(lse), .d_o = in(d_o),
-            .dq = out(dq), .dk = out(dk), .dv = out(dv),
-            .mask = mask, .window_left = window_left > 0 ? window_left : -1, .window_right = window_right,
-            .bias_type = features.bias,
-            .bias = {elementwise ? bias.data : features.bias == FmhaBiasType::ALIBI ? slopes.data : nullptr},
-            .dbias = {features.dbias ? dbias.data : nullptr},
-            .dropout = {.probability = drops ? dropout_probability : 0, .seed = 1},
-            .randval = {drops ? randval.data : nullptr},
-            .deterministic = features.deterministic,
-            .sequences_q = queries.sequences("the queries' starts"), .sequences_k = keys.sequences("the keys' starts"),
-        };
-    }
-
-    template <class Visit>
-    void for_each_query(Visit visit) const
-    {
-        for (Index b = 0; b < batch; b++) {
-            for (Index head = 0; head < heads; head++) {
-                for (Index i = 0; i < queries.length(b); i++) {
-                    visit({queries.first_row(b, head, heads) + i,
-                           keys.first_row(b, head / (heads / heads_kv), heads_kv), keys.first_row(b, head, heads),
-                           i, queries.length(b), keys.length(b), b, head});
-                }
-            }
-        }
-    }
-
-    double score(const Query& query, Index key) const
-    {
-        const Index diagonal =
-            query.position + (mask == FmhaMaskType::TOP_LEFT_CAUSAL ? 0 : query.keys - query.queries);
-        const bool masked = mask != FmhaMaskType::NO_MASK;
-        const bool outside = key > diagonal + window_right || (window_left > 0 && key < diagonal - window_left);
-        if (masked && outside) return -INFINITY;
-        double sum = 0;
-        for (Index i = 0; i < hdim_q; i++) sum += q(query.row, i) * k(query.key_row + key, i);
-        if (features.bias != FmhaBiasType::ALIBI) return scale * sum + (elementwise ? bias(query.row, key) : 0);
-        // Under a causal mask CK's forward pass counts from the first key. That shifts a whole row, and so its LSE.
-        const bool causal = masked && window_left == 0 && window_right == 0;
-        const double distance = causal ? -key : fabs(static_cast<double>(key - diagonal));
-        return scale * sum - slopes(query.batch, query.head) * distance;
+        auto args = common_arguments<FmhaBwdArgs>();
+        args.d_o = {d_o.data, {.row = d_o.stride}};
+        args.dq = {dq.data, {.row = dq.stride}};
+        args.dk = {dk.data, {.row = dk.stride}};
+        args.dv = {dv.data, {.row = dv.stride}};
+        args.dbias = {features.dbias ? dbias.data : nullptr};
+        args.deterministic = features.deterministic;
+        return args;
     }
 
     void forward(const Query& query)
@@ -214,13 +107,6 @@ private:
         }
         lse.set(query.row, 0, log(total));
         for (Index i = 0; i < hdim_v; i++) o.set(query.row, i, total > 0 ? output[i] / total : 0);
-    }
-
-    // What dropout multiplies a probability by, going by the random value that the kernel stored.
-    double kept(const Query& query, Index key) const
-    {
-        if (!drops) return 1;
-        return randval(query.row, key) <= floor((1 - dropout_probability) * 255) ? 1 / (1 - dropout_probability) : 0;
     }
 
     // O and LSE count as inputs, so it takes them as they were rounded.

@@ -1,53 +1,24 @@
 """The flags that describe an FMHA backward problem to `lookup`."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tileconf._base import readers
 from tileconf._ck.fmha_types import FmhaMode
-from tileconf._ops.fields import DTYPE
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import FmhaBwdProblem, obstacle
 from tileconf._ops.fmha_bwd.variants import FmhaBwdNeeds, lack
-from tileconf._ops.fmha_fields import BIAS, DROPOUT
-from tileconf._ops.lookup import EXTENT, Lookup, Option
+from tileconf._ops.fmha_lookup import OPTIONS, FmhaLookup
+from tileconf._ops.lookup import Option
 from tileconf._ops.op import Values
 from tileconf._rules.rule import Fault
 
-_MASK = readers.choice(
-    "mask",
-    {"none": 0, "causal": 1, "generic": 1},
-    {"false": 0, "no_mask": 0, "true": 1, "top_left_causal": 1, "bottom_right_causal": 1},
-)
 
-
-class FmhaBwdLookup(Lookup[FmhaConfig]):
+class FmhaBwdLookup(FmhaLookup[FmhaConfig]):
     options: ClassVar = {
-        "dtype": Option(DTYPE, "of Q, K and V", required=True),
-        "hdim": Option(EXTENT, "sets --hdim-q and --hdim-v"),
-        "hdim_q": Option(EXTENT, "the head dimension of Q and K", required=True),
-        "hdim_v": Option(EXTENT, "the head dimension of V", required=True),
-        "seqlen_q": Option(EXTENT, "the queries in a sequence", required=True),
-        "seqlen_k": Option(EXTENT, "the keys in a sequence", required=True),
-        "grid": Option(EXTENT, "batch times heads (default: 1)"),
-        "mask": Option(_MASK, "none, causal or generic (default: none)"),
-        "left_window": Option(readers.BOOLEAN, "the mask is a sliding window: it hides early keys too"),
-        "mode": Option(readers.member("mode", FmhaMode), "batch or group (default: batch)"),
-        "bias": Option(BIAS, "none, elementwise or alibi (default: none)"),
+        **OPTIONS,
         "dbias": Option(readers.BOOLEAN, "the gradient of the bias is wanted"),
-        "dropout": Option(DROPOUT, "none, dropout or store_randval (default: none)"),
         "deterministic": Option(readers.BOOLEAN, "dQ must be summed in a fixed order"),
     }
-
-    def key(self, asked: Values, keys: Sequence[Any]) -> Hashable:
-        """That of the smallest head dimensions that hold the problem's."""
-        return next(iter(_holding(asked, keys)), None)
-
-    def later_keys(self, asked: Values, keys: Sequence[Any]) -> Sequence[Hashable]:
-        return _holding(asked, keys)[1:]
-
-    def conditions(self, asked: Values) -> Mapping[str, int]:
-        return {"grid": 1, "mask": int(asked.get("left_window", False)), **asked}
 
     def obstacle(self, config: FmhaConfig, asked: Values) -> Fault | None:
         return obstacle(config, FmhaBwdProblem(*(asked[name] for name in FmhaBwdProblem._fields)))
@@ -57,16 +28,6 @@ class FmhaBwdLookup(Lookup[FmhaConfig]):
         mode, masked = asked.get("mode", FmhaMode.BATCH), bool(self.conditions(asked)["mask"])
         fault = lack(config, needs, mode, masked, asked["hdim_q"], asked["hdim_v"])
         return fault.message if fault else None
-
-    def describe_condition(self, name: str, value: int, low: int, high: int) -> str:
-        if name == "mask":
-            return f"`when` takes only {'unmasked' if value else 'masked'} problems"
-        return super().describe_condition(name, value, low, high)
-
-
-def _holding(asked: Values, keys: Sequence[Any]) -> list[Hashable]:
-    dtype, hdim_q, hdim_v = asked["dtype"], asked["hdim_q"], asked["hdim_v"]
-    return [key for key in keys if key[0] == dtype and hdim_q <= key[1] and hdim_v <= key[2]]
 
 
 LOOKUP = FmhaBwdLookup()

@@ -12,10 +12,10 @@ from tileconf._base.importing.ledger import Fate, LeftOut
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
 from tileconf._ck.families import family_of
-from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind
-from tileconf._ck.hardware import FAMILIES, GpuTarget
+from tileconf._ck.fmha_types import FmhaDropout
 from tileconf._ops.fields import DTYPE, When
 from tileconf._ops.fmha_bwd.config import FmhaConfig
+from tileconf._ops.fmha_names import BIAS_WORDS, MASK_WORDS, named_targets, shared_features
 
 # The fields of FmhaBwdDQDKDVTileSize, in its order.
 _BLOCK = ("bm0", "bn0", "bk0", "bk1", "bk2", "bk3", "bk4", "bhdq", "bhdv")
@@ -47,13 +47,6 @@ _NAME = (
 # A row needs neither: its kernels take every length.
 _OLDER_PADS = r"_kr_ktr_vr(?:_iglp)?_(?:npad|p(?=[sd])(?:s(?!k))?(?:sk)?(?P<d>d(?!v))?(?P<dv>dv)?)(?=_)"
 _COMPANIONS = ("fmha_bwd_dot_do_o", "fmha_bwd_convert_dq", "fmha_bwd_api")
-_BIAS = {FmhaBiasType.NONE: "nbias", FmhaBiasType.ELEMENTWISE: "bias", FmhaBiasType.ALIBI: "alibi"}
-_MASK = {
-    FmhaMaskKind.NONE: "nmask",
-    FmhaMaskKind.SIMPLIFIED: "mask",
-    FmhaMaskKind.CAUSAL: "mc",
-    FmhaMaskKind.GENERIC: "mg",
-}
 _DROPOUT = {
     FmhaDropout.NONE: "ndropout",
     FmhaDropout.ON: "dropout_w16",
@@ -76,9 +69,9 @@ def kernel_name(c: FmhaConfig, when: When) -> str:
         *_limits(c, when),
         "tdm" if c.tdm_kr_ktr else "",
         f"p{pads}" if pads else "npad",
-        _BIAS[features.bias],
+        BIAS_WORDS[features.bias],
         "dbias" if features.dbias else "ndbias",
-        _MASK[features.mask],
+        MASK_WORDS[features.mask],
         _DROPOUT[features.dropout],
         "deterministic" if features.deterministic else "ndeterministic",
         "tl" if c.trload else "ntl",
@@ -100,7 +93,6 @@ def _limits(c: FmhaConfig, when: When) -> list[str]:
 
 
 def read_name(name: str) -> Spelled | None:
-    """A source file's name ends in a family of targets."""
     if name.startswith(_COMPANIONS):
         raise LeftOut(Fate.COMPANION, "a companion of FMHA backward's kernels, which needs no row")
     name = re.sub(_OLDER_PADS, _newer_pads, name, count=1)
@@ -118,29 +110,19 @@ def read_name(name: str) -> Spelled | None:
     if found["dropout"] and int(found["dropout"]) != tile["wm0"] == 16:
         raise LeftOut(Fate.ILLEGAL, "dropout is laid out for a warp tile of 32 rows, but the tile's has 16")
     features = {
-        "mode": found["mode"],
-        "mask": next(str(mask) for mask, word in _MASK.items() if word == found["mask"]),
-        "bias": next(str(bias) for bias, word in _BIAS.items() if word == found["bias"]),
+        **shared_features(found),
         "dbias": found["dbias"] == "dbias",
         "dropout": "store_randval" if found["store"] else "dropout" if found["dropout"] else "none",
         "deterministic": found["deterministic"] == "deterministic",
         "pad": {"q": int(found["pad_q"] or 0), "v": int(found["pad_v"] or 0)},
     }
     row = row_of(tile, str(DTYPE.read(found["dtype"])))
-    targets = targets_of_family(found["family"]) if found["family"] else ()
-    if found["family"] and not targets:
-        raise Invalid(f"tileconf knows no target of the family {found['family']}")
-    return row | {"features": features, "targets": targets}
+    return row | {"features": features, "targets": named_targets(found["family"])}
 
 
 def _newer_pads(older: re.Match[str]) -> str:
     pads = "".join(f"{axis}1" for axis in ("d", "dv") if older[axis])
     return f"_p{pads}" if pads else "_npad"
-
-
-def targets_of_family(family: str) -> tuple[GpuTarget, ...]:
-    """Upstream names a family by what its targets start with, as gfx125."""
-    return FAMILIES.get(family) or tuple(target for target in GpuTarget if target.startswith(family))
 
 
 def row_of(tile: Mapping[str, int], dtype: str) -> dict[str, Any]:

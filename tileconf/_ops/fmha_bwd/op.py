@@ -1,31 +1,29 @@
 """The FMHA backward op: its dispatch key, kernel ids, and the problems that each kernel takes."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from math import prod
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import PLAIN_TYPES, FmhaDropout
+from tileconf._ck.fmha_variants import MASKS_BY_COST
 from tileconf._ops.fields import When
 from tileconf._ops.fmha_bwd import config as types
 from tileconf._ops.fmha_bwd import derive, names, resources, row, shapes, variants
 from tileconf._ops.fmha_bwd.config import FmhaBwdFeatures, FmhaConfig
 from tileconf._ops.fmha_bwd.rules import RULES
-from tileconf._ops.op import CppNames, Op, RefusedLookup, Values
+from tileconf._ops.fmha_fields import CONDITIONS
+from tileconf._ops.fmha_op import EITHER, FmhaOp
+from tileconf._ops.op import CppNames, RefusedLookup
 
-_EITHER = Extent(0, 1)
 _PAD_COSTS = {0: 0, 8: 1}  # Any other costs 2.
-_MASKS_BY_COST = ("none", "causal", "simplified", "generic")
 
 
-class FmhaBwd(Op[FmhaConfig]):
+class FmhaBwd(FmhaOp[FmhaConfig]):
     name = "fmha_bwd"
     fields = row.FmhaBwdFields
     required = ("targets", "dtype", "hdim_q", "hdim_v", "bm0", "bn0", "bk4")
-    shorthands = {"hdim": ("hdim_q", "hdim_v")}  # noqa: RUF012
     derived = ("qdo_slots", *names.SWITCHES, "max_seq_q", "occupancy", *reversed(names.SHAPES))
-    conditions = tuple(row.CONDITIONS)
+    conditions = tuple(CONDITIONS)
     axes = (*conditions, "odd_hdim")
-    has_variants = True
     example_row = types.EXAMPLE_ROW
     kernel_name = staticmethod(names.kernel_name)
     read_name = staticmethod(names.read_name)
@@ -37,9 +35,7 @@ class FmhaBwd(Op[FmhaConfig]):
         main_kernel="DqDkDv",
         unknown_dtype="dtype must be FP16 or BF16, or FP32",
         types=(FmhaConfig, shapes.FmhaBwdProblem),
-        plain_types={
-            name: (FmhaMode, FmhaBiasType, FmhaMaskKind, FmhaDropout, FmhaBwdFeatures, variants.FmhaBwdNeeds)
-        },
+        plain_types={"fmha_common": PLAIN_TYPES, name: (FmhaBwdFeatures, variants.FmhaBwdNeeds)},
         helpers=(variants.serves,),
     )
     rules = RULES
@@ -49,15 +45,8 @@ class FmhaBwd(Op[FmhaConfig]):
     block_size = staticmethod(types.block_size)
     configs = staticmethod(derive.configs)
 
-    def most_configs(self, values: Values) -> int:
-        count = sum(prod(len(axis) for _, axis in each) for each in values.get("features", [()]))
-        return len(values["dtype"]) * count
-
     def identity(self, config: FmhaConfig) -> str:
         return f"{self.kernel_name(config, {})} {config.tdm_decode}"
-
-    def lookup_entry(self, config: FmhaConfig) -> FmhaConfig:
-        return config._replace(features=FmhaBwdFeatures())
 
     def variant_rank(self, config: FmhaConfig) -> tuple[int, ...]:
         features = config.features
@@ -65,7 +54,7 @@ class FmhaBwd(Op[FmhaConfig]):
             features.deterministic,
             features.dropout != FmhaDropout.NONE,
             _PAD_COSTS.get(features.pad_hdim_q, 2) + _PAD_COSTS.get(features.pad_hdim_v, 2),
-            _MASKS_BY_COST.index(features.mask),
+            MASKS_BY_COST.index(features.mask),
         )
 
     def key(self, config: FmhaConfig) -> tuple[Hashable, ...]:
@@ -79,17 +68,12 @@ class FmhaBwd(Op[FmhaConfig]):
             Extent(1, shapes.longest_seqlen_q(config)).within(when.get("seqlen_q")),
             ANY_SIZE.within(when.get("seqlen_k")),
             ANY_SIZE.within(when.get("grid")),
-            _EITHER.within(when.get("mask")),
+            EITHER.within(when.get("mask")),
             Extent(0, int(not config.trload)),  # 1 stands for a head dimension that trload cannot run
         )
 
     def must_cover(self, config: FmhaConfig) -> tuple[Extent, ...]:
-        return ANY_SIZE, ANY_SIZE, ANY_SIZE, _EITHER, Extent(0, 0)
-
-    def describe_hole(self, problem: Sequence[int]) -> str:
-        seqlen_q, seqlen_k, grid, masked, _ = problem
-        mask = "with a mask" if masked else "with no mask"
-        return f"seqlen_q={seqlen_q}, seqlen_k={seqlen_k}, grid={grid} {mask}; end with a general row"
+        return ANY_SIZE, ANY_SIZE, ANY_SIZE, EITHER, Extent(0, 0)
 
     def refused_lookups(self, configs: Sequence[FmhaConfig]) -> Iterator[RefusedLookup]:
         if configs and all(config.bk0 == config.bk2 for config in configs):

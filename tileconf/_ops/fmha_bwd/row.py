@@ -5,12 +5,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tileconf._base import readers
-from tileconf._base.boxes import Bounds
-from tileconf._base.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member, one_or_more
-from tileconf._base.vocabulary import DataType, Mnk
-from tileconf._ck.fmha_types import FmhaMode
-from tileconf._ops.fields import BOUNDS, DTYPE, Fields, When
-from tileconf._ops.fmha_fields import BIAS, DROPOUT, MASK, OFF, ON
+from tileconf._base.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader
+from tileconf._base.vocabulary import Mnk
+from tileconf._ops.fields import When
+from tileconf._ops.fmha_fields import CONDITIONS, DROPOUT, OFF, ON, FmhaFields, features_reader
 
 _PAD_SWITCH = dict.fromkeys((*OFF, "none"), 0) | dict.fromkeys(ON, 1)
 _PAD_WIDTH = Reader(
@@ -23,28 +21,11 @@ _PAD = readers.either(
     readers.mapping({"q": _PAD_WIDTH, "v": _PAD_WIDTH}),
     lambda value: (value.get("q", 0), value.get("v", 0)) if isinstance(value, dict) else (value, value),
 )
-_FEATURE_SET = readers.mapping(
-    {
-        "mode": one_or_more(member("mode", FmhaMode)),
-        "mask": one_or_more(MASK),
-        "bias": one_or_more(BIAS),
-        "dbias": one_or_more(BOOLEAN),
-        "dropout": one_or_more(DROPOUT),
-        "deterministic": one_or_more(BOOLEAN),
-        "pad": one_or_more(_PAD),
-    }
-)
-# As pairs, so that repeats can be told apart by hashing.
-_FEATURES = one_or_more(Reader(lambda value: tuple(_FEATURE_SET.read(value).items()), _FEATURE_SET.schema))
-_MASKED = Reader(lambda value: Bounds(*[int(BOOLEAN.read(value))] * 2), BOOLEAN.schema)
-CONDITIONS = {**dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), BOUNDS), "mask": _MASKED}
+_FEATURES = features_reader({"dbias": BOOLEAN, "dropout": DROPOUT, "deterministic": BOOLEAN, "pad": _PAD})
 _WHEN = readers.mapping(CONDITIONS)
 
 
-class FmhaBwdFields(Fields):
-    dtype: Annotated[tuple[DataType, ...], one_or_more(DTYPE).about("The type of Q, K and V.")] = ()
-    hdim: Annotated[int, SIZE.about("The head dimension: sets hdim_q and hdim_v.")] = 0
-    hdim_q: Annotated[int, SIZE.about("The head dimension of Q and K.")] = 0
+class FmhaBwdFields(FmhaFields):
     hdim_v: Annotated[int, SIZE.about("The head dimension of V. Must equal hdim_q.")] = 0
     bm0: Annotated[int, SIZE.about("Query rows per tile.")] = 0
     bn0: Annotated[int, SIZE.about("Key rows per tile.")] = 0
@@ -62,8 +43,5 @@ class FmhaBwdFields(Fields):
     tdm_kr_ktr: Annotated[bool, BOOLEAN.about("gfx1250's TDM pipeline. Default: false.")] = False
     tdm_decode: Annotated[bool, BOOLEAN.about("gfx1250's TDM decode pipeline. Default: false.")] = False
     qdo_slots: Annotated[int, SIGNED.about("Q and dO buffers of the TDM pipeline; 0 is CK's 3.")] = 0
-    features: Annotated[
-        tuple[Any, ...],
-        _FEATURES.about("The variants to instantiate: every combination of the listed values."),
-    ] = ()
+    features: Annotated[tuple[Any, ...], _FEATURES] = ()
     when: Annotated[When, _WHEN.about("Inclusive bounds on the problems that this row takes.")] = Field({})

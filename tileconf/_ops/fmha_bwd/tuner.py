@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tileconf._base.boxes import Bounds
 from tileconf._base.vocabulary import Mnk
-from tileconf._ck.fmha_types import FmhaMaskKind
 from tileconf._ops.fmha_bwd import derive
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
+from tileconf._ops.fmha_tuner import FmhaTuner
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape, size_distance
+from tileconf._ops.tuner import Option, by_preference, by_shape, size_distance
 
 _SIZES = {"bm0": (16, 32, 64, 128), "bn0": (16, 32, 64, 128, 192, 256), "bk4": (16, 32, 64)}
 _WARP_COUNTS = (4, 2, 1, 8)
@@ -19,7 +18,7 @@ _FLAGS = ("trload", "tdm_kr_ktr", "tdm_decode")
 _PIPELINE = (*_FLAGS, "max_seq_q", "qdo_slots")
 
 
-class FmhaBwdTuner(Tuner[FmhaConfig]):
+class FmhaBwdTuner(FmhaTuner[FmhaConfig]):
     groups = (_PIPELINE, _GRIDS, ("warp_tile0", "warp_tile1"), ("bn0", "bk4"), ("bm0", "max_seq_q"))
 
     def tuning(self, config: FmhaConfig) -> dict[str, Any]:
@@ -52,29 +51,9 @@ class FmhaBwdTuner(Tuner[FmhaConfig]):
                 row = {**own, "bm0": bm0, "bn0": bn0, "bk4": min(bn0, 32), "warps0": Mnk(1, warps, 1)}
                 yield self.tuning(next(derive.configs(row, config.target)))
 
-    def trimmings(self, values: Values) -> Iterator[dict[str, Any]]:
-        """A row for unmasked problems needs no masked variant."""
-        if values.get("when", {}).get("mask") == Bounds(0, 0) and "features" in values:
-            unmasked = ({**dict(each), "mask": (FmhaMaskKind.NONE,)} for each in values["features"])
-            yield {"features": tuple(dict.fromkeys(tuple(each.items()) for each in unmasked))}
-
-    def spelling(self, field: str, value: Any) -> object:
-        if field != "features":
-            return super().spelling(field, value)
-        return _one_or_list(
-            [{name: _one_or_list(list(map(_feature, axis))) for name, axis in each} for each in value]
-        )
-
-
-def _one_or_list(values: list[Any]) -> object:
-    return values[0] if len(values) == 1 else values
-
-
-def _feature(value: Any) -> object:
-    if isinstance(value, tuple):
-        pad_q, pad_v = value
+    def pad_spelling(self, pads: tuple[int, ...]) -> object:
+        pad_q, pad_v = pads
         return pad_q if pad_q == pad_v else {"q": pad_q, "v": pad_v}
-    return value if isinstance(value, bool) else str(value)
 
 
 def _grids(field: str, config: FmhaConfig) -> list[Mnk]:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMode
+from tileconf._ck.fmha_variants import scores_lack
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._rules.rule import Fault
 
@@ -25,14 +26,8 @@ def lack(
     c: FmhaConfig, needs: FmhaBwdNeeds, mode: FmhaMode, masked: bool, hdim_q: int, hdim_v: int
 ) -> Fault | None:
     """A kernel with a mask, dropout or determinism also serves a launch that asks for none."""
-    if mode != c.features.mode:
-        return Fault("features", f"{mode} mode")
-    if masked and c.features.mask == FmhaMaskKind.NONE:
-        return Fault("features", "a mask")
-    if masked and needs.left_window and c.features.mask == FmhaMaskKind.CAUSAL:
-        return Fault("features", "a sliding window")
-    if needs.bias != c.features.bias:
-        return Fault("features", f"bias {needs.bias}")
+    if scores_lack(c.features, needs, mode, masked):
+        return scores_lack(c.features, needs, mode, masked)
     if needs.dbias != c.features.dbias:
         return Fault("features", "dbias" if needs.dbias else "no dbias")
     if needs.dropout != c.features.dropout and (
