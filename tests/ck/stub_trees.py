@@ -16,6 +16,7 @@ CONFIG = "ck_tile/core/config.hpp"
 CSHUFFLE = "ck_tile/ops/epilogue/cshuffle_epilogue.hpp"
 FMHA = "ck_tile/ops/fmha/pipeline/block_fmha_bwd_"
 FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
+DROPOUT = "ck_tile/ops/fmha/block/block_dropout.hpp"
 CLASSIC = "ck/tensor_operation/gpu/"
 GROUPED = f"{CLASSIC}device/impl/device_grouped_gemm_"
 PRESHUFFLE = f"{GEMM}pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp"
@@ -31,11 +32,19 @@ def cshuffle(parameters, body=""):
     return template(parameters, "CShuffleEpilogueProblem") + f"struct CShuffleEpilogue {{ {body} }};"
 
 
+def fmha_kernel(members=""):
+    return f"struct FmhaBwdDQDKDVKernel {{ int* cu_seqlen_q_ptr; {members} }};"
+
+
 def knows(*targets):
     return "".join(f"#ifdef __{target}__\n#endif\n" for target in targets)
 
 
-FP32 = "struct WarpGemmMfmaF32F32F32M16N16K16;\n"
+FP32 = (
+    "struct WarpGemmMfmaF32F32F32M16N16K16; struct fp8_t; struct bf8_t;\n"
+    "template <class, class, class, int...> struct Mixed;\n"
+    "template <> struct Mixed<fp8_t, bf8_t, float, 16, 16, 32, false>;\n"
+)
 LATER_TILES = (
     f"{FP32}struct WarpGemmMfmaF32F32F32M32N32K4; struct fp8_t; enum {{ EDouble }};\n"
     "template <class, class, int...> struct Dispatcher;\n"
@@ -52,7 +61,9 @@ PERIODS = {
         f"{GEMM}block/block_gemm_areg_breg_creg_v1.hpp": "constexpr int KPack = 4;",
         f"{GEMM}pipeline/tile_gemm_traits.hpp": template("bool Preshuffle_", "TileGemmUniversalTraits"),
         PROBLEM: template("class A, bool HasHotLoop_ = true", "UniversalGemmPipelineProblem"),
-        POLICY: "struct UniversalGemmBasePolicy;",
+        POLICY: "inline int KPerBlock = 1, layers = 32 * 4 / KPerBlock;",
+        f"{FMHA}pipeline_default_policy.hpp": "using AccDataType = float; int K1 = 16 / sizeof(AccDataType);",
+        DROPOUT: "inline int warp, i_n0, column = warp / 2 + i_n0 * 2;",
         KERNEL: "struct UniversalGemmKernel { __shared__ char smem_ptr_1[1]; };",
         DISPATCHER: "// No WarpGemmMfmaF32F32F32M16N16K16 yet.\nstruct WarpGemmMfmaDispatcher;",
         CSHUFFLE: cshuffle("int kBlockSize_, int MemoryOperation_"),
@@ -67,6 +78,12 @@ PERIODS = {
         PRESHUFFLE: "struct WeightPreshufflePipelineAGmemBGmemCRegV2;",
         f"{GEMM}warp/warp_gemm_attribute_wmma.hpp": "struct WarpGemmAttributeWmma;",
         DISPATCHER: FP32,
+        POLICY: "struct UniversalGemmBasePolicy;",
+        f"{PIPELINE}comp_v4.hpp": "struct GemmPipelineAgBgCrCompV4 { bool UsePersistentKernel; };",
+        f"{FMHA}pipeline_default_policy.hpp": "struct BlockFmhaBwdPipelineDefaultPolicy;",
+        "ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp": "struct TileFmhaBwdTraits;",
+        DROPOUT: "struct BlockDropoutBwd;",
+        FMHA_KERNEL: fmha_kernel(),
         CSHUFFLE: cshuffle("int MemoryOperation_"),
         f"{OLD_STREAM_K}kernel.hpp": "namespace reboot { struct StreamKKernel; }",
         f"{OLD_STREAM_K}tile_partitioner.hpp": "struct StreamKTilePartitionerBase;",
@@ -111,12 +128,12 @@ PERIODS = {
         MULTI_D_GRID: "int ABlockLdsExtraMCustom;",
         MX_GRID: "__launch_bounds__(GridwiseGemm::MaxBlockSize, 1) void kernel();",
     },
-    "2026-06": {FMHA_KERNEL: "struct FmhaBwdDQDKDVKernel { int GetWorkspaceHostSize(); };"},
+    "2026-06": {FMHA_KERNEL: fmha_kernel("int GetWorkspaceHostSize();")},
     "2026-09": {
         f"{PIPELINE}comp_v3.hpp": "inline int NumWarps, Use8WarpSchedule = NumWarps == 8;",
         DISPATCHER: f"#if !USE_NEW_UNIFIED_FRAMEWORK\n{LATER_TILES}#endif\n",
         STREAM_K_COMMON: "enum { Atomic, Linear, Tree, GFX1250 };",
-        FMHA_KERNEL: "struct FmhaKernel { int GetWorkspaceHostSize(); struct PrepareWorkspaceKernel; };",
+        FMHA_KERNEL: fmha_kernel("int GetWorkspaceHostSize(); struct PrepareWorkspaceKernel;"),
     },
     "2026-11": {
         f"{STREAM_K}kernel.hpp": (

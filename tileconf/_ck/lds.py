@@ -22,6 +22,8 @@ class Folding(NamedTuple):
 
 def lds_line_bytes(c: TileGemm) -> int:
     """One word from every LDS bank."""
+    if facts(c.ck).assumes_32_banks:
+        return BANK_ROW_BYTES
     return 256 if isa(c.target) in (Isa.gfx950, Isa.gfx1250) else 128
 
 

@@ -65,7 +65,9 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     ),
     "has_short_fp32_tiles": Name(_DISPATCHER, "WarpGemmMfmaF32F32F32M32N32K4"),
     "has_two_read_fp8_tiles": Text(_DISPATCHER, r"fp8_t, float, 16, 16, 64, [^;{]*Double"),
+    "has_all_mfma_tiles": Text(_DISPATCHER, r"fp8_t, (ck_tile::)?bf8_t, float, 16, 16, 32,"),
     "has_two_compute_types": Name(_PROBLEM, "BComputeDataType_"),
+    "has_persistent_compv4": Text(f"{_PIPELINE}comp_v4.hpp", "UsePersistentKernel"),
     "has_persistent_compv6": Text(f"{_PIPELINE}comp_v6.hpp", "UsePersistentKernel"),
     "has_persistent_async": Text(f"{_PIPELINE}comp_async.hpp", "UsePersistentKernel"),
     "compv6_takes_one_tile": Behaviour(f"{_PIPELINE}comp_v6.hpp"),
@@ -80,6 +82,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "narrows_lds_accesses": _parameter(
         f"{_GEMM}pipeline/tile_gemm_traits.hpp", "TileGemmUniversalTraits", r"\bVectorSize_"
     ),
+    "assumes_32_banks": Text(_POLICY, r"32 \* 4 / KPerBlock"),
     "swizzles_past_lds": Behaviour(_POLICY),
     "has_one_lds_array": Text(_KERNEL, r"__shared__ char smem_ptr_1", holds=False),
     "cshuffle_pads_lds": Name(_CSHUFFLE, "PadWords"),
@@ -111,6 +114,12 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_wmma_grouped_gemm": Text(f"{_GROUPED}wmma_fixed_nk.hpp", "DeviceGroupedGemm_Wmma_Fixed_Nk"),
     "wmma_doubles_k_pack": Name(_WMMA_GRID, "KInnerA"),
     "wave_copy_goes_by_width": Text(_WMMA_GRID, "ABlockTransferSrcScalarPerVector == 8"),
+    "has_fmha_bwd_traits": Name("ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp", "TileFmhaBwdTraits"),
+    "fmha_misloads_heads": Text(
+        f"{_FMHA}pipeline_default_policy.hpp",
+        r"if constexpr\(container_reduce\(dstr\.|K1 = 16 / sizeof\(AccDataType\)",
+    ),
+    "dropout_assumes_4_waves": Text("ck_tile/ops/fmha/block/block_dropout.hpp", r"/ 2 \+ i_n0 \* 2;"),
     "has_fmha_trload": Name(_DECODE, "BlockFmhaBwdDQDKDVPipelineTrLoadQRQTRDOR"),
     "has_fmha_tdm": Name(f"{_FMHA}pipeline_tdm_policy.hpp", "GetQDOSlots"),
     "has_fmha_gfx11": Name(f"{_FMHA}pipeline_default_policy.hpp", "PermuteWarpGemmCToA"),
@@ -126,6 +135,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "epilogue_takes_block_size": _parameter(_CSHUFFLE, "CShuffleEpilogueProblem", "kBlockSize_"),
     "epilogue_takes_store_kind": _parameter(_CSHUFFLE, "CShuffleEpilogueProblem", "MemoryOperation_"),
     "has_unified_mma": Text(_DISPATCHER, "USE_NEW_UNIFIED_FRAMEWORK"),
+    "fmha_takes_lengths": Text(_FMHA_KERNEL, "cu_seqlen_q_ptr"),
 }
 
 # A tree with neither is from before the summer of 2025.

@@ -28,7 +28,9 @@ class CkFacts(NamedTuple):
     has_tdm_pc: Annotated[bool, "GEMM has the comp_tdm_pc pipeline and the tdmstaged epilogue"]
     has_short_fp32_tiles: Annotated[bool, "fp32 has the warp tiles 16x16x8, 32x32x4 and 32x32x8"]
     has_two_read_fp8_tiles: Annotated[bool, "8-bit warp tiles can take two transposed LDS reads"]
+    has_all_mfma_tiles: Annotated[bool, "the MFMA warp tiles include those that 2025.07 lacks"]
     has_two_compute_types: Annotated[bool, "A and B each have a compute type"]
+    has_persistent_compv4: Annotated[bool, "compv4 has a persistent form"]
     has_persistent_compv6: Annotated[bool, "compv6 has a persistent form"]
     has_persistent_async: Annotated[bool, "comp_async has a persistent form"]
     compv6_takes_one_tile: Annotated[bool, "compv6 is right for a K of one tile"]
@@ -41,6 +43,7 @@ class CkFacts(NamedTuple):
     reads_fp32_transposed: Annotated[bool, "fp32 too goes through transposed LDS reads"]
     folds_transposed_lds: Annotated[bool, "an operand transposed in registers has its own LDS layout"]
     narrows_lds_accesses: Annotated[bool, "LDS accesses are as narrow as the fixed vector widths"]
+    assumes_32_banks: Annotated[bool, "LDS lines are swizzled for 32 banks, on gfx950 too"]
     swizzles_past_lds: Annotated[bool, "B's last, partly filled LDS line is swizzled as a whole one"]
     has_one_lds_array: Annotated[bool, "all of a kernel's LDS buffers lie in one array"]
     cshuffle_pads_lds: Annotated[bool, "cshuffle pads its LDS lines on gfx950"]
@@ -70,6 +73,9 @@ class CkFacts(NamedTuple):
     wmma_doubles_k_pack: Annotated[bool, "each half of a WMMA wave takes a whole vector along K"]
     wave_copy_goes_by_width: Annotated[bool, "whole waves copy what is loaded 8 wide, padded or not"]
     # FMHA backward
+    has_fmha_bwd_traits: Annotated[bool, "FMHA backward has traits of its own, with a pad of 8"]
+    fmha_misloads_heads: Annotated[bool, "FMHA backward fails for heads over 256, or that leave lanes over"]
+    dropout_assumes_4_waves: Annotated[bool, "dropout on 16x16 warp tiles is laid out for four waves"]
     has_fmha_trload: Annotated[bool, "FMHA backward has the trload and decode pipelines"]
     has_fmha_tdm: Annotated[bool, "FMHA backward has the TDM pipelines"]
     has_fmha_gfx11: Annotated[bool, "FMHA backward exchanges lanes between its WMMAs, as gfx11 needs"]
@@ -84,6 +90,7 @@ class CkFacts(NamedTuple):
     epilogue_takes_block_size: Annotated[bool, "cshuffle's problem takes a block size"]
     epilogue_takes_store_kind: Annotated[bool, "the epilogues' problems take the kind of store"]
     has_unified_mma: Annotated[bool, "warp tiles can come from the unified MMA framework"]
+    fmha_takes_lengths: Annotated[bool, "FMHA backward takes groups with unused rows between sequences"]
 
 
 class CkRevision(Word):
@@ -111,7 +118,8 @@ DECLARED = {
         "multi_d_pads_lds multi_d_pads_gfx950 "
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 has_stream_k stream_k_in_reboot "
         "has_xdl_on_rdna mx_bounds_256_threads has_fmha_trload decode_skips_masked_keys "
-        "epilogue_takes_store_kind"
+        "epilogue_takes_store_kind has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
+        "fmha_takes_lengths"
     ),
     CkRevision.v2026_11: _holding(
         "has_gfx1153 has_gfx1250 has_tile_wmma has_fp32_tiles has_universal_gemm has_compv6 has_comp_async "
@@ -123,12 +131,15 @@ DECLARED = {
         "stream_k_stops_at_k stream_k_needs_cshuffle has_mx_gemm_kernel has_xdl_on_rdna multi_d_pads_lds "
         "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_trload has_fmha_tdm "
         "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
-        "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3"
+        "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3 "
+        "has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
+        "fmha_takes_lengths"
     ),
     CkRevision.v2025_07: _holding(
         "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed swizzles_past_lds "
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 mx_bounds_256_threads "
-        "epilogue_takes_block_size epilogue_takes_store_kind"
+        "epilogue_takes_block_size epilogue_takes_store_kind assumes_32_banks fmha_misloads_heads "
+        "dropout_assumes_4_waves"
     ),
 }
 

@@ -9,6 +9,12 @@
 
 namespace tileconf::detail::bridge {
 
+// CK's trees differ in their templates' parameters. Arguments that come from a pack are checked only where they are used.
+template <class...>
+struct Types {};
+template <auto...>
+struct Values {};
+
 // The encoding of CK's 8-bit floats is not part of their type: ck_setup.hpp selects it.
 template <DataType type>
 consteval auto ck_type_identity()

@@ -25,6 +25,25 @@ using std::is_same;
 #endif
 #endif
 
+namespace tileconf::detail::bridge {
+
+// A device op has a gridwise GEMM for each wave size, or in summer 2025 just one, for 64 lanes.
+template <class Op, bool wave64 = true>
+consteval auto gridwise_identity()
+{
+    if constexpr (!requires { typename Op::GridwiseGemm64; }) {
+        static_assert(wave64, "tileconf: this Composable Kernel has no such kernel for this target; use a later one");
+        return std::type_identity<typename Op::GridwiseGemm>{};
+    } else {
+        return std::type_identity<std::conditional_t<wave64, typename Op::GridwiseGemm64, typename Op::GridwiseGemm32>>{};
+    }
+}
+
+template <class Op, bool wave64 = true>
+using GridwiseOf = typename decltype(gridwise_identity<Op, wave64>())::type;
+
+} // namespace tileconf::detail::bridge
+
 #ifndef TILECONF_CK_USABLE
 #elif !__has_include(<ck/ck.hpp>)
 #error tileconf: this kernel needs classic CK, and there is no ck folder beside ck_tile

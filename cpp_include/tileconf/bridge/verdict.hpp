@@ -33,7 +33,7 @@ consteval bool is_buildable()
         return true;
     } else if constexpr (!in_this_revision) {
         static_assert(false,
-                      "tileconf: this Composable Kernel has no such kernel for this target; use 2026.11 or later");
+                      "tileconf: this Composable Kernel has no such kernel for this target; use a later one");
         return false;
     } else {
         static_assert(validate(config_of<Id>));

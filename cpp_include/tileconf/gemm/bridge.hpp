@@ -19,9 +19,9 @@ hipError_t launch_gemm([[maybe_unused]] const GemmArgs& args, [[maybe_unused]] h
 {
 #ifdef TILECONF_CK_USABLE
     if constexpr (std::is_base_of_v<bridge::Absent, bridge::PipelineOf<Id::config.pipeline>>) {
-        static_assert(false, "tileconf: this Composable Kernel has no such GEMM pipeline; use 2026.11 or later");
+        static_assert(false, "tileconf: this Composable Kernel has no such GEMM pipeline; use a later one");
     } else if constexpr (std::is_base_of_v<bridge::Absent, bridge::EpilogueOf<Id::config.epilogue>>) {
-        static_assert(false, "tileconf: this Composable Kernel has no such GEMM epilogue; use 2026.11 or later");
+        static_assert(false, "tileconf: this Composable Kernel has no such GEMM epilogue; use a later one");
     } else if constexpr (bridge::is_buildable<Id, revision_has(bridge::config_of<Id>)>()) {
         if constexpr (Id::config.stream_k == GemmStreamK::none) return bridge::GemmLaunch<Id>::run(args, stream);
 #if TILECONF_CK_HAS_STREAM_K

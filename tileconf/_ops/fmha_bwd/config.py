@@ -104,6 +104,8 @@ def missing_from_ck(c: FmhaConfig) -> Fault | None:
         return Fault("dtype ck", f"CK {c.ck} has no fp32 warp tile; CK 2025.11 has")
     if not ck.has_fmha_trload and c.trload:
         return Fault("trload ck", f"CK {c.ck} has no trload or decode pipeline; CK 2025.11 has")
+    if not ck.has_fmha_bwd_traits and c.trload:
+        return Fault("trload ck", f"tileconf cannot build the early trload of CK {c.ck}; use CK 2025.11")
     if ck.has_fmha_tdm or not (uses_tdm(c) or c.qdo_slots != 0):
         return None
     return Fault(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tileconf._base.vocabulary import Mnk
 from tileconf._ck.fmha_types import FmhaMaskKind, FmhaMode
+from tileconf._ck.revisions import known_facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
@@ -36,7 +37,8 @@ class FmhaBwdProof(Proof[FmhaConfig]):
         if c.features.mode == FmhaMode.GROUP:
             uneven = _problem(c, extent(2, c.bm0), keys) | {"batch": 3, "heads_q": 2}
             yield uneven | {"fewer_queries": uneven["seqlen_q"] - 1, "fewer_keys": c.bn0}
-            yield uneven | {"fewer_queries": 3, "fewer_keys": 5, "rows_between": 7}
+            if known_facts(c.ck).get("fmha_takes_lengths"):
+                yield uneven | {"fewer_queries": 3, "fewer_keys": 5, "rows_between": 7}
             yield uneven | {"fewer_keys": keys}
             yield uneven | {"fewer_queries": uneven["seqlen_q"]}
         if c.features.mask != FmhaMaskKind.NONE:

@@ -66,6 +66,8 @@ def revision_has(c: GemmConfig) -> bool:
 
 
 def ignores_persistent(c: GemmConfig) -> bool:
+    if c.pipeline == Pipeline.compv4:
+        return not facts(c.ck).has_persistent_compv4
     if c.pipeline == Pipeline.compv6:
         return not facts(c.ck).has_persistent_compv6
     if c.pipeline == Pipeline.comp_async:

@@ -11,6 +11,7 @@ from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
 from tileconf._ops.gemm.config import GemmConfig
 
 LATER_FP32_TILES = (Mnk(16, 16, 8), Mnk(32, 32, 4), Mnk(32, 32, 8))
+LATER_MIXED_TILES = (Mnk(16, 16, 32), Mnk(32, 32, 32))
 ALL_TILES = sorted({*WARP_TILES, *LATER_FP32_TILES})
 
 TRANSPOSED_READ_BYTES = 8
@@ -22,7 +23,16 @@ def has_operand_pair(c: GemmConfig) -> bool:
     return c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES
 
 
+def is_later_mfma_tile(c: GemmConfig) -> bool:
+    """CK 2025.07 lacks fp8 by bf8 in two shapes, and gives gfx908 a later GPU's 4x4 bf16 instruction."""
+    if c.dtype.a == DataType.BF16:
+        return isa(c.target) == Isa.gfx908 and c.warp_tile.m != c.warp_tile.n
+    return c.dtype.a != c.dtype.b and c.dtype.a in FLOAT8_TYPES and c.warp_tile in LATER_MIXED_TILES
+
+
 def is_dispatched(c: GemmConfig) -> bool:
+    if not facts(c.ck).has_all_mfma_tiles and is_later_mfma_tile(c):
+        return False
     if c.dtype.a == DataType.FP32 and c.warp_tile in LATER_FP32_TILES:
         return facts(c.ck).has_short_fp32_tiles
     return has_warp_gemm(c.target, c.dtype.a, c.dtype.b, c.warp_tile)
@@ -41,6 +51,8 @@ def suits_transposed_reads(c: GemmConfig) -> bool:
     reads = c.warp_tile.n * c.warp_tile.k * ELEMENT_BYTES[c.dtype.a] // (64 * TRANSPOSED_READ_BYTES)
     if reads == 2 and c.dtype.a in FLOAT8_TYPES:
         return facts(c.ck).has_two_read_fp8_tiles and c.dtype.a == c.dtype.b
+    if reads == 4 and not facts(c.ck).has_all_mfma_tiles:
+        return c.warp_tile.m == 32 and c.pipeline != Pipeline.compv4
     return True
 
 

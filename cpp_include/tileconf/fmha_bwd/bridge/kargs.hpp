@@ -28,11 +28,20 @@ auto always(auto... values) { return std::tuple{values...}; }
 
 auto call(auto function, const auto&... runs) { return std::apply(function, std::tuple_cat(runs...)); }
 
-template <bool group>
+// The arguments of a group-mode kernel that is told only where the sequences start, as before October 2025.
+template <class Kargs>
+concept OnlyStarts = requires(Kargs kargs) {
+    kargs.seqstart_q_ptr;
+    requires !requires { kargs.cu_seqlen_q_ptr; };
+};
+
+// Of those kernels, the main one alone also takes the lengths of the keys.
+template <class Kernel, bool main>
 auto extents_of(const FmhaBwdOperands& x)
 {
     const FmhaSequences &q = x.args.sequences_q, &k = x.args.sequences_k;
-    if constexpr (!group) return always(x.seqlen_q, x.seqlen_k);
+    if constexpr (!Kernel::kIsGroupMode) return always(x.seqlen_q, x.seqlen_k);
+    else if constexpr (OnlyStarts<typename Kernel::Kargs>) return std::tuple_cat(always(q.starts, k.starts), only_if<main>(k.lengths));
     else return always(q.starts, k.starts, q.lengths, k.lengths, q.cumulative_lengths, k.cumulative_lengths);
 }
 
@@ -46,7 +55,8 @@ auto dot_do_o_kargs(const FmhaBwdOperands& x)
                 always(a.o.data, a.d_o.data, x.row_sums()),
                 only_if<has_sinks>(a.lse.data, /*sinks*/ nullptr, nullptr),
                 always(x.keep_probability()),
-                only_if<group>(a.sequences_q.starts, a.sequences_q.lengths, a.sequences_q.cumulative_lengths),
+                only_if<group>(a.sequences_q.starts),
+                only_if<group && !OnlyStarts<typename Kernel::Kargs>>(a.sequences_q.lengths, a.sequences_q.cumulative_lengths),
                 only_if<!group>(x.seqlen_q),
                 always(x.hdim_v), only_if<has_sinks>(x.heads),
                 always(x.d_o.row, x.o.row, x.d_o.head, x.o.head, x.lse.head),
@@ -65,7 +75,7 @@ auto dq_dk_dv_kargs(const FmhaBwdOperands& x, const Accumulator& acc)
         always(a.q.data, a.k.data, a.v.data, a.bias.data, a.lse.data, a.d_o.data, x.row_sums(), a.randval.data),
         only_if<!own_accumulator>(a.dq.data),
         always(a.dk.data, a.dv.data, a.dbias.data, acc.data),
-        extents_of<group>(x),
+        extents_of<Kernel, true>(x),
         only_if<!own_accumulator>(x.batch),
         always(x.hdim_q, x.hdim_v, x.heads, x.heads_per_kv, x.scale),
         always(x.q.row, x.k.row, x.v.row, x.bias.row, x.randval.row, x.d_o.row, dq.row, x.dk.row, x.dv.row, x.dbias.row),
@@ -83,7 +93,7 @@ auto convert_dq_kargs(const FmhaBwdOperands& x, const Accumulator& acc)
     constexpr bool group = Kernel::kIsGroupMode;
     return call([](auto... all) { return Kernel::MakeKargs(all...); },
                 always(acc.data, x.args.dq.data), only_if<!own_accumulator>(x.batch, x.heads),
-                extents_of<group>(x), always(x.hdim_q),
+                extents_of<Kernel, false>(x), always(x.hdim_q),
                 always(x.dq.row), only_if<own_accumulator>(acc.stride.row),
                 always(x.dq.head), only_if<own_accumulator>(acc.stride.head),
                 only_if<!group>(x.dq.batch), only_if<!group && own_accumulator>(acc.stride.batch),

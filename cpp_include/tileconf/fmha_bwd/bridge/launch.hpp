@@ -18,6 +18,13 @@ public:
         if constexpr (validating) {
             if (!canRun(config, args.problem())) return hipErrorInvalidValue;
         }
+        if constexpr (OnlyStarts<typename Main::Kargs>) {
+            // The keys' lengths reach the main kernel, but a deterministic convert_dq counts dQ's shares by their starts.
+            const FmhaSequences &q = args.sequences_q, &k = args.sequences_k;
+            if (q.lengths || q.cumulative_lengths || k.cumulative_lengths || (k.lengths && config.features.deterministic)) {
+                return hipErrorNotSupported;
+            }
+        }
         FmhaBwdLaunch pass(*operands, stream);
         if constexpr (requires { Main::GetWorkspaceHostSize(1); }) pass.with_ck_workspace();
         else pass.with_own_accumulator();

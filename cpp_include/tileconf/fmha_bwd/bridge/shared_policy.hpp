@@ -126,10 +126,6 @@ auto sharing_pipeline(std::true_type)
 template <class Problem, bool trload, template <class...> class Pipeline>
 auto sharing_pipeline(...) -> Pipeline<Problem>;
 
-template <class Problem, bool trload, bool wanted>
-using SharingPipeline = decltype(
-    sharing_pipeline<Problem, trload, ck_tile::BlockFmhaBwdDQDKDVPipeline>(std::bool_constant<wanted>{}));
-
 } // namespace tileconf::detail::bridge
 
 #endif

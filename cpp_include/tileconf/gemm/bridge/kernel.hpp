@@ -16,20 +16,35 @@ constexpr bool pipeline_problem_takes = requires {
     typename ck_tile::UniversalGemmPipelineProblem<float, float, float, void, void, rest...>;
 };
 
-template <auto... store>
+template <auto... rest>
 constexpr bool epilogue_problem_takes = requires {
     typename ck_tile::CShuffleEpilogueProblem<
-        float, float, void, float, float, void, void, void, 1, 1, 1, 1, 1, 1, 1, false, store...>;
+        float, float, void, float, float, void, void, void, 1, 1, 1, 1, 1, 1, 1, rest...>;
 };
 
-// Both hold in 2025.11. Later kernels decide each at run time.
+// In summer 2025 cshuffle's problem has one more number, the block size.
+constexpr bool ck_takes_block_size = epilogue_problem_takes<1, false, ck_tile::memory_operation_enum::set>;
+
+// Both hold up to 2025.11. Later kernels decide each at run time.
 constexpr bool ck_fixes_k_loop =
     pipeline_problem_takes<ck_tile::GemmPipelineScheduler::Intrawave, true, ck_tile::TailNumber::Full>;
-constexpr bool ck_fixes_store = epilogue_problem_takes<ck_tile::memory_operation_enum::set>;
+constexpr bool ck_fixes_store = ck_takes_block_size || epilogue_problem_takes<false, ck_tile::memory_operation_enum::set>;
 
-// The revisions differ in their templates' parameters. A list that ends in a pack is checked only where it is used.
-template <auto... values>
-struct Values {};
+// Some faults were mended in the months before compv6 came, and leave no name to look for. The workarounds do no harm
+// on a tree that has the mends.
+constexpr bool ck_has_early_faults = !TILECONF_CK_HAS_COMPV6;
+
+// An early persistent loop lacks this. It keeps a wave from filling LDS with the next tile's A and B while another
+// still reads this tile's C there.
+template <class CkEpilogue>
+struct WithBarrierAfter : CkEpilogue {
+    template <class Window, class Tile, class Ds>
+    __device__ __forceinline__ void operator()(Window& c, const Tile& tile, const Ds& ds, void* lds)
+    {
+        CkEpilogue::operator()(c, tile, ds, lds);
+        ck_tile::block_sync_lds();
+    }
+};
 
 template <class A, class B, class Acc, class Shape, class Traits, auto... rest>
 auto pipeline_problem(Values<rest...>) -> ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, rest...>;
@@ -38,11 +53,18 @@ template <class A, class B, class Acc, class Shape, class Traits, class... Compu
 auto pipeline_problem(Values<loop...>, Values<widths...>)
     -> ck_tile::UniversalGemmPipelineProblem<A, B, Acc, Shape, Traits, loop..., Compute..., widths...>;
 
-// Later revisions have one for A and one for B.
-template <class Loop, class T>
-constexpr bool has_one_compute_type = requires {
+// Before the widths, 2025.07 takes a compute type. 2025.11 puts an operation on A and one on B in front, and later
+// revisions have a compute type for each.
+template <class Loop, class T, class... Between>
+constexpr bool takes_before_widths = requires {
     typename std::type_identity<decltype(
-        pipeline_problem<T, T, T, void, void, void, void, T>(Loop{}, Values<true, 1, 1>{}))>;
+        pipeline_problem<T, T, T, void, void, Between...>(Loop{}, Values<true, 1, 1>{}))>;
+};
+
+// In summer 2025 the default epilogue's problem has no D tensors and no tile.
+template <class T, class... Layouts>
+constexpr bool default_problem_is_short = requires {
+    typename ck_tile::DefaultGemm2DEpilogueProblem<T, T, T, T, Layouts..., false, false, 1, 1, 1, false>;
 };
 
 constexpr ck_tile::TailNumber ck_tail(const GemmConfig& config, KLoop loop)
@@ -72,7 +94,10 @@ struct CkGemmParts {
     static constexpr int wave_groups = config.pipeline == Pipeline::compv5 ? 2 : 1;
     // compv6's shortest tail takes two tiles, unless CK has mended that. With K padded, the second is zeros.
     static constexpr bool compv6_may_get_one_tile = config.pipeline == Pipeline::compv6 && loop.tail <= 1;
-    static constexpr bool pad_k = config.pad.k || (compv6_may_get_one_tile && !facts(config.ck).compv6_takes_one_tile);
+    // An early compv4 has no tail for one tile either.
+    static constexpr bool compv4_lacks_tail = ck_has_early_faults && config.pipeline == Pipeline::compv4 && loop.tail == 1;
+    static constexpr bool pad_k =
+        config.pad.k || compv4_lacks_tail || (compv6_may_get_one_tile && !facts(config.ck).compv6_takes_one_tile);
     static constexpr bool fixed_widths = gemm_rules::has_fixed_widths(config);
     static constexpr bool fixed_loads = gemm_rules::has_fixed_loads(config);
     static constexpr GemmVectors widths = config.vector_widths();
@@ -117,7 +142,9 @@ struct CkGemmParts {
         using Widths = Values</*FixedVectorSize=*/true, widths.a, widths.b>;
         if constexpr (!fixed_loads) {
             return std::type_identity<decltype(pipeline_problem<A, B, Acc, Shape, Traits>(Loop{}))>{};
-        } else if constexpr (has_one_compute_type<Loop, A>) {
+        } else if constexpr (takes_before_widths<Loop, A, A>) {
+            return std::type_identity<decltype(pipeline_problem<A, B, Acc, Shape, Traits, A>(Loop{}, Widths{}))>{};
+        } else if constexpr (takes_before_widths<Loop, A, void, void, A>) {
             return std::type_identity<decltype(
                 pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A>(Loop{}, Widths{}))>{};
         } else {
@@ -129,19 +156,35 @@ struct CkGemmParts {
     using Problem = typename decltype(problem())::type;
     using CkPipeline = typename PipelineOf<config.pipeline>::template type<Problem, config.ring>;
 
+    template <auto... rest, auto... threads>
+    static auto shuffle_problem_after(Values<threads...>) -> std::type_identity<ck_tile::CShuffleEpilogueProblem<
+        A, B, None, Acc, C, None, CLayout, Unchanged, threads..., config.tile.m, config.tile.n, config.warps.m,
+        config.warps.n, config.warp_tile.m, config.warp_tile.n, config.warp_tile.k, /*isCTransposed=*/false, rest...>>;
+
+    // Later revisions work out this block size by themselves.
     template <auto... rest>
-    struct ShuffleProblemWith {
-        using type = ck_tile::CShuffleEpilogueProblem<
-            A, B, None, Acc, C, None, CLayout, Unchanged, config.tile.m, config.tile.n, config.warps.m, config.warps.n,
-            config.warp_tile.m, config.warp_tile.n, config.warp_tile.k, /*isCTransposed=*/false, rest...>;
-    };
+    using ShuffleProblemWith = decltype(shuffle_problem_after<rest...>(
+        std::conditional_t<ck_takes_block_size, Values<config.block_size() / config.warps.k>, Values<>>{}));
+
+    template <class... Leading, auto... rest>
+    static auto default_problem(Types<Leading...>, Values<rest...>)
+        -> std::type_identity<ck_tile::DefaultGemm2DEpilogueProblem<Leading..., rest...>>;
 
     template <auto... rest>
-    struct DefaultProblemWith {
-        using type = ck_tile::DefaultGemm2DEpilogueProblem<
-            A, B, None, Acc, C, None, CLayout, Unchanged, config.tile.m, config.tile.n, config.pad.m, config.pad.n,
-            config.warp_tile.m, config.warp_tile.n, config.warp_tile.k, /*isCTransposed=*/false, rest...>;
-    };
+    static consteval auto default_problem_with()
+    {
+        constexpr Mnk warp = config.warp_tile;
+        if constexpr (default_problem_is_short<A, CLayout>) {
+            return decltype(default_problem(
+                Types<A, B, Acc, C, CLayout>{},
+                Values<config.pad.m, config.pad.n, warp.m, warp.n, warp.k, /*isCTransposed=*/false, rest...>{})){};
+        } else {
+            return decltype(default_problem(
+                Types<A, B, None, Acc, C, None, CLayout, Unchanged>{},
+                Values<config.tile.m, config.tile.n, config.pad.m, config.pad.n, warp.m, warp.n, warp.k,
+                       /*isCTransposed=*/false, rest...>{})){};
+        }
+    }
 
     static consteval auto shuffle_problem()
     {
@@ -154,19 +197,25 @@ struct CkGemmParts {
     static consteval auto epilogue_problem()
     {
         if constexpr (config.epilogue != Epilogue::default_) return shuffle_problem();
-        // CK's raw stores have no atomic form for 32-bit elements.
-        else if constexpr (ck_fixes_store) return DefaultProblemWith</*UseRawStore=*/!atomic, store>{};
-        else return DefaultProblemWith<>{};
+        // CK's raw stores have no atomic form for 32-bit elements, and early ones convert such elements to integers.
+        else if constexpr (ck_fixes_store) return default_problem_with</*UseRawStore=*/!atomic && !ck_has_early_faults, store>();
+        else return default_problem_with<>();
     }
 
-    using CkEpilogue =
+    using PlainEpilogue =
         typename EpilogueOf<config.epilogue>::template type<typename decltype(epilogue_problem())::type, CkPipeline>;
+    using CkEpilogue =
+        std::conditional_t<ck_has_early_faults && runs_persistent(config), WithBarrierAfter<PlainEpilogue>, PlainEpilogue>;
 
     // The host sizes the launch and picks the variant without CK, so hold its assumptions against CK here.
     template <class Kernel>
     static consteval bool agrees_with_host()
     {
-        static_assert(Kernel::kBlockSize == config.block_size(), "tileconf: CK expects another workgroup size");
+        constexpr int threads = [] {
+            if constexpr (requires { Kernel::kBlockSize; }) return Kernel::kBlockSize;
+            else return CkPipeline::BlockSize;
+        }();
+        static_assert(threads == config.block_size(), "tileconf: CK expects another workgroup size");
         static_assert(Kernel::UniversalGemmKernel::PersistentKernel == runs_persistent(config),
                       "tileconf: this Composable Kernel has no persistent form of this pipeline");
         if constexpr (ck_fixes_k_loop && config.pipeline == Pipeline::mem) {

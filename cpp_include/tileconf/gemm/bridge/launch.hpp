@@ -39,7 +39,10 @@ private:
 
     static constexpr KLoop k_loop(std::int64_t k)
     {
-        return ck_fixes_k_loop ? k_loop_for(config, ceil_div(k, config.tile.k)) : KLoop{};
+        const std::int64_t tiles = ceil_div(k, config.tile.k);
+        // An early compv3's tail of two transposes an operand that gfx950 then reads transposed. Its hot loop serves too.
+        const bool lacks_tail = ck_has_early_faults && config.pipeline == Pipeline::compv3 && tiles == 2;
+        return ck_fixes_k_loop ? k_loop_for(config, lacks_tail ? 3 : tiles) : KLoop{};
     }
 
     // Naming a variant here is what instantiates it.
@@ -58,7 +61,9 @@ private:
         if (!are_atomics_aligned(config, operands)) return false;
         const bool ragged =
             is_c_row_major(config.layout) ? operands.m % config.tile.m != 0 : operands.n % config.tile.n != 0;
-        return !ragged || gemm_rules::atomics_drop_overhang(config);
+        // An early CK adds to bf16 through pointers on gfx950 too.
+        const bool unchecked = ck_has_early_faults && config.dtype.c == DataType::BF16;
+        return !ragged || (gemm_rules::atomics_drop_overhang(config) && !unchecked);
     }
 
     static hipError_t run_split(const GemmOperands& operands, KSplit split, std::int64_t cu_count, hipStream_t stream)

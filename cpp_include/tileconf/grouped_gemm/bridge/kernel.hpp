@@ -99,7 +99,7 @@ const void* xdl_kernel()
 {
     static_assert(T::c.pipeline != GemmGroupedPipeline::v3, "tileconf: the XDL op has no pipeline v3");
     using Op = XdlOp<T>;
-    using Grid = std::conditional_t<isCDNA(T::c.target), typename Op::GridwiseGemm64, typename Op::GridwiseGemm32>;
+    using Grid = GridwiseOf<Op, isCDNA(T::c.target)>;
     return reinterpret_cast<const void*>(
         &device::kernel_grouped_gemm_xdl_fixed_nk<
             Grid, GroupRecordOf<Id>, T::spec, false, typename T::ALayout, typename T::BLayout, None,

@@ -71,7 +71,7 @@ struct ClassicScaledGemm {
 
 // A class of our own makes the kernels' symbols short, and unique to their table and target.
 template <class Id>
-struct scaled_gemm_main_grid : ClassicScaledGemm<Id>::Device::GridwiseGemm64 {};
+struct scaled_gemm_main_grid : GridwiseOf<typename ClassicScaledGemm<Id>::Device> {};
 
 template <class Id>
 struct ScaledLaunch<Id, true> {

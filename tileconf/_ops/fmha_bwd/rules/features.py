@@ -116,3 +116,29 @@ def decode_features(c: FmhaConfig) -> Fault | None:
             "leave store_randval to the other rows, or use CK 2026.11",
         )
     return None
+
+
+@RULES.rule(
+    Kind.WRONG_RESULT,
+    example={"ck": "2025.07", "warps0": "1x2x1", "bn0": 64, "features": {"dropout": True}},
+    repair={"warps0": "1x4x1"},
+    evidence=read("2025.07", "BlockDropoutBwd::Run in block_dropout.hpp"),
+    after=("bm0-multiple", "bn0-multiple"),
+)
+def dropout_tiling(c: FmhaConfig) -> Fault | None:
+    """In CK 2025.07, dropout on 16x16 warp tiles needs four warps, and a bm0 of 16 or a multiple of 32.
+
+    CK draws random values for 32x32 scores at a time, shares each draw between two warps, and steps along
+    the keys by two draws. Other tilings drop other scores than the forward pass did. Any even number of warps
+    will do if each has one tile of keys, as there is then no step.
+    """
+    if c.features.dropout == FmhaDropout.NONE or c.wm0 != 16 or not facts(c.ck).dropout_assumes_4_waves:
+        return None
+    if c.bm0 != 16 and c.bm0 % 32 != 0:
+        return Fault("bm0 features ck", f"dropout in CK {c.ck} needs a bm0 of 16 or a multiple of 32")
+    if c.rn0 == 4 or (c.rn0 % 2 == 0 and c.bn0 == c.rn0 * c.wn0):
+        return None
+    return Fault(
+        "warps0 bn0 features ck",
+        f"with {c.rn0} warps, dropout in CK {c.ck} drops other scores than the forward pass; use 1x4x1",
+    )

@@ -4,6 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ck.hardware import wave_size
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
+from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, sizes_that_fit
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
@@ -228,4 +229,44 @@ def iglp_schedule(c: FmhaConfig) -> Fault | None:
         "hdim hdim_q warp_tile0 features",
         f"at head dimension {c.hdim_q} CK schedules {writes} writes of dS among only {multiplies} matrix "
         "instructions, which compilers other than clang 22 may refuse; the feature pad 1 avoids it",
+    )
+
+
+def leaves_lanes_over(c: FmhaConfig, rows: int, vector: int) -> bool:
+    """Whether CK 2025.07 loads whole rows of this tile, though they do not fill a wave."""
+    wave = wave_size(c.target)
+    lanes = c.hdim_q // max(1, vector)
+    if lanes * vector != c.hdim_q or lanes > wave or wave % lanes == 0:
+        return False
+    return rows % (wave // lanes * num_warps(c)) == 0
+
+
+@RULES.rule(
+    Kind.WRONG_RESULT,
+    example={"ck": "2025.07", "hdim": 192, "bm0": 16, "bn0": 64},
+    repair={"hdim": 256},
+    evidence=read("2025.07", f"the DRAM distributions of Q, K, V, dO and dQ in {POLICY}"),
+    after=("operand-layout",),
+)
+def early_hdim(c: FmhaConfig) -> Fault | None:
+    """In CK 2025.07 a head must be at most 256 wide, and loads of whole rows must leave no lane over.
+
+    convert_dq gives one wave a row, at four columns a lane, and fails to compile for more. The main kernel
+    loads whole rows whenever their count divides among the waves. If the head is no power of two, the spare
+    lanes then write past the tile in LDS.
+    """
+    if not facts(c.ck).fmha_misloads_heads:
+        return None
+    if c.hdim_q > 4 * wave_size(c.target):
+        return Fault("hdim hdim_q ck", f"CK {c.ck} cannot convert a dQ wider than {4 * wave_size(c.target)}")
+    keys = c.bn0 * c.hdim_q // block_size(c)
+    if not (
+        leaves_lanes_over(c, c.bm0, load_vector(c, c.bm0 * c.hdim_q // block_size(c)))
+        or leaves_lanes_over(c, c.bn0, load_vector(c, keys))
+        or leaves_lanes_over(c, c.bn0, min(keys, 16 // ELEMENT_BYTES[c.dtype]))
+    ):
+        return None
+    return Fault(
+        "hdim hdim_q ck",
+        f"CK {c.ck} loads a head of {c.hdim_q} wrongly in this tile; a power of two runs it padded",
     )

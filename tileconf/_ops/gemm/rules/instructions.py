@@ -130,7 +130,8 @@ def warp_tile_known(c: GemmConfig) -> Fault | None:
     """The warp tile must be one that CK has for the operand types.
 
     A warp tile is one matrix instruction, or a short chain of them along K, and CK has a fixed list. The
-    fp32 tiles 16x16x8, 32x32x4 and 32x32x8 are not in CK 2025.11.
+    fp32 tiles 16x16x8, 32x32x4 and 32x32x8 are not in CK 2025.11. CK 2025.07 also lacks 16x16x32 and
+    32x32x32 for fp8 by bf8, and the bf16 tiles 4x64x16 and 64x4x16 on gfx908.
     """
     if is_dispatched(c):
         return None
@@ -197,7 +198,7 @@ def transposed_read(c: GemmConfig) -> Fault | None:
 
     Each such read brings a lane 8 bytes, and CK needs a variant of the warp GEMM for the number of reads
     that fill a lane. It has none for 4x64x16 and 64x4x16. CK 2025.11 also has none for fp32, for the 8-bit
-    tiles 16x16x64 and 32x32x32, or in compv5.
+    tiles 16x16x64 and 32x32x32, or in compv5. CK 2025.07 has none for 16x16x128, or for 32x32x64 in compv4.
     """
     if suits_transposed_reads(c):
         return None

@@ -6,6 +6,7 @@ from tileconf._ck.gemm_rules import GENERATORS
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, is_tdm_pipeline, needs_tdm
+from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._ops.gemm.support import ignores_persistent
 from tileconf._rules.rule import Fault, RuleSet, compiled, read
@@ -112,11 +113,15 @@ def pipeline_epilogue(c: GemmConfig) -> Fault | None:
 def persistent_ignored(c: GemmConfig) -> Fault | None:
     """compv5 and compv6, and in CK 2025.11 comp_async, should not be marked persistent.
 
-    They ignore the setting, and the kernel runs with one workgroup for each tile.
+    They ignore the setting, as compv4 does in CK 2025.07, and the kernel runs with one workgroup for each
+    tile.
     """
     if not c.persistent or not ignores_persistent(c):
         return None
-    return Fault("persistent pipeline", f"{c.pipeline} in CK {c.ck} ignores persistent; use false, or compv4")
+    other = Pipeline.compv4 if facts(c.ck).has_persistent_compv4 else Pipeline.compv3
+    return Fault(
+        "persistent pipeline", f"{c.pipeline} in CK {c.ck} ignores persistent; use false, or {other}"
+    )
 
 
 @RULES.rule(
