@@ -100,16 +100,22 @@ __global__ void multiplies_scaled(int* out)
 #endif
 }
 
-// CK's rounding to bf16. Each value is just under its index, so truncating would miss it. Thread 0 rounds a NaN.
+// CK's two roundings to bf16. Each value is just under its index, so truncating would miss it. Thread 0 rounds a NaN.
 __global__ void rounds(int* out)
 {
 #ifdef __HIP_DEVICE_COMPILE__
     float x = index() == 0 ? __builtin_bit_cast(float, ~0u) : index() * 0.999f;
     unsigned __attribute__((ext_vector_type(2))) is_nan;
+    float even = x;
+    unsigned scratch = 0;
+    asm volatile("v_cmp_u_f32 %0, %2, %2 \n v_bfe_u32 %1, %2, 16, 1 \n v_add3_u32 %1, %2, %1, %3 \n"
+                 "v_cndmask_b32 %2, %1, %4, %0 \n v_lshrrev_b32 %2, 16, %2"
+                 : "=s"(is_nan), "+v"(scratch), "+v"(even) : "v"(0x7fff), "v"(0x7fff0000));
     asm volatile("v_cmp_u_f32 %0, %1, %1 \n v_add3_u32 %1, %1, %2, 1 \n v_cndmask_b32 %1, %1, %3, %0"
                  : "+s"(is_nan), "+v"(x) : "v"(0x7fff), "v"(0x7fff0000));
     const unsigned kept = __builtin_bit_cast(unsigned, x) & 0xffff0000;
     out[index()] = index() == 0 ? kept != 0x7fff0000 : __builtin_bit_cast(float, kept);
+    if (__builtin_bit_cast(unsigned, even) != kept >> 16) out[index()] = -1;
 #endif
 }
 

@@ -25,6 +25,10 @@ _ARITHMETIC = {"v_sad_u32": Model("add_distance_32"), "v_pk_add_f16": Model("add
 _ROUND_TO_BF16 = re.compile(
     r"v_cmp_u_f32 \$0, \$1, \$1; v_add3_u32 \$1, \$1, \$2, 1; v_cndmask_b32 \$1, \$1, \$3, \$0"
 )
+_ROUND_TO_EVEN_BF16 = (
+    "v_cmp_u_f32 $0, $2, $2; v_bfe_u32 $1, $2, 16, 1; v_add3_u32 $1, $2, $1, $3; "
+    "v_cndmask_b32 $2, $1, $4, $0; v_lshrrev_b32 $2, 16, $2"
+)
 
 
 class NoModel(Exception):
@@ -46,10 +50,11 @@ def translate(
     kinds = [each for each in constraints.split(",") if each and not each.startswith("~")]
     outputs = sum(each.startswith("=") for each in kinds)
     whole = NoModel(f"inline assembly `{'; '.join(listed)}`")
-    if _ROUND_TO_BF16.fullmatch("; ".join(listed)) and [each.lstrip("=&") for each in kinds] == list(
-        "svvv01"
-    ):
-        return define(symbol, result, given, _round_to_bf16(result, given))
+    places = "".join(each.lstrip("=&") for each in kinds)
+    if _ROUND_TO_BF16.fullmatch("; ".join(listed)) and places == "svvv01":
+        return define(symbol, result, given, _round_to_bf16(result, given, to_even=False))
+    if "; ".join(listed) == _ROUND_TO_EVEN_BF16 and places == "svvvv12":
+        return define(symbol, result, given, _round_to_bf16(result, given, to_even=True))
     if outputs > 1 or any("*" in each for each in kinds):
         raise whole
     # An output that is tied to an input starts as that input.
@@ -74,18 +79,25 @@ def translate(
     return define(symbol, result, given, [*body, leave()])
 
 
-def _round_to_bf16(result: str, given: Sequence[Value]) -> list[str]:
-    """Three instructions as one: the first passes the last a mask of lanes, which nothing else reads."""
+def _round_to_bf16(result: str, given: Sequence[Value], *, to_even: bool) -> list[str]:
+    """Several instructions as one, as they pass on a mask of lanes that nothing else reads.
+
+    CK's rounding to even leaves its result in the low half of its third output, and the other rounding in the
+    high half of its second.
+    """
     increment, nan, _, value = (each.name for each in given)
     return [
         f"%is_nan = fcmp uno float {value}, {value}",
         f"%bits = bitcast float {value} to i32",
         f"%sum = add i32 %bits, {increment}",
-        "%carried = add i32 %sum, 1",
+        "%high = lshr i32 %bits, 16",
+        "%odd = and i32 %high, 1",
+        f"%carried = add i32 %sum, {'%odd' if to_even else 1}",
         f"%chosen = select i1 %is_nan, i32 {nan}, i32 %carried",
-        "%rounded = bitcast i32 %chosen to float",
-        f"%both = insertvalue {result} zeroinitializer, float %rounded, 1",
-        f"ret {result} %both",
+        f"%placed = lshr i32 %chosen, {16 if to_even else 0}",
+        "%rounded = bitcast i32 %placed to float",
+        f"%outputs = insertvalue {result} zeroinitializer, float %rounded, {2 if to_even else 1}",
+        f"ret {result} %outputs",
     ]
 
 
