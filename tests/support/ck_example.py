@@ -56,7 +56,7 @@ def cases(op):
 
 
 def results_file(op):
-    return OPS_FOLDER / op / "labels" / "ck_example.jsonl"
+    return OPS_FOLDER / op / "ck_example" / "results.jsonl"
 
 
 def stored_results(op):

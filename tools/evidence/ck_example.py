@@ -3,7 +3,7 @@
 python tools/evidence/ck_example.py OP [CASE...] --compiler CXX --ck DIR
 
 It runs the cases of that CK's revision, which tests/support/ck_example.py describes. The results go to
-tests/ops/OP/labels/ck_example.jsonl. It exits with 1 if the example finds any of its outputs wrong.
+tests/ops/OP/ck_example/results.jsonl. It exits with 1 if the example finds any of its outputs wrong.
 """
 
 import argparse
