@@ -48,7 +48,8 @@ def cheapest(entries: Sequence[Entry], size: int) -> list[Entry]:
     by_cost = sorted(distinct.values(), key=lambda each: megabytes([layers_of(each.kernel)]))
     met: Counter[frozenset[str]] = Counter()
     turns = []
-    for each in by_cost:
+    # Too much LDS shows only at the end of the back end, which takes many minutes for a large tile.
+    for each in by_cost[: max(size, len(by_cost) * 3 // 4)]:
         if not each.kernel.legal:
             met[codes := frozenset(each.kernel._codes)] += 1
             turns.append((met[codes], each))
