@@ -190,7 +190,9 @@ def test_launch_starts_the_winning_rows_kernel(program, call):
     result, events = outcomes[call]
     ending, calls = LAUNCHES[call]
     assert (result, [summary(event) for event in events]) == ("success", calls)
-    started = {(each["target"], each["name"]) for each in kernels if each["id"] in events[-1]["kernel"]}
+    # FMHA's last kernel is a companion that several variants share, and may carry any of their ids.
+    main = events[-2 if call[1] == "attention" else -1]["kernel"]
+    started = {(each["target"], each["name"]) for each in kernels if each["id"] in main}
     assert [(target, name.endswith(ending)) for target, name in started] == [
         (call[0].partition(":")[0], True)
     ], started

@@ -195,7 +195,7 @@ def test_a_terminal_gets_one_line_of_progress(bench):
     assert finish(process).exit_code == 0
     assert b"\r\x1b[Kcompiling: 1/2" in shown
     assert shown.endswith(b"\r\x1b[K")
-    assert shown.count(b"\n") == shown.count(b"free memory")
+    assert shown.count(b"\n") == shown.count(b"free memory") + shown.count(b"does not know the CK headers")
 
 
 def machine(root, files):
