@@ -17,6 +17,7 @@ CSHUFFLE = "ck_tile/ops/epilogue/cshuffle_epilogue.hpp"
 FMHA = "ck_tile/ops/fmha/pipeline/block_fmha_bwd_"
 FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 DROPOUT = "ck_tile/ops/fmha/block/block_dropout.hpp"
+UNPACKING = "ck_tile/ops/elementwise/unary_element_wise_operation.hpp"
 CLASSIC = "ck/tensor_operation/gpu/"
 GROUPED = f"{CLASSIC}device/impl/device_grouped_gemm_"
 PRESHUFFLE = f"{GEMM}pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp"
@@ -63,6 +64,7 @@ PERIODS = {
         PROBLEM: template("class A, bool HasHotLoop_ = true", "UniversalGemmPipelineProblem"),
         POLICY: "inline int KPerBlock = 1, layers = 32 * 4 / KPerBlock;",
         f"{FMHA}pipeline_default_policy.hpp": "using AccDataType = float; int K1 = 16 / sizeof(AccDataType);",
+        UNPACKING: "auto high = i4_to_bhalf4(bit_cast<int>(x) >> 16);",
         DROPOUT: "inline int warp, i_n0, column = warp / 2 + i_n0 * 2;",
         KERNEL: "struct UniversalGemmKernel { __shared__ char smem_ptr_1[1]; };",
         DISPATCHER: "// No WarpGemmMfmaF32F32F32M16N16K16 yet.\nstruct WarpGemmMfmaDispatcher;",
@@ -82,6 +84,7 @@ PERIODS = {
         f"{PIPELINE}comp_v4.hpp": "struct GemmPipelineAgBgCrCompV4 { bool UsePersistentKernel; };",
         f"{FMHA}pipeline_default_policy.hpp": "struct BlockFmhaBwdPipelineDefaultPolicy;",
         "ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp": "struct TileFmhaBwdTraits;",
+        UNPACKING: None,
         DROPOUT: "struct BlockDropoutBwd;",
         FMHA_KERNEL: fmha_kernel(),
         CSHUFFLE: cshuffle("int MemoryOperation_"),
@@ -109,7 +112,10 @@ PERIODS = {
         f"{STREAM_K}coherency.hpp": "struct StreamKCoherency;",
         STREAM_K_COMMON: "enum { Atomic, Linear, Tree };",
         KERNEL: "struct UniversalGemmKernel { int partial_k_read; };",
-        POLICY: "inline bool supports_transpose_load, Wave64, folded = Wave64 && true;",
+        POLICY: (
+            "inline bool supports_transpose_load, Wave64, folded = Wave64 && true;\n"
+            "template <class> struct InLds; template <> struct InLds<struct pk_int4_t>;"
+        ),
         DISPATCHER: LATER_TILES,
         f"{GEMM}block/block_gemm_areg_breg_creg_v1.hpp": "constexpr int KPackA = 4, KPackB = 4;",
         f"{GEMM}pipeline/tile_gemm_traits.hpp": template("int VectorSize_ = 16", "TileGemmUniversalTraits"),

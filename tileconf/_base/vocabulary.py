@@ -26,6 +26,7 @@ class DataType(Word):
     FP4 = "fp4"
     FP6 = "fp6"
     BF6 = "bf6"
+    I4 = "int4"
 
 
 class GemmMxScale(Word):
@@ -48,7 +49,7 @@ class Mnk(NamedTuple):
 LARGEST_SIZE = 65536  # Far past any legal tile, and small enough that the rules stay within 64 bits.
 LARGEST_EXTENT = 2**31 - 1  # of a problem: CK indexes with 32 bits.
 
-# Without the types that are narrower than a byte, which need block scales.
+# Without the types that are narrower than a byte.
 ELEMENT_BYTES = {
     DataType.FP32: 4,
     DataType.FP16: 2,
@@ -63,6 +64,7 @@ ELEMENT_BITS = {
     DataType.FP4: 4,
     DataType.FP6: 6,
     DataType.BF6: 6,
+    DataType.I4: 4,
 }
 
 

@@ -5,7 +5,7 @@ The shares are those of core/algorithm/static_encoding_pattern.hpp.
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import volume
+from tileconf._base.vocabulary import DataType, is_power_of_two, volume
 from tileconf._ck.gemm_types import WHOLE_BYTES, TileGemm
 from tileconf._ck.hardware import Isa, has_mfma, isa, wave_size
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
@@ -13,6 +13,7 @@ from tileconf._ck.pipelines import Epilogue, Pipeline, is_tdm_epilogue, needs_td
 from tileconf._ck.revisions import facts
 
 WIDEST_ACCESS_BYTES = 16
+INT4_GROUP = 8  # the values of a 32-bit word, which are interleaved
 
 
 class Operand(NamedTuple):
@@ -20,9 +21,10 @@ class Operand(NamedTuple):
 
     mn: int
     k: int
-    element_bytes: int
+    element_bytes: int  # in LDS, where packed int4 leaves half of its room unused
     k_contiguous: bool
-    width_cap: int = 0  # from `vector`
+    width_cap: int  # from `vector`
+    is_int4: bool
 
 
 class Transfer(NamedTuple):
@@ -35,11 +37,13 @@ class Transfer(NamedTuple):
 
 
 def operand_a(c: TileGemm) -> Operand:
-    return Operand(c.tile.m, c.tile.k, WHOLE_BYTES[c.dtype.a], a_is_row_major(c.layout), c.vector.a)
+    return Operand(c.tile.m, c.tile.k, WHOLE_BYTES[c.dtype.a], a_is_row_major(c.layout), c.vector.a, False)
 
 
 def operand_b(c: TileGemm) -> Operand:
-    return Operand(c.tile.n, c.tile.k, WHOLE_BYTES[c.dtype.b], not b_is_row_major(c.layout), c.vector.b)
+    is_int4 = c.dtype.b == DataType.I4
+    size = WHOLE_BYTES[c.dtype.a if is_int4 and facts(c.ck).unpacks_int4_on_load else c.dtype.b]
+    return Operand(c.tile.n, c.tile.k, size, not b_is_row_major(c.layout), c.vector.b, is_int4)
 
 
 def row_length(operand: Operand) -> int:
@@ -51,12 +55,26 @@ def row_count(operand: Operand) -> int:
     return operand.mn if operand.k_contiguous else operand.k
 
 
+def int4_load_width(c: TileGemm, length: int, share: int) -> int:
+    """CK tries 16 and 8 bytes, and then one. While B stays packed in LDS, it tries 32 first."""
+    for width in (64, 32, 16):
+        if (
+            length % width == 0
+            and share % width == 0
+            and (width < 64 or not facts(c.ck).unpacks_int4_on_load)
+        ):
+            return width
+    return 2
+
+
 def native_load_width(c: TileGemm, operand: Operand) -> int:
     """The widest load, in elements, that divides both a row of the tile and a thread's share of it."""
     if needs_tdm(c.pipeline):
         return 1
     length = row_length(operand)
     share = operand.mn * operand.k // (volume(c.warps) * wave_size(c.target))
+    if operand.is_int4:
+        return int4_load_width(c, length, share)
     width = WIDEST_ACCESS_BYTES // operand.element_bytes
     if length % width == 0 and share % width == 0:
         return width
@@ -98,7 +116,7 @@ def lanes_per_row(c: TileGemm, transfer: Transfer) -> int:
     """How many lanes of a wave share a row, or 0 if the rows cannot be dealt out to whole waves."""
     lanes = wave_size(c.target)
     width = min(transfer.width, transfer.rows * transfer.length // (transfer.waves * lanes))
-    if width == 0 or transfer.length % transfer.width != 0 or WIDEST_ACCESS_BYTES % transfer.width != 0:
+    if width == 0 or transfer.length % transfer.width != 0 or not is_power_of_two(transfer.width):
         return 0
     sharing = transfer.length // width
     if sharing > lanes and facts(c.ck).steps_along_rows:

@@ -46,7 +46,7 @@ _PATTERNS = {
 _OTHER_PIPELINES = (
     r"comp_tdm_(ra(_[a-z0-9]+)?|run_ahead|v4|scheduled)|comp_async_(eight_waves|v2)|wavelet|weight_preshuffle"
 )
-_OTHER_DTYPES = ("tf32", "xf32", "pk_int4", "pk_i4", "int4", "i4", "fp64", "f64", "double")
+_OTHER_DTYPES = ("tf32", "xf32", "fp64", "f64", "double")
 
 
 @lru_cache(maxsize=4096)

@@ -35,6 +35,8 @@ def has_transposed_reads(c: TileGemm) -> bool:
     """Whether an operand that is not K-contiguous is transposed by the LDS read, and not in registers."""
     if isa(c.target) not in (Isa.gfx950, Isa.gfx1250):
         return False
+    if c.dtype.b == DataType.I4 and facts(c.ck).unpacks_int4_on_load:
+        return False
     return c.dtype.a != DataType.FP32 or facts(c.ck).reads_fp32_transposed
 
 

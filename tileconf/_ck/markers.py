@@ -67,6 +67,10 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_two_read_fp8_tiles": Text(_DISPATCHER, r"fp8_t, float, 16, 16, 64, [^;{]*Double"),
     "has_all_mfma_tiles": Text(_DISPATCHER, r"fp8_t, (ck_tile::)?bf8_t, float, 16, 16, 32,"),
     "has_two_compute_types": Name(_PROBLEM, "BComputeDataType_"),
+    "int4_suits_only_fp16": Text(
+        "ck_tile/ops/elementwise/unary_element_wise_operation.hpp", r"i4_to_bhalf4\(bit_cast<int>\(x\) >> 16"
+    ),
+    "unpacks_int4_on_load": Text(_POLICY, r"\bpk_int4_t>"),
     "has_persistent_compv4": Text(f"{_PIPELINE}comp_v4.hpp", "UsePersistentKernel"),
     "has_persistent_compv6": Text(f"{_PIPELINE}comp_v6.hpp", "UsePersistentKernel"),
     "has_persistent_async": Text(f"{_PIPELINE}comp_async.hpp", "UsePersistentKernel"),

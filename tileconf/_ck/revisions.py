@@ -30,6 +30,8 @@ class CkFacts(NamedTuple):
     has_two_read_fp8_tiles: Annotated[bool, "8-bit warp tiles can take two transposed LDS reads"]
     has_all_mfma_tiles: Annotated[bool, "the MFMA warp tiles include those that 2025.07 lacks"]
     has_two_compute_types: Annotated[bool, "A and B each have a compute type"]
+    int4_suits_only_fp16: Annotated[bool, "an int4 B is unpacked in another way for bf16, fp8 and bf8"]
+    unpacks_int4_on_load: Annotated[bool, "an int4 B is unpacked before it is written to LDS"]
     has_persistent_compv4: Annotated[bool, "compv4 has a persistent form"]
     has_persistent_compv6: Annotated[bool, "compv6 has a persistent form"]
     has_persistent_async: Annotated[bool, "comp_async has a persistent form"]
@@ -133,13 +135,13 @@ DECLARED = {
         "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
         "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3 "
         "has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
-        "fmha_takes_lengths"
+        "fmha_takes_lengths unpacks_int4_on_load"
     ),
     CkRevision.v2025_07: _holding(
         "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed swizzles_past_lds "
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 mx_bounds_256_threads "
         "epilogue_takes_block_size epilogue_takes_store_kind assumes_32_banks fmha_misloads_heads "
-        "dropout_assumes_4_waves"
+        "dropout_assumes_4_waves int4_suits_only_fp16"
     ),
 }
 

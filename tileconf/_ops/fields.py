@@ -30,6 +30,7 @@ _DTYPE_SYNONYMS = {
     DataType.FP4: "f4 float4 e2m1 fp4_e2m1 float4_e2m1 mxfp4 pk_fp4 pk_fp4_t",
     DataType.FP6: "f6 float6 e2m3 fp6_e2m3 float6_e2m3 mxfp6 pk_fp6 pk_fp6x16_t",
     DataType.BF6: "bfloat6 e3m2 fp6_e3m2 float6_e3m2 mxbf6 pk_bf6 pk_bf6x16_t",
+    DataType.I4: "i4 pk_i4 pk_i4_t pk_int4 pk_int4_t",
 }
 
 
@@ -76,8 +77,17 @@ def _read_whole_byte_dtype(value: object) -> DataType:
             dtype = dtype_reader(list(DataType)).read(value)
         except Invalid:
             raise unknown from None
+    if dtype == DataType.I4:
+        raise Invalid("tileconf has rules for int4 only as the B of a plain GEMM, as in {a: fp16, b: int4}")
     ops = listing(f"`op: {name}`" for name in OP_NAMES if find_op(name).has_block_scales)
     raise Invalid(f"tileconf has rules for {dtype} only with block scales; use {ops}, or another dtype")
+
+
+def _read_dtype_or_int4(value: object) -> DataType:
+    try:
+        return _WHOLE_BYTE_OR_INT4.read(value)
+    except Invalid:
+        return _read_whole_byte_dtype(value)  # which says why
 
 
 def rule_code(spelling: str) -> str:
@@ -110,6 +120,7 @@ def _make_bounds(value: int | dict[str, int]) -> Bounds:
 
 _TARGET_GROUPS = readers.one_or_more(Reader(_read_target, _target_schema))
 _WHOLE_BYTE_DTYPE = dtype_reader(ELEMENT_BYTES)
+_WHOLE_BYTE_OR_INT4 = dtype_reader([*ELEMENT_BYTES, DataType.I4])
 _EXTENT = readers.integer(1, UNBOUNDED)
 _EXACTLY = readers.integer(1, UNBOUNDED, "a size, or {min: 1, max: 256}")
 
@@ -118,6 +129,7 @@ TARGETS = Reader(_read_targets, _TARGET_GROUPS.schema).about(
 )
 CK = readers.member("CK revision", CkRevision)
 DTYPE = Reader(_read_whole_byte_dtype, _WHOLE_BYTE_DTYPE.schema)
+DTYPE_OR_INT4 = Reader(_read_dtype_or_int4, _WHOLE_BYTE_OR_INT4.schema)
 BOUNDS = readers.either(
     _EXACTLY, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds
 )

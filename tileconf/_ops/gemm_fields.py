@@ -16,9 +16,11 @@ def types_of(a: DataType, b: DataType | None = None, c: DataType | None = None) 
     return GemmTypes(a, b or a, c or usual_c_type(a))
 
 
-def types_reader(element: Reader[DataType]) -> Reader[tuple[GemmTypes, ...]]:
+def types_reader(
+    element: Reader[DataType], of_b: Reader[DataType] | None = None
+) -> Reader[tuple[GemmTypes, ...]]:
     """One type or {a, b, c}, or a list of those."""
-    named = readers.mapping(dict.fromkeys("abc", element), ("a", "b"))
+    named = readers.mapping({"a": element, "b": of_b or element, "c": element}, ("a", "b"))
     return readers.one_or_more(
         readers.either(
             element,
@@ -65,6 +67,7 @@ _PAD = readers.either(
     lambda value: Pad(*value) if isinstance(value, list) else Pad(value, value, value),
 )
 LAYOUT = readers.member("layout", Layout)
+ABOUT_TYPES = "Operand type, or {a, b, c} where they differ. A list makes one kernel each."
 CONDITIONS = dict.fromkeys(("m", "n", "k", "cu_count"), BOUNDS)
 
 LayoutField = Annotated[
@@ -89,12 +92,7 @@ WhenField = Annotated[
 class TiledFields(Fields):
     """The fields that a GEMM row must have."""
 
-    dtype: Annotated[
-        tuple[GemmTypes, ...],
-        types_reader(DTYPE).about(
-            "Operand type, or {a, b, c} where they differ. A list makes one kernel each."
-        ),
-    ] = ()
+    dtype: Annotated[tuple[GemmTypes, ...], types_reader(DTYPE).about(ABOUT_TYPES)] = ()
     layout: LayoutField = ()
     tile: TileField = None
     warps: WarpsField = None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT
+from tileconf._base.vocabulary import ELEMENT_BITS, LARGEST_EXTENT
 from tileconf._ck.copies import WIDEST_ACCESS_BYTES
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import AnyGemm, GemmTypes, GemmVectors, Pad
@@ -77,5 +77,5 @@ def aligned_sizes(config: AnyGemm) -> list[Extent]:
     steps = dict.fromkeys("mnk", 1)
     for rows, columns, order, dtype in zip("mkm", "knn", config.layout, config.dtype, strict=True):
         contiguous = columns if order == "r" else rows
-        steps[contiguous] = max(steps[contiguous], WIDEST_ACCESS_BYTES // ELEMENT_BYTES[dtype])
+        steps[contiguous] = max(steps[contiguous], 8 * WIDEST_ACCESS_BYTES // ELEMENT_BITS[dtype])
     return [ANY_SIZE._replace(step=step) for step in steps.values()]

@@ -22,7 +22,8 @@ struct ThisFile;
 inline constexpr std::int64_t max_index = INT32_MAX;
 
 constexpr bool is_size(std::int64_t value) { return 0 < value && value <= max_index; }
-constexpr int bytes_of(DataType type) { return static_cast<int>(element_bytes_at(type)); }
+// A type that is narrower than a byte counts as one.
+constexpr int bytes_of(DataType type) { return std::max(1, static_cast<int>(element_bytes_at(type))); }
 
 inline bool is_aligned(const void* pointer, std::int64_t bytes)
 {

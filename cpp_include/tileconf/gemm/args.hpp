@@ -19,7 +19,7 @@ struct GemmArgs {
     std::int64_t k = 0;
 
     const void* a = nullptr;
-    const void* b = nullptr;
+    const void* b = nullptr; // docs/ops/gemm.md says how int4 is packed.
     void* c = nullptr;
 
     // Elements from one row to the next, or one column if column-major. 0 is packed.

@@ -98,6 +98,12 @@ constexpr bool has_known_dtype(const AnyGemm auto& config)
     return is_known(config.dtype.a) && is_known(config.dtype.b) && is_known(config.dtype.c);
 }
 
+constexpr bool has_known_dtype(const GemmConfig& config)
+{
+    const bool int4 = config.dtype.b == DataType::I4;
+    return is_known(config.dtype.a) && (int4 || is_known(config.dtype.b)) && is_known(config.dtype.c);
+}
+
 constexpr bool is_a_row_major(Layout layout)
 {
     return layout == Layout::rcr || layout == Layout::rrr || layout == Layout::rcc || layout == Layout::rrc;

@@ -97,7 +97,7 @@ def test_comp_tdm_v3_takes_a_ragged_n_if_its_epilogue_can_store_it(change, runs,
         {"pipeline": "comp_tdm_ra_s4r2"},
         {"dtype": "tf32"},
         {"dtype": "fp4"},
-        {"dtype": {"a": "fp16", "b": "pk_int4", "c": "fp16"}},
+        {"dtype": {"a": "pk_int4", "b": "fp16", "c": "fp16"}},
         {"targets": "gfx1250-strict"},
     ],
 )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import Mnk, Word
+from tileconf._base.vocabulary import DataType, Mnk, Word
 from tileconf._ck.gemm_types import NATIVE, GemmTypes, GemmVectors, Pad
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.layouts import Layout
@@ -62,3 +62,8 @@ _NO_STREAM_K = GemmStreamK.none  # Looking a member up on its enum is slow befor
 
 def is_stream_k(c: GemmConfig) -> bool:
     return c.stream_k != _NO_STREAM_K
+
+
+def multiplied_b(c: GemmConfig) -> DataType:
+    """The type in which B reaches the matrix instruction."""
+    return c.dtype.a if c.dtype.b == DataType.I4 else c.dtype.b

@@ -5,7 +5,7 @@ from tileconf._base.spelling import Spelled
 from tileconf._ck.families import family_of
 from tileconf._ck.gemm_types import NATIVE
 from tileconf._ops import tile_engine_names
-from tileconf._ops.fields import When
+from tileconf._ops.fields import DTYPE_OR_INT4, When
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring, is_stream_k
 from tileconf._ops.gemm.vectors import fixed_widths
 
@@ -24,7 +24,7 @@ def kernel_name(c: GemmConfig, when: When) -> str:
 
 
 def read_name(name: str) -> Spelled | None:
-    fields = tile_engine_names.read_name(name)
+    fields = tile_engine_names.read_name(name, DTYPE_OR_INT4)
     if not fields and name.startswith("gemm_") and not family_of(name):
         raise Invalid(f"not a GEMM kernel's whole name, which is {_FORM}")
     return fields

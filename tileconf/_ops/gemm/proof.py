@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, volume
+from tileconf._base.vocabulary import ceil_div, volume
 from tileconf._ck.gemm_problems import GemmProblem
+from tileconf._ck.gemm_types import WHOLE_BYTES
 from tileconf._ck.pipelines import Pipeline
-from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.config import GemmConfig, multiplied_b
 from tileconf._ops.gemm.sentinels import SENTINELS
 from tileconf._ops.gemm.shapes import k_step, m_step, n_step, obstacle
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
@@ -24,7 +25,7 @@ class GemmProof(Proof[GemmConfig]):
                 yield problem
 
     def products(self, config: GemmConfig) -> Iterable[Product]:
-        return [Product(config.dtype.a, config.dtype.b, config.warp_tile)]
+        return [Product(config.dtype.a, multiplied_b(config), config.warp_tile)]
 
 
 def _tiled(c: GemmConfig) -> Iterator[Problem]:
@@ -81,7 +82,7 @@ def _problem(
 def _k_tiles_for_every_loop(c: GemmConfig, *, each_once: bool = False) -> int:
     """CK's K loops repeat with a period. Unless `each_once`, this also takes the hot loop round twice."""
     if c.pipeline == Pipeline.mem:
-        tile_bytes = (c.tile.m * ELEMENT_BYTES[c.dtype.a] + c.tile.n * ELEMENT_BYTES[c.dtype.b]) * c.tile.k
+        tile_bytes = (c.tile.m * WHOLE_BYTES[c.dtype.a] + c.tile.n * WHOLE_BYTES[c.dtype.b]) * c.tile.k
         stages = min(max(ceil_div(_PREFETCH_BYTES // max(1, 4 // volume(c.warps)), tile_bytes), 2), 8)
         return 2 * stages + (not each_once)
     once = 3 if c.pipeline == Pipeline.compv3 else 5

@@ -19,7 +19,7 @@ from tileconf._ck.lds import lds_padding
 from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, Pipeline, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import accumulator_registers
-from tileconf._ops.gemm.config import GemmConfig, GemmStreamK
+from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, multiplied_b
 
 # What the workgroups on one workgroup processor of gfx11 or gfx12 share.
 WGP_LDS_BYTES = 131072
@@ -55,7 +55,7 @@ def lds_access_bytes(c: GemmConfig) -> int:
     transposes = not a_is_row_major(c.layout) or b_is_row_major(c.layout)
     if isa(c.target) == Isa.gfx1250 and transposes and ELEMENT_BYTES[c.dtype.a] <= 2:
         return WIDEST_ACCESS_BYTES
-    return min(vector_a(c) * ELEMENT_BYTES[c.dtype.a], vector_b(c) * ELEMENT_BYTES[c.dtype.b])
+    return min(vector_a(c) * ELEMENT_BYTES[c.dtype.a], vector_b(c) * operand_b(c).element_bytes)
 
 
 def lds_buffers(c: GemmConfig) -> int:
@@ -66,7 +66,7 @@ def lds_buffers(c: GemmConfig) -> int:
 
 def lds_buffer_bytes(c: GemmConfig) -> int:
     a_bytes = c.tile.m * c.tile.k * ELEMENT_BYTES[c.dtype.a]
-    b_bytes = c.tile.n * c.tile.k * ELEMENT_BYTES[c.dtype.b]
+    b_bytes = c.tile.n * c.tile.k * operand_b(c).element_bytes
     if isa(c.target) == Isa.gfx1250:
         a_bytes += lds_padding(c, operand_a(c))
         b_bytes += lds_padding(c, operand_b(c))
@@ -113,6 +113,6 @@ def operand_registers(c: GemmConfig) -> int:
     live = c.warp_tile
     if c.pipeline in PREFETCHING_PIPELINES:
         live = Mnk(c.tile.m // c.warps.m, c.tile.n // c.warps.n, c.tile.k)
-    wave_bytes = (live.m * ELEMENT_BYTES[c.dtype.a] + live.n * ELEMENT_BYTES[c.dtype.b]) * live.k
+    wave_bytes = (live.m * ELEMENT_BYTES[c.dtype.a] + live.n * ELEMENT_BYTES[multiplied_b(c)]) * live.k
     copies = 2 if isa(c.target) == Isa.gfx11 else 1  # Both halves of a gfx11 wave hold the same operands.
     return copies * wave_bytes // (4 * wave_size(c.target))

@@ -9,11 +9,13 @@ from pydantic import Field
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, Reader
 from tileconf._ck.families import lacks_pipeline
-from tileconf._ck.gemm_types import GemmVectors
+from tileconf._ck.gemm_types import GemmTypes, GemmVectors
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.pipelines import Epilogue, Pipeline
+from tileconf._ops.fields import DTYPE, DTYPE_OR_INT4
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm_fields import (
+    ABOUT_TYPES,
     VECTOR,
     BlocksPerCuField,
     PadField,
@@ -21,6 +23,7 @@ from tileconf._ops.gemm_fields import (
     SplitKField,
     TiledFields,
     WhenField,
+    types_reader,
 )
 from tileconf._ops.op import Values
 
@@ -52,6 +55,7 @@ _PIPELINE = Reader(
 
 
 class GemmFields(TiledFields):
+    dtype: Annotated[tuple[GemmTypes, ...], types_reader(DTYPE, DTYPE_OR_INT4).about(ABOUT_TYPES)] = ()
     pipeline: Annotated[tuple[Pipeline, Ring] | None, _PIPELINE.about("The main loop. Default: compv3.")] = (
         None
     )

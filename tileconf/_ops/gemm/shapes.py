@@ -2,7 +2,7 @@
 
 from tileconf._base.boxes import Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
-from tileconf._ck.copies import vector_a, vector_b, vector_c
+from tileconf._ck.copies import INT4_GROUP, vector_a, vector_b, vector_c
 from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step, is_addressable, parts_of_k
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
@@ -31,16 +31,23 @@ def m_step(c: GemmConfig) -> int:
     return lcm(edge_step(c, True), c.tile.m if _overhangs_c(c, True) else 1)
 
 
+def word_step(c: GemmConfig) -> int:
+    """What B's contiguous dimension and its stride must be multiples of, so that no word of int4 is cut."""
+    return INT4_GROUP if c.dtype.b == DataType.I4 else 1
+
+
 def n_step(c: GemmConfig) -> int:
-    return lcm(edge_step(c, False), c.tile.n if _overhangs_c(c, False) else 1)
+    step = lcm(edge_step(c, False), word_step(c) if b_is_row_major(c.layout) else 1)
+    return lcm(step, c.tile.n if _overhangs_c(c, False) else 1)
 
 
 def k_step(c: GemmConfig, split_k: int) -> int:
     if is_tdm_pipeline(c.pipeline):
         return c.tile.k * split_k if c.pipeline == Pipeline.comp_tdm_pc and split_k > 1 else 1
+    step_of_b = max(vector_b(c), word_step(c))
     return lcm(
         contiguous_step(c.tile.k * split_k, c.pad.k, vector_a(c)) if a_is_row_major(c.layout) else 1,
-        contiguous_step(c.tile.k * split_k, c.pad.k, vector_b(c)) if not b_is_row_major(c.layout) else 1,
+        contiguous_step(c.tile.k * split_k, c.pad.k, step_of_b) if not b_is_row_major(c.layout) else 1,
     )
 
 
@@ -48,6 +55,7 @@ def can_split_k(c: GemmConfig) -> bool:
     """The parts are summed with atomic adds, which take 16-bit values in pairs."""
     if (
         is_stream_k(c)
+        or c.dtype.b == DataType.I4
         or is_tdm_epilogue(c.epilogue)
         or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2)
     ):
@@ -82,6 +90,8 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
         return Fault("stride_c", f"stride_c={p.stride_c} is odd, and 16-bit atomics come in aligned pairs")
     if c.stream_k == GemmStreamK.atomic and ELEMENT_BYTES[c.dtype.c] == 1 and p.stride_c % 4 != 0:
         return Fault("stride_c", f"stride_c={p.stride_c} is no multiple of 4, as 8-bit atomics need")
+    if p.stride_b % word_step(c) != 0:
+        return Fault("stride_b", f"stride_b={p.stride_b} is no multiple of {INT4_GROUP}, as int4 words need")
     if not is_addressable(c, p):
         return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
     if (
@@ -95,6 +105,8 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
 def no_split_cause(c: GemmConfig) -> str:
     if is_stream_k(c):
         return "Stream-K divides K by itself, and takes no split_k"
+    if c.dtype.b == DataType.I4:
+        return "split-K cannot step through an int4 B"
     if is_tdm_epilogue(c.epilogue) or c.pipeline in (Pipeline.comp_tdm, Pipeline.comp_tdm_v2):
         return f"{c.pipeline} with the {c.epilogue} epilogue cannot split K"
     return f"split-K adds {c.dtype.c} in pairs, and the kernel stores {vector_c(c)} at a time"

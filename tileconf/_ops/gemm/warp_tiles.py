@@ -8,7 +8,7 @@ from tileconf._ck.lds import has_transposed_reads
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ck.warp_gemms import WARP_TILES, has_warp_gemm, multiplies
-from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.config import GemmConfig, multiplied_b
 
 LATER_FP32_TILES = (Mnk(16, 16, 8), Mnk(32, 32, 4), Mnk(32, 32, 8))
 LATER_MIXED_TILES = (Mnk(16, 16, 32), Mnk(32, 32, 32))
@@ -20,6 +20,8 @@ TRANSPOSED_READ_BYTES = 8
 def has_operand_pair(c: GemmConfig) -> bool:
     if c.dtype.a == c.dtype.b:
         return c.dtype.a != DataType.I32
+    if c.dtype.b == DataType.I4:
+        return c.dtype.a in (DataType.FP16, DataType.BF16) or c.dtype.a in FLOAT8_TYPES
     return c.dtype.a in FLOAT8_TYPES and c.dtype.b in FLOAT8_TYPES
 
 
@@ -27,7 +29,7 @@ def is_later_mfma_tile(c: GemmConfig) -> bool:
     """CK 2025.07 lacks fp8 by bf8 in two shapes, and gives gfx908 a later GPU's 4x4 bf16 instruction."""
     if c.dtype.a == DataType.BF16:
         return isa(c.target) == Isa.gfx908 and c.warp_tile.m != c.warp_tile.n
-    return c.dtype.a != c.dtype.b and c.dtype.a in FLOAT8_TYPES and c.warp_tile in LATER_MIXED_TILES
+    return c.dtype.a != multiplied_b(c) and c.dtype.a in FLOAT8_TYPES and c.warp_tile in LATER_MIXED_TILES
 
 
 def is_dispatched(c: GemmConfig) -> bool:
@@ -35,7 +37,7 @@ def is_dispatched(c: GemmConfig) -> bool:
         return False
     if c.dtype.a == DataType.FP32 and c.warp_tile in LATER_FP32_TILES:
         return facts(c.ck).has_short_fp32_tiles
-    return has_warp_gemm(c.target, c.dtype.a, c.dtype.b, c.warp_tile)
+    return has_warp_gemm(c.target, c.dtype.a, multiplied_b(c), c.warp_tile)
 
 
 def sums_int8_as_float(c: GemmConfig) -> bool:
@@ -50,7 +52,7 @@ def suits_transposed_reads(c: GemmConfig) -> bool:
         return False
     reads = c.warp_tile.n * c.warp_tile.k * ELEMENT_BYTES[c.dtype.a] // (64 * TRANSPOSED_READ_BYTES)
     if reads == 2 and c.dtype.a in FLOAT8_TYPES:
-        return facts(c.ck).has_two_read_fp8_tiles and c.dtype.a == c.dtype.b
+        return facts(c.ck).has_two_read_fp8_tiles and c.dtype.a == multiplied_b(c)
     if reads == 4 and not facts(c.ck).has_all_mfma_tiles:
         return c.warp_tile.m == 32 and c.pipeline != Pipeline.compv4
     return True

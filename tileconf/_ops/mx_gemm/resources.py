@@ -25,8 +25,8 @@ def stored_bytes(c: GemmMxConfig, dtype: DataType, elements: int) -> int:
 
 def _in_bytes(c: GemmMxConfig, dtype: DataType, mn: int, k_contiguous: bool) -> Operand:
     if k_contiguous:
-        return Operand(mn, stored_bytes(c, dtype, c.tile.k), 1, True, 0)
-    return Operand(stored_bytes(c, dtype, mn), c.tile.k, 1, False, 0)
+        return Operand(mn, stored_bytes(c, dtype, c.tile.k), 1, True, 0, False)
+    return Operand(stored_bytes(c, dtype, mn), c.tile.k, 1, False, 0, False)
 
 
 def bytes_of_a(c: GemmMxConfig) -> Operand:

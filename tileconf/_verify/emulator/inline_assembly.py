@@ -21,7 +21,12 @@ _WITHOUT_OPERANDS = {
     r"s_waitcnt\w* .+|s_wait_\w+cnt \S+|s_barrier_signal -1": Model("wait"),
     r"s_barrier|s_barrier_wait -1": Model("barrier"),
 }
-_ARITHMETIC = {"v_sad_u32": Model("add_distance_32"), "v_pk_add_f16": Model("add_half_pairs")}
+_ARITHMETIC = {
+    "v_sad_u32": Model("add_distance_32"),
+    "v_and_or_b32": Model("mask_and_set"),
+    "v_pk_add_f16": Model("add_half_pairs"),
+    "v_pk_fma_f16": Model("multiply_add_half_pairs"),
+}
 _ROUND_TO_BF16 = re.compile(
     r"v_cmp_u_f32 \$0, \$1, \$1; v_add3_u32 \$1, \$1, \$2, 1; v_cndmask_b32 \$1, \$1, \$3, \$0"
 )

@@ -148,8 +148,9 @@ struct CkGemmParts {
             return std::type_identity<decltype(
                 pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A>(Loop{}, Widths{}))>{};
         } else {
+            using MultipliedB = CkType<gemm_rules::multiplied_b(config)>;
             return std::type_identity<decltype(
-                pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A, B>(Loop{}, Widths{}))>{};
+                pipeline_problem<A, B, Acc, Shape, Traits, Unchanged, Unchanged, A, MultipliedB>(Loop{}, Widths{}))>{};
         }
     }
 

@@ -61,7 +61,8 @@ inline constexpr int k_tiles_of_last_variant = 16;
 constexpr bool can_split_k(const GemmConfig& config)
 {
     // Packed B is not offset by K; and waves along K each hold a whole tile, unless compv5 sums them.
-    if (is_preshuffled(config) || (config.warps.k > 1 && config.pipeline != Pipeline::compv5)) return false;
+    if (is_preshuffled(config) || config.dtype.b == DataType::I4) return false;
+    if (config.warps.k > 1 && config.pipeline != Pipeline::compv5) return false;
     // CK has no int8 atomics, 16-bit ones come only in pairs, and the default epilogue stores single elements.
     if (config.dtype.c == DataType::I8) return false;
     if (config.epilogue == Epilogue::cshuffle) return config.vector_widths().c * bytes_of(config.dtype.c) >= 4;

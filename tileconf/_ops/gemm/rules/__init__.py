@@ -5,6 +5,6 @@ from tileconf._rules.rule import RuleSet
 
 RULES: RuleSet[GemmConfig] = RuleSet.gather(
     __name__,
-    "basics instructions pipelines stream_k vectors tiling compv5 staging epilogues eight_waves "
+    "basics instructions pipelines stream_k vectors tiling int4 compv5 staging epilogues eight_waves "
     "async_copy tdm split_k registers",
 )

@@ -6,7 +6,7 @@ from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ck.warp_gemms import multiplies
-from tileconf._ops.gemm.config import GemmConfig
+from tileconf._ops.gemm.config import GemmConfig, multiplied_b
 from tileconf._ops.gemm.warp_tiles import (
     has_operand_pair,
     is_dispatched,
@@ -43,10 +43,13 @@ def warp_tile_advice(c: GemmConfig) -> str:
 def operand_types(c: GemmConfig) -> Fault | None:
     """A and B must have one type that CK multiplies, or be fp8 and bf8.
 
-    The matrix instructions take two operands of fp32, fp16, bf16 or int8, or any pair of 8-bit floats.
+    The matrix instructions take two operands of fp32, fp16, bf16 or int8, or any pair of 8-bit floats. CK
+    unpacks an int4 B to the type of A, if that is a float of 8 or 16 bits.
     """
     if has_operand_pair(c):
         return None
+    if c.dtype.b == DataType.I4:
+        return Fault("dtype", f"CK cannot unpack an int4 B to {c.dtype.a}; A must be fp16, bf16, fp8 or bf8")
     return Fault(
         "dtype",
         f"CK cannot multiply {c.dtype.a} by {c.dtype.b}; "
@@ -67,7 +70,7 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
     They pick the instruction by A's type alone and hand it B's bytes unconverted, so bf8 is read as fp8 or
     the reverse. CK 2026.11 has a compute type for each operand.
     """
-    if c.dtype.a == c.dtype.b or c.pipeline not in (Pipeline.mem, Pipeline.compv3):
+    if c.dtype.a == multiplied_b(c) or c.pipeline not in (Pipeline.mem, Pipeline.compv3):
         return None
     if facts(c.ck).has_two_compute_types:
         return None

@@ -19,7 +19,8 @@ def split_k(c: GemmConfig) -> Fault | None:
     """A row with `split_k` needs a kernel that can split K.
 
     The parts are summed with atomic adds. A TDM store cannot add, 16-bit values are added only in pairs, and
-    Stream-K divides K by itself. Such a row could take no problem with its split.
+    Stream-K divides K by itself. CK 2025.11 would start each part of an int4 B twice too far along. Such a
+    row could take no problem with its split.
     """
     if c.split_k == 1 or can_split_k(c):
         return None

@@ -164,6 +164,19 @@ TILECONF_MODEL(add_half_pairs)
     }
 }
 
+TILECONF_MODEL(multiply_add_half_pairs)
+{
+    for (int i = 0; i < 2; i++) {
+        const auto operand = [&](int slot) { return decode(Format::f16, slots[slot].bytes, i); };
+        encode(Format::f16, slots[0].bytes, i, operand(1) * operand(2) + operand(3));
+    }
+}
+
+TILECONF_MODEL(mask_and_set)
+{
+    slots[0].set((slots[1].as<unsigned>() & slots[2].as<unsigned>()) | slots[3].as<unsigned>());
+}
+
 // A dword, and which of its bytes.
 TILECONF_MODEL(widen_8_bit_float)
 {
