@@ -1,11 +1,11 @@
 """The rules of gfx1250's comp_tdm_v3 pipeline, for plain and block-scaled GEMM to adopt."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import ELEMENT_BITS, DataType, Mnk, ceil_div, is_power_of_two, volume
+from tileconf._base.vocabulary import ELEMENT_BITS, ceil_div, volume
 from tileconf._ck.gemm_types import TileGemm
 from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS, c_is_row_major
 from tileconf._ck.pipelines import Pipeline
-from tileconf._rules.rule import Fault, read, reported, shared_rule
+from tileconf._rules.rule import Fault, read, shared_rule
 
 WAVE_REGISTER_BITS = 32 * 32
 
@@ -25,26 +25,50 @@ def tdm_v3_layout(c: TileGemm) -> Fault | None:
     return Fault("layout pipeline", f"comp_tdm_v3 takes {c.dtype.a} only as rcr, not {c.layout}")
 
 
+def register_budget(c: TileGemm) -> int:
+    return 1024 // ceil_div(volume(c.warps), 4)
+
+
+def accumulators(c: TileGemm) -> int:
+    return c.tile.m * c.tile.n // (32 * volume(c.warps))
+
+
+def registers_of_a(c: TileGemm) -> int:
+    return ELEMENT_BITS[c.dtype.a] * c.tile.m * c.tile.k // c.warps.m // WAVE_REGISTER_BITS
+
+
+def registers_of_b(c: TileGemm) -> int:
+    return ELEMENT_BITS[c.dtype.b] * c.tile.n * c.tile.k // c.warps.n // WAVE_REGISTER_BITS
+
+
+def k_slices(c: TileGemm) -> int:
+    """1, 2 or 4, the fewest that leave room for two and a half of them, but no more than the warp tiles."""
+    in_flight = registers_of_a(c) * 5 // 2 + registers_of_b(c) * 5 // 2
+    slices = 4
+    if in_flight + accumulators(c) <= register_budget(c):
+        slices = 1
+    elif in_flight // 2 + accumulators(c) <= register_budget(c):
+        slices = 2
+    return max(1, min(slices, c.tile.k // c.warp_tile.k))
+
+
 @shared_rule(
     Kind.UNSUPPORTED,
-    evidence=reported("Tile Engine refuses the rest (tile_engine/ops/gemm/gemm_validation_utils.py)"),
+    evidence=read(
+        "2026.11", "GetPipelineSubTileNum in comp_tdm_v3's policy, and the block GEMM's KPerSubTile"
+    ),
 )
 def tdm_v3_support(c: TileGemm) -> Fault | None:
-    """comp_tdm_v3 needs floats of at most 16 bits, 2x2x1 or 4x4x1 waves, and a power of two of K steps.
+    """The slices into which comp_tdm_v3 cuts the K tile must be whole warp tiles.
 
-    Its schedule is written out for these cases, and upstream builds no others.
+    It picks their number by the registers that they need, and rounds the warp tiles in each one down.
     """
-    if c.pipeline != Pipeline.comp_tdm_v3:
-        return None
-    if c.dtype.a in (DataType.FP32, DataType.I8, DataType.I32):
-        return Fault("dtype pipeline", f"comp_tdm_v3 takes fp16, bf16, fp8 or bf8, not {c.dtype.a}")
-    if c.warps != Mnk(2, 2, 1) and c.warps != Mnk(4, 4, 1):
-        return Fault("warps pipeline", f"comp_tdm_v3 takes warps 2x2x1 or 4x4x1, not {c.warps}")
-    if is_power_of_two(c.tile.k // c.warp_tile.k):
+    if c.pipeline != Pipeline.comp_tdm_v3 or c.tile.k // c.warp_tile.k % k_slices(c) == 0:
         return None
     return Fault(
         "tile",
-        f"tile K {c.tile.k} is {c.tile.k // c.warp_tile.k} warp tiles; comp_tdm_v3 needs a power of two",
+        f"tile K {c.tile.k} is {c.tile.k // c.warp_tile.k} warp tiles, which comp_tdm_v3 cannot cut into "
+        f"{k_slices(c)} equal slices; use a power of two",
     )
 
 
@@ -57,23 +81,11 @@ def tdm_v3_registers(c: TileGemm) -> Fault | None:
     """
     if c.pipeline != Pipeline.comp_tdm_v3:
         return None
-    waves = volume(c.warps)
-    budget = 1024 // ceil_div(waves, 4)
-    accumulators = c.tile.m * c.tile.n // (32 * waves)
-    a_registers = ELEMENT_BITS[c.dtype.a] * c.tile.m * c.tile.k // c.warps.m // WAVE_REGISTER_BITS
-    b_registers = ELEMENT_BITS[c.dtype.b] * c.tile.n * c.tile.k // c.warps.n // WAVE_REGISTER_BITS
-    in_flight = a_registers * 5 // 2 + b_registers * 5 // 2
-    slices = 4
-    if in_flight + accumulators <= budget:
-        slices = 1
-    elif in_flight // 2 + accumulators <= budget:
-        slices = 2
-    slices = max(1, min(slices, c.tile.k // c.warp_tile.k))
-    operands = a_registers // slices + b_registers // slices
-    if accumulators + operands <= budget:
+    operands = registers_of_a(c) // k_slices(c) + registers_of_b(c) // k_slices(c)
+    if accumulators(c) + operands <= register_budget(c):
         return None
     return Fault(
         "tile warps",
-        f"comp_tdm_v3 needs {accumulators} registers for C and {operands} for A and B; "
-        f"each of {waves} waves has {budget}",
+        f"comp_tdm_v3 needs {accumulators(c)} registers for C and {operands} for A and B; "
+        f"each of {volume(c.warps)} waves has {register_budget(c)}",
     )

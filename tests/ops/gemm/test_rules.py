@@ -12,7 +12,7 @@ from tileconf._ck.gemm_types import GemmTypes, Pad
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.layouts import Layout
 from tileconf._ck.pipelines import Epilogue, Pipeline, Scheduler
-from tileconf._ck.revisions import CkRevision
+from tileconf._ck.revisions import DEFAULT_REVISIONS, CkRevision
 from tileconf._ops.gemm.config import EXAMPLE_ROW, GemmConfig, Ring
 from tileconf._ops.gemm.resources import lds_bytes
 from tileconf._ops.gemm.rules import RULES
@@ -130,7 +130,7 @@ EDGES = [
     (TDM_V3, {"warps": "4x2x1"}, "tdm-waves"),
     (TDM_PC, {"warps": "1x2x2"}, "tdm-waves"),
     ({**TDM_V3, "layout": "crr"}, {"dtype": "fp8", "warp_tile": "16x16x64"}, "tdm-v3-layout"),
-    (TDM_V3, {"tile": "128x128x96"}, "tdm-v3-support"),
+    ({**TDM_V3, "tile": "128x128x96", "warps": "4x1x1"}, {"tile": "256x256x96"}, "tdm-v3-support"),
     (
         {**TDM_V3, "dtype": "fp8", "tile": "256x256x256", "warps": "4x4x1", "warp_tile": "32x32x128"},
         {"tile": "512x256x128"},
@@ -216,7 +216,7 @@ UPSTREAM_CONFIGS = [
 @pytest.mark.parametrize("shipped", UPSTREAM_CONFIGS, ids=lambda shipped: f"{shipped[3]} {shipped[6]}")
 def test_what_upstream_ships_is_legal_in_both_revisions(shipped: tuple[Any, ...]) -> None:
     fields = ("target", "dtype", "layout", "tile", "warps", "warp_tile", "pipeline", "ck")
-    choices = [*(words.split() for words in shipped[:-1]), list(CkRevision)]
+    choices = [*(words.split() for words in shipped[:-1]), DEFAULT_REVISIONS]
     configs = [config(shipped[-1], **dict(zip(fields, values, strict=True))) for values in product(*choices)]
     assert {c: codes(c) for c in configs if revision_has(c) and codes(c)} == {}
 

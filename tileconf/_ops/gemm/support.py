@@ -66,6 +66,8 @@ def revision_has(c: GemmConfig) -> bool:
 
 
 def ignores_persistent(c: GemmConfig) -> bool:
+    if needs_tdm(c.pipeline):  # Stream-K has a persistent loop of its own.
+        return c.pipeline != Pipeline.comp_tdm_pc and not is_stream_k(c)
     if c.pipeline == Pipeline.compv4:
         return not facts(c.ck).has_persistent_compv4
     if c.pipeline == Pipeline.compv6:

@@ -116,7 +116,7 @@ def persistent_ignored(c: GemmConfig) -> Fault | None:
     They ignore the setting, as compv4 does in CK 2025.07, and the kernel runs with one workgroup for each
     tile.
     """
-    if not c.persistent or not ignores_persistent(c):
+    if not c.persistent or needs_tdm(c.pipeline) or not ignores_persistent(c):
         return None
     other = Pipeline.compv4 if facts(c.ck).has_persistent_compv4 else Pipeline.compv3
     return Fault(

@@ -6,9 +6,10 @@ from tileconf._ck import gemm_rules, tdm_v3_rules
 from tileconf._ck.gemm_rules import GENERATORS
 from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.pipelines import Pipeline, needs_tdm
-from tileconf._ops.gemm.config import GemmConfig, is_stream_k
+from tileconf._ops.gemm.config import GemmConfig
 from tileconf._ops.gemm.rules.pipelines import GFX1250_ROW, TDM_ROW
-from tileconf._rules.rule import Fault, RuleSet, reported
+from tileconf._ops.gemm.support import ignores_persistent
+from tileconf._rules.rule import Fault, RuleSet, read, reported
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -25,21 +26,18 @@ RULES.adopt(
     Kind.UNSUPPORTED,
     example={**TDM_ROW, "persistent": True},
     repair={"persistent": False},
-    evidence=GENERATORS,
+    evidence=read("2026.11", "these lack the UsePersistentKernel that universal_gemm_kernel.hpp reads"),
     after=("tdm-target",),
+    warning=True,
 )
 def tdm_persistent(c: GemmConfig) -> Fault | None:
-    """Of the TDM pipelines only comp_tdm_pc may be persistent, except under Stream-K.
+    """Of the TDM pipelines only comp_tdm_pc should be marked persistent, except under Stream-K.
 
-    It carries its barriers from one tile of C to the next. Upstream builds and tests no other persistent TDM
-    kernel.
+    The others ignore the setting, and the kernel runs with one workgroup for each tile.
     """
-    if not c.persistent or not needs_tdm(c.pipeline) or c.pipeline == Pipeline.comp_tdm_pc or is_stream_k(c):
+    if not c.persistent or not needs_tdm(c.pipeline) or not ignores_persistent(c):
         return None
-    return Fault(
-        "persistent pipeline",
-        f"{c.pipeline} is not supported as a persistent kernel; use false, or comp_tdm_pc",
-    )
+    return Fault("persistent pipeline", f"{c.pipeline} ignores persistent; use false, or comp_tdm_pc")
 
 
 @RULES.rule(
@@ -93,8 +91,8 @@ RULES.adopt(
 
 RULES.adopt(
     tdm_v3_rules.tdm_v3_support,
-    example={**V3_ROW, "warps": "4x1x1"},
-    repair={"warps": "2x2x1"},
+    example={**V3_ROW, "tile": "256x256x96"},
+    repair={"tile": "256x256x64"},
     after=("tdm-v3-layout", "tdm-rows"),
 )
 
