@@ -15,9 +15,11 @@ STREAM_K_COMMON = "ck_tile/ops/common/streamk_common.hpp"
 CONFIG = "ck_tile/core/config.hpp"
 CSHUFFLE = "ck_tile/ops/epilogue/cshuffle_epilogue.hpp"
 FMHA = "ck_tile/ops/fmha/pipeline/block_fmha_bwd_"
+FMHA_POLICY = f"{FMHA}pipeline_default_policy.hpp"
 FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 DROPOUT = "ck_tile/ops/fmha/block/block_dropout.hpp"
 UNPACKING = "ck_tile/ops/elementwise/unary_element_wise_operation.hpp"
+TRANSPOSE = "ck_tile/core/utility/transpose_vectors.hpp"
 CLASSIC = "ck/tensor_operation/gpu/"
 GROUPED = f"{CLASSIC}device/impl/device_grouped_gemm_"
 PRESHUFFLE = f"{GEMM}pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp"
@@ -63,8 +65,9 @@ PERIODS = {
         f"{GEMM}pipeline/tile_gemm_traits.hpp": template("bool Preshuffle_", "TileGemmUniversalTraits"),
         PROBLEM: template("class A, bool HasHotLoop_ = true", "UniversalGemmPipelineProblem"),
         POLICY: "inline int KPerBlock = 1, layers = 32 * 4 / KPerBlock;",
-        f"{FMHA}pipeline_default_policy.hpp": "using AccDataType = float; int K1 = 16 / sizeof(AccDataType);",
+        FMHA_POLICY: "using AccDataType = float; int swap_last2, K1 = 16 / sizeof(AccDataType);",
         UNPACKING: "auto high = i4_to_bhalf4(bit_cast<int>(x) >> 16);",
+        TRANSPOSE: 'static_assert((NX % 2 == 0 && NY % 2 == 0), "even");',
         DROPOUT: "inline int warp, i_n0, column = warp / 2 + i_n0 * 2;",
         KERNEL: "struct UniversalGemmKernel { __shared__ char smem_ptr_1[1]; };",
         DISPATCHER: "// No WarpGemmMfmaF32F32F32M16N16K16 yet.\nstruct WarpGemmMfmaDispatcher;",
@@ -82,9 +85,10 @@ PERIODS = {
         DISPATCHER: FP32,
         POLICY: "struct UniversalGemmBasePolicy;",
         f"{PIPELINE}comp_v4.hpp": "struct GemmPipelineAgBgCrCompV4 { bool UsePersistentKernel; };",
-        f"{FMHA}pipeline_default_policy.hpp": "struct BlockFmhaBwdPipelineDefaultPolicy;",
+        FMHA_POLICY: "int swap_last2;",
         "ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp": "struct TileFmhaBwdTraits;",
         UNPACKING: None,
+        TRANSPOSE: None,
         DROPOUT: "struct BlockDropoutBwd;",
         FMHA_KERNEL: fmha_kernel(),
         CSHUFFLE: cshuffle("int MemoryOperation_"),
@@ -120,7 +124,7 @@ PERIODS = {
         f"{GEMM}block/block_gemm_areg_breg_creg_v1.hpp": "constexpr int KPackA = 4, KPackB = 4;",
         f"{GEMM}pipeline/tile_gemm_traits.hpp": template("int VectorSize_ = 16", "TileGemmUniversalTraits"),
         "ck_tile/core/algorithm/static_encoding_pattern.hpp": "int X0    = min(warp_size, 2);",
-        f"{FMHA}pipeline_default_policy.hpp": "void PermuteWarpGemmCToA();",
+        FMHA_POLICY: "int swap_last2; void PermuteWarpGemmCToA();",
         f"{GROUPED}wmma_fixed_nk.hpp": "struct DeviceGroupedGemm_Wmma_Fixed_Nk;",
         f"{CLASSIC}grid/gridwise_gemm_wmma_cshuffle_v3_common.hpp": (
             "int KInnerA = ABlockTransferSrcScalarPerVector == 8;"

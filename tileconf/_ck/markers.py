@@ -81,6 +81,9 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "steps_along_rows": Text("ck_tile/core/algorithm/static_encoding_pattern.hpp", r"X0 = min\( ?warp_size"),
     "async_tries_8_bytes": Behaviour(_POLICY),
     "transposes_natively": Behaviour(_POLICY),
+    "transposes_even_blocks": Text(
+        "ck_tile/core/utility/transpose_vectors.hpp", r"static_assert\(\(NX % 2 == 0 && NY % 2 == 0\)"
+    ),
     "reads_fp32_transposed": Text(_POLICY, r"supports_transpose_load|DataType, float>", holds=False),
     "folds_transposed_lds": Text(_POLICY, r"Wave64 &&"),
     "narrows_lds_accesses": _parameter(
@@ -119,6 +122,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "wmma_doubles_k_pack": Name(_WMMA_GRID, "KInnerA"),
     "wave_copy_goes_by_width": Text(_WMMA_GRID, "ABlockTransferSrcScalarPerVector == 8"),
     "has_fmha_bwd_traits": Name("ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp", "TileFmhaBwdTraits"),
+    "fmha_loads_in_pieces": Name(f"{_FMHA}pipeline_default_policy.hpp", "swap_last2"),
     "fmha_misloads_heads": Text(
         f"{_FMHA}pipeline_default_policy.hpp",
         r"if constexpr\(container_reduce\(dstr\.|K1 = 16 / sizeof\(AccDataType\)",

@@ -2,6 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._ck.fmha_types import FmhaBiasType
 from tileconf._ck.hardware import wave_size
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
 from tileconf._ck.revisions import facts
@@ -36,6 +37,10 @@ def transposed_layout_fits(c: FmhaConfig, lanes: int, rows: int, rows_per_thread
     return transposed_folding(rows // rows_per_thread, pack_bytes, writers, lanes, readers, c.wm0).covers
 
 
+def can_shuffle(c: FmhaConfig, rows_per_thread: int) -> bool:
+    return rows_per_thread % 2 == 0 or not facts(c.ck).transposes_even_blocks
+
+
 def operand_fits(c: FmhaConfig, rows: int, hdim: int, transposed: bool) -> bool:
     """Whether the workgroup can load rows x hdim of Q, K or dO (transposed) or of V (not) into LDS."""
     wave = wave_size(c.target)
@@ -51,6 +56,8 @@ def operand_fits(c: FmhaConfig, rows: int, hdim: int, transposed: bool) -> bool:
     rows_per_pass = wave // lanes * num_warps(c)
     if rows % rows_per_pass != 0:
         return False
+    if transposed and not can_shuffle(c, rows // rows_per_pass):
+        return False
     return not transposed or transposed_layout_fits(c, lanes, rows, rows // rows_per_pass)
 
 
@@ -64,20 +71,61 @@ def keys_fit(c: FmhaConfig, bn0: int) -> bool:
     return operand_fits(c, bn0, c.hdim_q, True) and operand_fits(c, bn0, c.hdim_v, False)
 
 
+def leaves_lanes_over(c: FmhaConfig, rows: int, vector: int) -> bool:
+    """Whether CK 2025.07 loads whole rows of this tile, though they do not fill a wave."""
+    wave = wave_size(c.target)
+    lanes = c.hdim_q // max(1, vector)
+    if lanes * vector != c.hdim_q or lanes > wave or wave % lanes == 0:
+        return False
+    return rows % (wave // lanes * num_warps(c)) == 0
+
+
+@RULES.rule(
+    Kind.WRONG_RESULT,
+    example={"ck": "2025.07", "hdim": 192, "bm0": 16, "bn0": 64},
+    repair={"hdim": 256},
+    evidence=read("2025.07", f"the DRAM distributions of Q, K, V, dO and dQ in {POLICY}"),
+    after=("lds-capacity", "warps2-split", "warp-tile-repeat"),
+)
+def early_hdim(c: FmhaConfig) -> Fault | None:
+    """In CK 2025.07 a head must be at most 256 wide, and loads of whole rows must leave no lane over.
+
+    convert_dq gives one wave a row, at four columns a lane, and fails to compile for more. The main kernel
+    loads whole rows whenever their count divides among the waves. If the head is no power of two, the spare
+    lanes then write past the tile in LDS. Trees from before July 2025 always load whole rows.
+    """
+    if not facts(c.ck).fmha_misloads_heads:
+        return None
+    if c.hdim_q > 4 * wave_size(c.target):
+        return Fault("hdim hdim_q ck", f"CK {c.ck} cannot convert a dQ wider than {4 * wave_size(c.target)}")
+    keys = c.bn0 * c.hdim_q // block_size(c)
+    if (facts(c.ck).fmha_loads_in_pieces or is_power_of_two(c.hdim_q)) and not (
+        leaves_lanes_over(c, c.bm0, load_vector(c, c.bm0 * c.hdim_q // block_size(c)))
+        or leaves_lanes_over(c, c.bn0, load_vector(c, keys))
+        or leaves_lanes_over(c, c.bn0, min(keys, 16 // ELEMENT_BYTES[c.dtype]))
+    ):
+        return None
+    return Fault(
+        "hdim hdim_q ck",
+        f"CK {c.ck} loads a head of {c.hdim_q} wrongly in this tile; a power of two runs it padded",
+    )
+
+
 @RULES.rule(
     Kind.COMPILE,
     example={"hdim": 32, "bn0": 192},
     repair={"bn0": 128},
     evidence=compiled("2025.11", f"the DRAM distributions in {POLICY}")
     + read("2025.11", "MakeXLdsBlockDescriptor and MakeXTLdsBlockDescriptor there"),
-    after=("lds-capacity", "warps2-split", "warp-tile-repeat"),
+    after=("early-hdim",),
 )
 def operand_layout(c: FmhaConfig) -> Fault | None:
     """The threads must share the Q, K, V and dO tiles evenly.
 
     Each thread loads a vector from a few rows, and writes Q, K and dO to LDS a second time, transposed.
     The vector must divide the head, one wave must span a row, and the rows must divide among the threads
-    in groups that fill the LDS banks. Powers of two work, unless a thread is left with almost nothing.
+    in groups that fill the LDS banks. Powers of two work, unless a thread is left with almost nothing. CK
+    2025.07 also needs each thread's rows to be even in number.
     """
     if not uses_default_loads(c):
         return None
@@ -104,7 +152,10 @@ def bias_fits(c: FmhaConfig, bn0: int) -> bool:
     wave = wave_size(c.target)
     if lanes > wave or c.bm0 % (wave // lanes * num_warps(c)) != 0:
         return False
-    return transposed_layout_fits(c, lanes, c.bm0, c.bm0 * lanes // block_size(c))
+    rows = c.bm0 * lanes // block_size(c)
+    if c.features.bias == FmhaBiasType.ELEMENTWISE and not can_shuffle(c, rows):
+        return False
+    return transposed_layout_fits(c, lanes, c.bm0, rows)
 
 
 @RULES.rule(
@@ -229,44 +280,4 @@ def iglp_schedule(c: FmhaConfig) -> Fault | None:
         "hdim hdim_q warp_tile0 features",
         f"at head dimension {c.hdim_q} CK schedules {writes} writes of dS among only {multiplies} matrix "
         "instructions, which compilers other than clang 22 may refuse; the feature pad 1 avoids it",
-    )
-
-
-def leaves_lanes_over(c: FmhaConfig, rows: int, vector: int) -> bool:
-    """Whether CK 2025.07 loads whole rows of this tile, though they do not fill a wave."""
-    wave = wave_size(c.target)
-    lanes = c.hdim_q // max(1, vector)
-    if lanes * vector != c.hdim_q or lanes > wave or wave % lanes == 0:
-        return False
-    return rows % (wave // lanes * num_warps(c)) == 0
-
-
-@RULES.rule(
-    Kind.WRONG_RESULT,
-    example={"ck": "2025.07", "hdim": 192, "bm0": 16, "bn0": 64},
-    repair={"hdim": 256},
-    evidence=read("2025.07", f"the DRAM distributions of Q, K, V, dO and dQ in {POLICY}"),
-    after=("operand-layout",),
-)
-def early_hdim(c: FmhaConfig) -> Fault | None:
-    """In CK 2025.07 a head must be at most 256 wide, and loads of whole rows must leave no lane over.
-
-    convert_dq gives one wave a row, at four columns a lane, and fails to compile for more. The main kernel
-    loads whole rows whenever their count divides among the waves. If the head is no power of two, the spare
-    lanes then write past the tile in LDS.
-    """
-    if not facts(c.ck).fmha_misloads_heads:
-        return None
-    if c.hdim_q > 4 * wave_size(c.target):
-        return Fault("hdim hdim_q ck", f"CK {c.ck} cannot convert a dQ wider than {4 * wave_size(c.target)}")
-    keys = c.bn0 * c.hdim_q // block_size(c)
-    if not (
-        leaves_lanes_over(c, c.bm0, load_vector(c, c.bm0 * c.hdim_q // block_size(c)))
-        or leaves_lanes_over(c, c.bn0, load_vector(c, keys))
-        or leaves_lanes_over(c, c.bn0, min(keys, 16 // ELEMENT_BYTES[c.dtype]))
-    ):
-        return None
-    return Fault(
-        "hdim hdim_q ck",
-        f"CK {c.ck} loads a head of {c.hdim_q} wrongly in this tile; a power of two runs it padded",
     )

@@ -1,11 +1,14 @@
 """Rules for the loads of A and B from global memory, and for their layout in LDS."""
 
+from typing import NamedTuple
+
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, ceil_div, is_power_of_two, volume
 from tileconf._ck.copies import (
     Operand,
     can_load,
     distribution_problem,
+    lanes_per_row,
     operand_a,
     operand_b,
     operand_transfer,
@@ -25,6 +28,8 @@ from tileconf._ops.gemm.warp_tiles import k_per_lane
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
+
+JULY_ROW = {"ck": "2025.07", "layout": "crr", "warps": "1x1x1"}
 
 
 def load_problem(c: GemmConfig, operand: Operand, name: str, axis: str) -> str:
@@ -48,6 +53,37 @@ def k_lanes_problem(c: GemmConfig, operand: Operand, name: str, warp_tile_mn: in
     return (
         f"{rows_per_pass(c, operand_transfer(c, operand))} threads along K write {name} to LDS, fewer than "
         f"the {wave_size(c.target) // warp_tile_mn} that read it; use more waves or a narrower tile"
+    )
+
+
+class Block(NamedTuple):
+    """What a thread holds of a tile that it loaded."""
+
+    rows: int
+    width: int
+
+
+def transposed_block(c: GemmConfig, operand: Operand) -> Block:
+    """The block that CK 2025.07 hands to transpose_vectors, or an empty one. A row or a column needs none."""
+    if operand.k_contiguous or has_transposed_reads(c) or not facts(c.ck).transposes_even_blocks:
+        return Block(0, 0)
+    transfer = operand_transfer(c, operand)
+    if not can_load(c, operand):
+        return Block(0, 0)
+    block = Block(transfer.rows // rows_per_pass(c, transfer), transfer.length // lanes_per_row(c, transfer))
+    return block if block.rows > 1 and block.width > 1 else Block(0, 0)
+
+
+def scrambles_bytes(c: GemmConfig, operand: Operand) -> bool:
+    block = transposed_block(c, operand)
+    return operand.element_bytes == 1 and (block.rows % 4 != 0 or block.width % 4 != 0)
+
+
+def block_problem(c: GemmConfig, operand: Operand, name: str) -> str:
+    block = transposed_block(c, operand)
+    return (
+        f"each thread holds {block.rows}x{block.width} of {name}, which CK {c.ck} cannot transpose; "
+        "use another tile or other waves, or the layout rcr"
     )
 
 
@@ -161,6 +197,44 @@ def load_distribution(c: GemmConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.COMPILE,
+    example={**JULY_ROW, "tile": "32x32x48"},
+    repair={"tile": "32x32x64"},
+    evidence=read("2025.07", "the assertions in core/utility/transpose_vectors.hpp"),
+    after=("load-distribution",),
+)
+def transpose_rows(c: GemmConfig) -> Fault | None:
+    """In CK 2025.07, a thread must load one row, or an even number, of an operand that it transposes.
+
+    This is a column-major A or a row-major B, except on gfx950. CK transposes it in blocks of 2x2.
+    """
+    if transposed_block(c, operand_a(c)).rows % 2 != 0:
+        return Fault("tile warps layout", block_problem(c, operand_a(c), "A"))
+    if transposed_block(c, operand_b(c)).rows % 2 != 0:
+        return Fault("tile warps layout", block_problem(c, operand_b(c), "B"))
+    return None
+
+
+@RULES.rule(
+    Kind.WRONG_RESULT,
+    example={**JULY_ROW, "dtype": "fp8", "tile": "32x32x64"},
+    repair={"tile": "32x32x128"},
+    evidence=read("2025.07", "core/utility/transpose_vectors.hpp"),
+    after=("transpose-rows",),
+)
+def transpose_bytes(c: GemmConfig) -> Fault | None:
+    """In CK 2025.07, a thread that transposes an 8-bit operand must load one row, or a multiple of four.
+
+    CK transposes bytes in blocks of 4x4. Its code for blocks of 2x2 picks the wrong bytes.
+    """
+    if scrambles_bytes(c, operand_a(c)):
+        return Fault("tile warps layout", block_problem(c, operand_a(c), "A"))
+    if scrambles_bytes(c, operand_b(c)):
+        return Fault("tile warps layout", block_problem(c, operand_b(c), "B"))
+    return None
+
+
+@RULES.rule(
+    Kind.COMPILE,
     example={
         "ck": "2026.11",
         "layout": "ccr",
@@ -171,7 +245,7 @@ def load_distribution(c: GemmConfig) -> Fault | None:
     repair={"warps": "2x1x1"},
     evidence=read("2026.11", "MakeALdsBlockDescriptorImpl in gemm_universal_pipeline_ag_bg_cr_policy.hpp")
     + reported("the dispatcher has the same test for narrowed vectors"),
-    after=("load-distribution",),
+    after=("transpose-bytes",),
 )
 def lds_k_lanes(c: GemmConfig) -> Fault | None:
     """In CK 2026.11, an operand transposed in registers needs as many writers along K as readers.
