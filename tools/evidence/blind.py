@@ -18,14 +18,19 @@ from stored_results import Entry, Label, new_entries, read_entries
 
 from tileconf import UsageError
 from tileconf._base.diagnostics import Kind
+from tileconf._ck.revisions import CkRevision, nearest_declared
 from tileconf._cli.compiling import count
 from tileconf._compiler.emit.bundles import megabytes
 from tileconf._compiler.emit.kernel_files import layers_of
 from tileconf._verify.comparison import kinds_of_refusal, verdict_text
 
+# The other scripts draw near the edges that the rules have for CK 2025.11.
+_DRAW_FOR_ANY_CK = ("gemm", "fmha_bwd")
 
-def drawn_table(op: str, seed: int, size: int) -> Label:
+
+def drawn_table(op: str, seed: int, size: int, ck: CkRevision) -> Label:
     command = [sys.executable, Path(__file__).with_name("draw.py"), op, f"--seed={seed}", f"--count={size}"]
+    command += [f"--ck={nearest_declared(ck)}"] * (op in _DRAW_FOR_ANY_CK)
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if finished.returncode:
         raise UsageError(finished.stderr.strip())
@@ -74,7 +79,7 @@ def main(words: Sequence[str] | None = None, root: Path = ROOT) -> int:
     arguments = _arguments(words)
     toolchain, ck = toolchain_of(arguments)
     batch = f"{arguments.op} --seed {arguments.seed}"
-    table = drawn_table(arguments.op, arguments.seed, arguments.pool or 4 * arguments.count)
+    table = drawn_table(arguments.op, arguments.seed, arguments.pool or 4 * arguments.count, ck)
     drawn = new_entries(root, "blind", table["op"], table["rows"], batch, ck)
     stored = read_entries(root, ["blind", "compiles", "runs"], ck, [table["op"]])
     done = [each for each in stored if each.path == drawn[0].path and each.label["batch"] == batch]

@@ -70,7 +70,7 @@ def row_of(point: Point) -> dict[str, Any]:
     }
 
 
-def refusals(point: Point) -> list[str]:
+def refusals(point: Point, ck: CkRevision) -> list[str]:
     row, chosen = row_of(point), point["features"]
     hdim, bm0 = row["hdim"], row["bm0"]
     features = FmhaBwdFeatures(
@@ -88,7 +88,7 @@ def refusals(point: Point) -> list[str]:
             *(hdim, hdim, bm0, row["bn0"], hdim, bm0, hdim, bm0, row["bk4"]),
             *(*row["warps0"], *row["warp_tile0"], *row["warps1"], *row["warp_tile1"], *row["warps2"]),
             *(row["occupancy"], row["max_seq_q"], row["trload"], False, False, 0),
-            *(DataType(row["dtype"]), GpuTarget(row["targets"]), features, CkRevision.v2025_11),
+            *(DataType(row["dtype"]), GpuTarget(row["targets"]), features, ck),
         )
     )
     return [rule.code for rule, _ in RULES.faults(config) if not rule.warning]
@@ -105,18 +105,18 @@ def work(point: Point) -> int:
     return point["hdim"] * (point["bm0"] + 16) * point["keys_per_warp"]
 
 
-def walk(rng: random.Random) -> tuple[dict[str, list[Point]], dict[str, list[Point]]]:
+def walk(rng: random.Random, ck: CkRevision) -> tuple[dict[str, list[Point]], dict[str, list[Point]]]:
     """Walk through the legal rows, and keep both sides of each step that breaks exactly one rule."""
     legal: dict[str, list[Point]] = defaultdict(list)
     refused: dict[str, list[Point]] = defaultdict(list)
     for _ in range(WALKS):
         point: Point = {}
-        while not point or refusals(point):
+        while not point or refusals(point, ck):
             point = {axis: rng.choice(values) for axis, values in AXES.items()}
         for _ in range(STEPS):
             axis = rng.choice(list(AXES))
             step = {**point, axis: rng.choice(AXES[axis])}
-            codes = refusals(step)
+            codes = refusals(step, ck)
             if not codes:
                 point = step
             elif len(codes) == 1:
@@ -137,9 +137,9 @@ def traits(point: Point) -> dict[str, Hashable]:
     }
 
 
-def draw_accepted(seed: int, count: int) -> list[dict[str, Any]]:
+def draw_accepted(seed: int, count: int, ck: CkRevision) -> list[dict[str, Any]]:
     rng = random.Random(seed)
-    classes = [[each for each in points if work(each) <= MOST_WORK] for points in walk(rng)[0].values()]
+    classes = [[each for each in points if work(each) <= MOST_WORK] for points in walk(rng, ck)[0].values()]
 
     def candidates() -> Iterator[Point]:
         for _ in range(100 * count):
@@ -154,9 +154,9 @@ def draw_accepted(seed: int, count: int) -> list[dict[str, Any]]:
     return rows
 
 
-def draw(seed: int, count: int) -> list[dict[str, Any]]:
+def draw(seed: int, count: int, ck: CkRevision) -> list[dict[str, Any]]:
     rng = random.Random(seed)
-    legal, refused = walk(rng)
+    legal, refused = walk(rng, ck)
     rows: list[dict[str, Any]] = []
     turns: list[list[Point]] = []
     while len(rows) < count:
@@ -176,9 +176,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=20, choices=range(1, 2001), metavar="1..2000")
     parser.add_argument("--accepted", action="store_true")
+    parser.add_argument("--ck", type=CkRevision, default=CkRevision.v2025_11)
     arguments = parser.parse_args()
-    print('tileconf: 1\nop: fmha_bwd\nusage: candidates\nck: "2025.11"\nrows:')
-    for row in (draw_accepted if arguments.accepted else draw)(arguments.seed, arguments.count):
+    print(f'tileconf: 1\nop: fmha_bwd\nusage: candidates\nck: "{arguments.ck}"\nrows:')
+    for row in (draw_accepted if arguments.accepted else draw)(arguments.seed, arguments.count, arguments.ck):
         print("  - " + json.dumps(row).replace('"', ""))
 
 

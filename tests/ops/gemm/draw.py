@@ -37,11 +37,11 @@ def draw_types(rng: random.Random) -> GemmTypes:
     return GemmTypes(a, b, rng.choice(list(ELEMENT_BYTES)) if rng.random() < 0.1 else usual_c_type(a))
 
 
-def draw_any(rng: random.Random) -> GemmConfig:
+def draw_any(rng: random.Random, ck: CkRevision = CkRevision.v2025_11) -> GemmConfig:
     target = GpuTarget(pick(rng, "gfx90a gfx942 gfx950 gfx1100 gfx1201 " * 2 + "gfx908 gfx942 gfx950 gfx950"))
     layout = Layout(pick(rng, "rcr rrr crr ccr " * 3 + "rcr rcc rrc crc ccc"))
     warps = Mnk(*(int(pick(rng, counts)) for counts in ["1 1 1 2 2 2 3 4 4 6 8"] * 2 + ["1 " * 10 + "2 3"]))
-    c = GemmConfig(target, draw_types(rng), layout, warps, warps, warps, ck=CkRevision.v2025_11)
+    c = GemmConfig(target, draw_types(rng), layout, warps, warps, warps, ck=ck)
     warp_tile = rng.choice(legal_warp_tiles(c) or ALL_TILES)
     m, n, k = (int(pick(rng, "1 1 1 2 2 2 3 4 4 5 6 8")) for _ in range(3))
     pipeline = Pipeline(pick(rng, "mem compv3 compv4 " * 5 + "compv5 compv6 comp_async"))
@@ -92,11 +92,11 @@ def compiles_quickly(c: GemmConfig) -> bool:
     return accumulator_registers(c) + operand_registers(c) <= 56 and loads <= 10
 
 
-def draw_edges(rng: random.Random) -> Iterator[GemmConfig]:
+def draw_edges(rng: random.Random, ck: CkRevision) -> Iterator[GemmConfig]:
     """One of each pair of neighbours that the rules tell apart, favouring rules not yet met."""
     met: Counter[str] = Counter()
     while True:
-        legal = draw_any(rng)
+        legal = draw_any(rng, ck)
         if first_error(legal):
             continue
         refused = neighbour(rng, legal)
@@ -107,9 +107,9 @@ def draw_edges(rng: random.Random) -> Iterator[GemmConfig]:
             yield drawn
 
 
-def draw_accepted(rng: random.Random) -> Iterator[GemmConfig]:
+def draw_accepted(rng: random.Random, ck: CkRevision = CkRevision.v2025_11) -> Iterator[GemmConfig]:
     while True:
-        c = draw_any(rng)
+        c = draw_any(rng, ck)
         c = neighbour(rng, c) if rng.random() < 0.3 else c
         small = volume(c.warps) <= 6 and has_few_k_loops(c)
         if small and not any(RULES.faults(c)) and compiles_quickly(c):
@@ -163,13 +163,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--accepted", action="store_true")
+    parser.add_argument("--ck", type=CkRevision, default=CkRevision.v2025_11)
     args = parser.parse_args()
     rng = random.Random(args.seed)
-    edges = covering(draw_accepted(rng), traits) if args.accepted else draw_edges(rng)
+    edges = covering(draw_accepted(rng, args.ck), traits) if args.accepted else draw_edges(rng, args.ck)
     rows: dict[str, None] = {}
     while len(rows) < args.count:
         rows[as_row(next(edges))] = None
-    print('tileconf: 1\nop: gemm\nname: edges\nusage: candidates\nck: "2025.11"\nrows:')
+    print(f'tileconf: 1\nop: gemm\nname: edges\nusage: candidates\nck: "{args.ck}"\nrows:')
     for row in rows:
         print(f"  - {row}")
 

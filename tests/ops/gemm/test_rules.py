@@ -130,7 +130,7 @@ EDGES = [
     (TDM_V3, {"warps": "4x2x1"}, "tdm-waves"),
     (TDM_PC, {"warps": "1x2x2"}, "tdm-waves"),
     ({**TDM_V3, "layout": "crr"}, {"dtype": "fp8", "warp_tile": "16x16x64"}, "tdm-v3-layout"),
-    ({**TDM_V3, "tile": "128x128x96", "warps": "4x1x1"}, {"tile": "256x256x96"}, "tdm-v3-support"),
+    ({**TDM_V3, "tile": "128x128x96", "warps": "4x1x1"}, {"warps": "4x4x1"}, "tdm-v3-support"),
     (
         {**TDM_V3, "dtype": "fp8", "tile": "256x256x256", "warps": "4x4x1", "warp_tile": "32x32x128"},
         {"tile": "512x256x128"},

@@ -137,8 +137,8 @@ def copy_remainder(c: GemmMxConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.COMPILE,
-    example={**ASYNC_ROW, "tile": "256x256x384"},
-    repair={"tile": "256x256x256"},
+    example={**ASYNC_ROW, "tile": "64x64x384"},
+    repair={"tile": "64x64x256"},
     evidence=read("2026.11", "comp_async's default policy, and core/algorithm/static_encoding_pattern.hpp"),
     after=("tile-divisibility", "direct-copy-layout"),
 )
@@ -199,8 +199,8 @@ RULES.adopt(
 
 RULES.adopt(
     tdm_v3_rules.tdm_v3_support,
-    example={**V3_ROW, "tile": "64x64x384"},
-    repair={"tile": "64x64x256"},
+    example={**V3_ROW, "tile": "256x256x384"},
+    repair={"tile": "256x256x256"},
     after=("tdm-v3-layout", "tdm-rows"),
 )
 
