@@ -2,14 +2,17 @@
 
 import pytest
 
+import tileconf
+from ck.stub_trees import FMHA_POLICY, write_stub
 from tileconf._ck.revisions import CkRevision
 from tileconf._ck.tree import inspect_tree
 
-from support.helpers import FMHA_ROW, GEMM_ROW, check_rows, codes
+from support.helpers import FMHA_ROW, GEMM_ROW, check_rows, codes, write_table
 from support.verify_bench import Bench
 
 FP8_ON_GFX950 = {"targets": "gfx950", "dtype": "fp8", "layout": "rrr", "tile": "128x128x128"}
 MIXED = {"dtype": {"a": "fp8", "b": "bf8", "c": "fp16"}, "pipeline": "compv4"}
+ONE_WAVE = {"layout": "crr", "warps": "1x1x1"}
 DROPOUT = {"features": {"dropout": True}}
 SMALL_FMHA = {"bm0": 16, "bn0": 64}
 
@@ -24,6 +27,9 @@ SMALL_FMHA = {"bm0": 16, "bn0": 64}
         ("gemm", FP8_ON_GFX950 | {"warp_tile": "16x16x128"}, ["transposed-read"]),
         ("gemm", FP8_ON_GFX950 | {"warp_tile": "32x32x64", "pipeline": "compv4"}, ["transposed-read"]),
         ("gemm", FP8_ON_GFX950 | {"warp_tile": "32x32x64", "pipeline": "compv3"}, []),
+        ("gemm", ONE_WAVE | {"tile": "32x32x16"}, []),
+        ("gemm", ONE_WAVE | {"tile": "32x32x64", "dtype": "fp8"}, ["transpose-bytes"]),
+        ("gemm", ONE_WAVE | {"tile": "32x32x64", "dtype": "fp8", "targets": "gfx950"}, []),
         ("fmha_bwd", DROPOUT, []),
         ("fmha_bwd", DROPOUT | {"warps0": "1x2x1", "bn0": 32}, []),
         ("fmha_bwd", DROPOUT | {"warps0": "1x2x1", "bn0": 64}, ["dropout-tiling"]),
@@ -41,8 +47,18 @@ def test_what_differs_from_2025_11(op, changes, expected, tmp_path):
     assert found == {"2025.07": expected, "2025.11": []}
 
 
+def test_a_tree_that_loads_only_whole_rows_takes_only_heads_that_are_powers_of_two(tmp_path):
+    tree = write_stub(tmp_path, "2025-07")
+    rows = [FMHA_ROW, FMHA_ROW | {"hdim": 96, "warps2": "2x2x1"}]
+    table = write_table(tmp_path / "t.yaml", "fmha_bwd", rows, usage="candidates")
+    assert codes(tileconf.check(table, ck=tree)) == []
+    policy = tree / "include" / FMHA_POLICY
+    policy.write_text(policy.read_text().replace("swap_last2,", ""))
+    assert codes(tileconf.check(table, ck=tree)) == ["early-hdim"]
+
+
 @pytest.mark.hip
-def test_a_gemm_runs_right_on_the_real_tree(tmp_path, toolchain, run_cache):
+def test_a_gemm_compiles_and_runs_right_on_the_real_tree(tmp_path, toolchain, run_cache):
     ck = toolchain.hipcxx.parents[1] / "2025.07" / "ck"
     if not ck.exists():
         pytest.skip(f"no CK in {ck}; tools/hip-toolchain --ck 2025.07 {ck.parent} sets it up")
@@ -50,7 +66,11 @@ def test_a_gemm_runs_right_on_the_real_tree(tmp_path, toolchain, run_cache):
     bench = Bench(tmp_path)
     bench.compiler, bench.ck, bench.cache = toolchain.hipcxx, ck, run_cache
     # With no split-K for a 2-byte C and this epilogue, there are few variants to compile.
-    tiling = {"tile": "16x16x32", "warps": "1x1x1", "warp_tile": "16x16x16"}
-    bench.rows([{"dtype": "fp16", "layout": "rcr", "pipeline": "compv3", "epilogue": "default"} | tiling])
-    (kernel,) = bench.verify("--run-only").kernels
-    assert (kernel["run"]["outcome"], kernel["run"]["variants_run"]) == ("right", kernel["run"]["variants"])
+    row = {"targets": "gfx950", "dtype": "fp16", "layout": "crr", "pipeline": "compv3", "epilogue": "default"}
+    bench.rows([row | {"tile": "16x16x32", "warps": "1x1x1", "warp_tile": "16x16x16"}])
+    (kernel,) = bench.verify("--run").kernels
+    assert (kernel["status"], kernel["compiled"]["lds_bytes"], kernel["run"]["outcome"]) == (
+        "agree",
+        2048,
+        "right",
+    )

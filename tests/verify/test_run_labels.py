@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import tileconf
+from tileconf._base.grouping import grouped
 from tileconf._ops.registry import OP_NAMES, find_op
 
 from support.helpers import DATA, ROOT, check_rows, load_tool
@@ -16,9 +17,8 @@ LABELS = [label for op in OP_NAMES for label in read_labels(op, "runs")]
 
 
 def test_check_accepts_exactly_what_ran_right(tmp_path):
-    for op in {label["op"] for label in LABELS}:
-        labels = [label for label in LABELS if label["op"] == op]
-        report = check_rows(tmp_path, op, [each["row"] for each in labels], ck="2025.11", usage="candidates")
+    for (op, ck), labels in grouped(LABELS, lambda label: (label["op"], label.get("ck", "2025.11"))).items():
+        report = check_rows(tmp_path, op, [each["row"] for each in labels], ck=ck, usage="candidates")
         for label, kernel in zip(labels, report.kernels, strict=True):
             errors = [
                 each for each in report.diagnostics if (each.row, each.severity) == (kernel.row, "error")

@@ -67,8 +67,8 @@ def k_extents(c: FmhaConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.WRONG_RESULT,
-    example={"bk0": 32},
-    repair={"bk0": 64},
+    example={"hdim": 32, "bk0": 16, "bm0": 16, "bn0": 16, "bk4": 16, "warp_tile0": "16x16x16"},
+    repair={"bk0": 32},
     evidence=run("2025.11", "the dQ/dK/dV pipelines run GEMM0 and GEMM2 once"),
     after=("k-extents",),
 )

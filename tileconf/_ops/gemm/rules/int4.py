@@ -9,7 +9,7 @@ from tileconf._ck.pipelines import Pipeline
 from tileconf._ck.revisions import facts
 from tileconf._ops.gemm.config import GemmConfig, is_stream_k
 from tileconf._ops.gemm.warp_tiles import TRANSPOSED_READ_BYTES, k_per_lane
-from tileconf._rules.rule import Fault, RuleSet, read
+from tileconf._rules.rule import Fault, RuleSet, read, run
 
 RULES: RuleSet[GemmConfig] = RuleSet()
 
@@ -79,7 +79,7 @@ def int4_layout(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**INT4_ROW, "ck": "2025.11", "warp_tile": "32x32x8"},
     repair={"warp_tile": "32x32x16"},
-    evidence=read("2025.11", _UNPACKING) + read("2026.11", "the load of B in the pipelines' base"),
+    evidence=run("2025.11", _UNPACKING) + read("2026.11", "the policy keeps B in LDS as A's type"),
     after=("int4-layout", "warp-tile-target", "tile-divisibility", "vector-width"),
 )
 def int4_groups(c: GemmConfig) -> Fault | None:
