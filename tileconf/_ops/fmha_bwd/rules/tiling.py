@@ -9,6 +9,8 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
+_ONE_WARP = {"hdim": 32, "bm0": 16, "bn0": 16, "bk4": 16, "warps0": "1x1x1", "warp_tile0": "16x16x16"}
+
 
 def warps2_advice(c: FmhaConfig) -> str:
     warps = num_warps(c)
@@ -67,7 +69,7 @@ def k_extents(c: FmhaConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.WRONG_RESULT,
-    example={"hdim": 32, "bk0": 16, "bm0": 16, "bn0": 16, "bk4": 16, "warp_tile0": "16x16x16"},
+    example={**_ONE_WARP, "bk0": 16},
     repair={"bk0": 32},
     evidence=run("2025.11", "the dQ/dK/dV pipelines run GEMM0 and GEMM2 once"),
     after=("k-extents",),

@@ -218,7 +218,7 @@ def transpose_rows(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={**JULY_ROW, "dtype": "fp8", "tile": "32x32x64"},
     repair={"tile": "32x32x128"},
-    evidence=read("2025.07", "core/utility/transpose_vectors.hpp"),
+    evidence=run("2025.07", "core/utility/transpose_vectors.hpp"),
     after=("transpose-rows",),
 )
 def transpose_bytes(c: GemmConfig) -> Fault | None:
