@@ -13,13 +13,17 @@ constexpr bool split_k_wanted = false;
 constexpr bool split_k_wanted = true;
 #endif
 
-// A kernel's one argument. It is not CK's type, so the host pass instantiates nothing of CK.
+// A kernel's one argument. It is not CK's type, so the host pass instantiates nothing of CK. It has CK's gaps
+// for the D tensors: without them the kernel loads its arguments in wider pieces, which takes up to four more SGPRs.
 struct GemmOperands {
     const void* a;
     const void* b;
+    const void* no_d = nullptr;
     void* c;
     int m, n, k;
-    int stride_a, stride_b, stride_c;
+    int stride_a, stride_b;
+    int no_stride_d = 0;
+    int stride_c;
     int split_k;
 
     bool are_addressable() const { return stride_a != 0 && stride_b != 0 && stride_c != 0; }
