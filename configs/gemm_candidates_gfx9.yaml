@@ -21,4 +21,4 @@ rows:
 
   # The tested tile for more types and targets.
   - {<<: *tested, dtype: bf16, layout: [rcr, rrr]}
-  - {<<: *tested, dtype: [fp16, bf16], layout: [rcr, rrr], targets: gfx90a}
+  - {targets: gfx90a, dtype: [fp16, bf16], layout: [rcr, rrr], tile: 256x256x64, warp_tile: 32x32x16, pad: true}

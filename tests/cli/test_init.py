@@ -17,7 +17,7 @@ def shipped():
     return tileconf.check(ROOT / "configs")
 
 
-@pytest.mark.parametrize("targets", ["gfx90a", "gfx942,gfx1201", "gfx950,gfx1151", "gfx1250"])
+@pytest.mark.parametrize("targets", ["gfx90a", "gfx942,gfx1201", "gfx950,gfx1151", "gfx1100", "gfx1250"])
 def test_targets_keep_exactly_their_kernels(targets, shipped, tmp_path):
     assert run_here("init", tmp_path, "--targets", targets).exit_code == 0
     report = tileconf.check(tmp_path)

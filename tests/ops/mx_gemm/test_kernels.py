@@ -109,7 +109,7 @@ LAUNCHES = {
         "args.k = 768": (0, "true, Odd", 12, 64, (128 + 96) * 24),
         "args.k = 8192; args.m = 32": (0, "true, Even", 3, 64, (32 + 96) * 256),
         "args.dtype = {DataType::BF8_OCP, DataType::FP4, DataType::FP16}": (
-            5,
+            6,
             "",
             8,
             256,
