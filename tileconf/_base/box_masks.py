@@ -28,7 +28,8 @@ class BoxMasks:
     def __init__(self, boxes: Sequence[Box]) -> None:
         columns = [(axis, column, set(column)) for axis, column in enumerate(zip(*boxes, strict=True))]
         columns.sort(key=lambda each: _cost(each[2]))
-        self._axes = [(axis, *_axis_index(column, distinct)) for axis, column, distinct in columns]
+        index = _short_axis_index if len(boxes) <= MOST_EXACT // 512 else _axis_index
+        self._axes = [(axis, *index(column)) for axis, column, _ in columns]
 
     def holding_point(self, point: Point, mask: int) -> int:
         for axis, holding, _, _ in self._axes:
@@ -62,7 +63,8 @@ def _cost(distinct: set[Extent]) -> float:
     return inf if len(distinct) == 1 and min(distinct).step == 1 else len(distinct)
 
 
-def _axis_index(extents: Sequence[Extent], distinct: set[Extent]) -> _Axis:
+def _axis_index(extents: tuple[Extent, ...]) -> _Axis:
+    distinct = set(extents)
     # Bounds are drawn in to values that the extent has, or boxes would seem to meet cells that they miss.
     drawn_in = {extent: sizes(*extent) or _NO_SIZES for extent in distinct}
     lows, highs, steps, _ = zip(
@@ -97,6 +99,10 @@ def _axis_index(extents: Sequence[Extent], distinct: set[Extent]) -> _Axis:
         return beyond
 
     return _Axis(holding, meeting, exceeding)
+
+
+# The keys of a hand-written table have a few rows each, and most of their columns are the same.
+_short_axis_index = lru_cache(128)(_axis_index)
 
 
 def masks_by(values: Sequence[int]) -> dict[int, int]:
