@@ -27,8 +27,8 @@ consteval auto ck_type_identity()
     else if constexpr (type == FP8 || type == FP8_FNUZ || type == FP8_OCP) return std::type_identity<ck_tile::fp8_t>{};
     else if constexpr (type == BF8 || type == BF8_FNUZ || type == BF8_OCP) return std::type_identity<ck_tile::bf8_t>{};
     else if constexpr (type == I4) return std::type_identity<ck_tile::pk_int4_t>{};
-    else if constexpr (type == I8) return std::type_identity<ck_tile::int8_t>{};
-    else if constexpr (type == I32) return std::type_identity<ck_tile::int32_t>{};
+    else if constexpr (type == I8) return std::type_identity<std::int8_t>{};
+    else if constexpr (type == I32) return std::type_identity<std::int32_t>{};
     else static_assert(false, "tileconf: this Composable Kernel has no kernels for this dtype");
 }
 

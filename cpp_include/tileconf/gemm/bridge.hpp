@@ -6,6 +6,14 @@
 #include <tileconf/gemm/args.hpp>
 
 #ifdef TILECONF_CK_USABLE
+#include <tileconf/bridge/ck_tile_gemm.hpp>
+#if !TILECONF_CK_HAS_UNIVERSAL_GEMM
+#error tileconf: this Composable Kernel has no UniversalGemmKernel, which GEMM needs; use 2025.07 or later
+#undef TILECONF_CK_USABLE
+#endif
+#endif
+
+#ifdef TILECONF_CK_USABLE
 #include <tileconf/gemm/bridge/launch.hpp>
 #if TILECONF_CK_HAS_STREAM_K
 #include <tileconf/gemm/bridge/stream_k_launch.hpp>
