@@ -29,6 +29,15 @@ def toolchain():
     return Toolchain(folder / "bin" / "hipcxx", folder / "ck" / "include")
 
 
+@pytest.fixture(scope="session")
+def older_ck(toolchain):
+    """The folder of the real CK 2025.07."""
+    ck = toolchain.hipcxx.parents[1] / "2025.07" / "ck"
+    if not ck.exists():
+        pytest.skip(f"no CK in {ck}; tools/hip-toolchain --ck 2025.07 {ck.parent} sets it up")
+    return ck
+
+
 @pytest.fixture(scope="session", params=["g++", "clang++-22"])
 def cxx(request):
     """Each host compiler that the headers are promised to build under."""

@@ -58,13 +58,10 @@ def test_a_tree_that_loads_only_whole_rows_takes_only_heads_that_are_powers_of_t
 
 
 @pytest.mark.hip
-def test_a_gemm_compiles_and_runs_right_on_the_real_tree(tmp_path, toolchain, run_cache):
-    ck = toolchain.hipcxx.parents[1] / "2025.07" / "ck"
-    if not ck.exists():
-        pytest.skip(f"no CK in {ck}; tools/hip-toolchain --ck 2025.07 {ck.parent} sets it up")
-    assert inspect_tree(str(ck)).revision == CkRevision.v2025_07
+def test_a_gemm_compiles_and_runs_right_on_the_real_tree(tmp_path, toolchain, older_ck, run_cache):
+    assert inspect_tree(str(older_ck)).revision == CkRevision.v2025_07
     bench = Bench(tmp_path)
-    bench.compiler, bench.ck, bench.cache = toolchain.hipcxx, ck, run_cache
+    bench.compiler, bench.ck, bench.cache = toolchain.hipcxx, older_ck, run_cache
     # With no split-K for a 2-byte C and this epilogue, there are few variants to compile.
     row = {"targets": "gfx950", "dtype": "fp16", "layout": "crr", "pipeline": "compv3", "epilogue": "default"}
     bench.rows([row | {"tile": "16x16x32", "warps": "1x1x1", "warp_tile": "16x16x16"}])

@@ -8,6 +8,7 @@ table. The tests hold `build --ck-api` of these tables to the recorded answers, 
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,36 +17,42 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
 
-from ops.fmha_bwd.dispatch_probe import ANSWERS, EXAMPLE, ask, build_probe, choice, problems
+from ops.fmha_bwd.dispatch_probe import ANSWERS, build_probe, choice, problems
+from support.ck_example import EXAMPLE
+from support.dispatch_probe import ask
 
-ONE_OF_EACH_FAMILY = "gfx942,gfx950,gfx1201"
+Record = dict[str, Any]
+
+OLDER_TARGETS = "gfx90a,gfx942,gfx950"
+EVERY_TARGET = f"{OLDER_TARGETS},gfx1200,gfx1201"  # that upstream's generator has tiles for
 # Each case's targets, and its further arguments for generate.py.
 CASES = {
-    "flash_attention": (ONE_OF_EACH_FAMILY, "--receipt 2"),
-    "pytorch": (ONE_OF_EACH_FAMILY, "--receipt 4"),
+    "flash_attention": (EVERY_TARGET, "--receipt 2"),
+    "pytorch": (EVERY_TARGET, "--receipt 4"),
     "generic_masks": ("gfx942", "--receipt 600 --mask generic --optdim 256 --filter *@*@*_fp16_*_ndeterm*"),
 }
-OLDER_CASES = {"older_flash_attention": ("gfx942", "--receipt 2")}
+OLDER_CASES = {"older_flash_attention": (OLDER_TARGETS, "--receipt 2")}
 
 
-def generate(ck: Path, targets: str, arguments: list[str], folder: Path) -> str:
-    """Has upstream write its dispatcher into `folder`. Gives the table that is imported from its list."""
+def generate(ck: Path, targets: str, arguments: list[str], folder: Path) -> Record:
+    """Has upstream write its dispatcher into `folder`, and imports its list."""
     folder.mkdir()
     generator = [sys.executable, "-B", ck / EXAMPLE / "generate.py", "-d", "bwd", *arguments]
     subprocess.run([*generator, "-o", folder], check=True)
     subprocess.run([*generator, "-l", folder / "list.txt"], check=True)
     files = [ck / EXAMPLE / "codegen/ops/fmha_bwd.py", folder / "list.txt"]
     command = [sys.executable, "-m", "tileconf", "import", *files, "--targets", targets]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    table = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return {"listed": len(re.findall(r"fmha_bwd_d\d", (folder / "list.txt").read_text())), "table": table}
 
 
-def record(compiler: str, ck: Path, *, is_older: bool) -> dict[str, Any]:
+def record(compiler: str, ck: Path, *, is_older: bool) -> dict[str, Record]:
     cases, records = OLDER_CASES if is_older else CASES, {}
     with tempfile.TemporaryDirectory() as spare:
         folder = Path(spare)
         for name, (targets, arguments) in cases.items():
             words = arguments.split() + ([] if is_older else ["--targets", targets])
-            records[name] = {"arguments": arguments, "table": generate(ck, targets, words, folder / name)}
+            records[name] = {"arguments": arguments} | generate(ck, targets, words, folder / name)
         launchers = [f"RECORDING_LAUNCHER(launch_{name})" for name in cases]
         probe = build_probe(
             *(compiler, ck, folder, {name: folder / name / "fmha_bwd_api.cpp" for name in cases}),

@@ -1,29 +1,6 @@
-// Asks dispatchers with the signature of CK's fmha_bwd() which kernel they start, on a HIP runtime that only names a
-// device. It comes after fmha_bwd.hpp. Each line of input is a problem, and gets one line of output.
-#include <cstring>
-#include <iostream>
-#include <map>
-
-inline std::string device_name;
-
-extern "C" {
-hipError_t hipGetDevice(int* device) { return *device = 0, hipSuccess; }
-hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int)
-{
-    *properties = {};
-    std::strcpy(properties->gcnArchName, (device_name + ":sramecc+:xnack-").c_str());
-    return hipSuccess;
-}
-hipError_t hipGetLastError() { return hipSuccess; }
-hipError_t hipPeekAtLastError() { return hipSuccess; }
-const char* hipGetErrorString(hipError_t) { return "as the stub was told"; }
-hipError_t hipStreamSynchronize(hipStream_t) { return hipSuccess; }
-hipError_t hipEventCreate(hipEvent_t*) { return hipSuccess; }
-hipError_t hipEventDestroy(hipEvent_t) { return hipSuccess; }
-hipError_t hipEventRecord(hipEvent_t, hipStream_t) { return hipSuccess; }
-hipError_t hipEventSynchronize(hipEvent_t) { return hipSuccess; }
-hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t, hipEvent_t) { return *milliseconds = 12, hipSuccess; }
-}
+// Asks dispatchers with the signature of CK's fmha_bwd() which kernel they start. It comes after fmha_bwd.hpp.
+// Each line of input is a problem, and gets one line of output.
+#include "named_device.hpp"
 
 using Dispatcher = float (*)(fmha_bwd_traits, fmha_bwd_args, const ck_tile::stream_config&);
 

@@ -1,13 +1,12 @@
 """Puts seeded problems to a dispatcher with the signature of CK's fmha_bwd(), be it upstream's or ours."""
 
-import random
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from support.dispatch_probe import compile_probe, picker
+
 HERE = Path(__file__).parent
 ANSWERS = HERE / "labels" / "upstream_dispatch.json"
-EXAMPLE = "example/ck_tile/01_fmha"
 PROBLEMS_PER_TARGET = 3000
 SEQUENCE_EDGES = (1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 128, 255, 256, 257, 512, 1000)
 
@@ -34,10 +33,7 @@ class Problem(NamedTuple):
 
 
 def problems(case, target):
-    draw = random.Random(f"{case} {target}")
-
-    def pick(*values):
-        return values[int(draw.random() * len(values))]  # Only random() is the same in every Python.
+    pick = picker(f"{case} {target}")
 
     def hdim():
         return pick(pick(32, 64, 96, 128, 256), pick(64, 128), 8 * pick(*range(1, 17)), pick(*range(1, 265)))
@@ -75,14 +71,4 @@ def build_probe(compiler, ck, folder, sources, *, before, after, flags=()):
         ]
     dispatchers = ", ".join(f'{{"{name}", {name}<2>}}' for name in sources)
     lines += [f"const std::map<std::string, Dispatcher> dispatchers{{{dispatchers}}};", after]
-    (folder / "probe.cpp").write_text("\n".join(lines) + "\n")
-    includes = ["-I", HERE, "-isystem", ck / "include", "-isystem", ck / EXAMPLE]
-    host = ["-std=c++20", "--cuda-host-only", "--offload-arch=gfx942", "-O0", "-c", "probe.cpp"]
-    subprocess.run([compiler, *includes, *flags, *host], cwd=folder, check=True)
-    subprocess.run(["c++", "probe.o", "-o", "probe"], cwd=folder, check=True)
-    return folder / "probe"
-
-
-def ask(probe, name, target, asked):
-    text = "".join(f"{name} {target} {' '.join(map(str, problem))}\n" for problem in asked)
-    return subprocess.run([probe], input=text, capture_output=True, text=True, check=True).stdout.splitlines()
+    return compile_probe(compiler, ck, folder, lines, ["-I", HERE, *flags])

@@ -9,29 +9,24 @@ import pytest
 import tileconf
 from tileconf._ck.fmha_types import FmhaDropout
 
-from ops.fmha_bwd.dispatch_probe import ANSWERS, Problem, ask, build_probe, choice, problems
+from ops.fmha_bwd.dispatch_probe import ANSWERS, Problem, build_probe, choice, problems
 from support.commands import run_here
+from support.dispatch_probe import ask, in_order
 from support.helpers import FMHA_ROW, GEMM_ROW, write_table
 
 RECORDS = json.loads(ANSWERS.read_text())
+OLDER = "older_flash_attention"
 PRESETS = {"flash_attention": "flash-attention", "pytorch": "pytorch"}
 # Each key has only what the next could be mistaken for.
 SPARSE_ROWS = [
     FMHA_ROW | {"features": [{"deterministic": True, "mode": "group"}, {"mask": "simplified"}]},
     FMHA_ROW | {"hdim": 128, "bm0": 16, "features": {"pad": 8, "deterministic": [False, True]}},
 ]
+# Without <2>, it names the plain function that the oldest headers declare.
 MAIN = """int main(int count, char**)
 {
-    count > 1 ? check_arguments(generic_masks<2>) : answer_problems(dispatchers, 1);
+    count > 1 ? check_arguments(generic_masks) : answer_problems(dispatchers, 1);
 }"""
-
-
-def in_order(kernels):
-    keys = {}
-    for kernel in kernels:
-        tiles = keys.setdefault((kernel.target, kernel.dtype, kernel._config.hdim_q), {})
-        tiles.setdefault((kernel._op.lookup_entry(kernel._config), repr(kernel._when)), set()).add(kernel.id)
-    return {key: list(tiles.items()) for key, tiles in keys.items()}
 
 
 @pytest.fixture(scope="module")
@@ -48,19 +43,30 @@ def imported(tmp_path_factory):
     }
 
 
-@pytest.fixture(scope="module")
-def probe(imported, toolchain, tmp_path_factory):
+def probe_of(imported, names, compiler, ck, folder, *flags):
     stubs = [
         f"namespace tileconf::{name}_table::kernels {{ {' '.join(f'STUB({each.id})' for each in kernels)} }}"
         for name, (_, kernels) in imported.items()
+        if name in names
     ]
     return build_probe(
-        *(toolchain.hipcxx, toolchain.ck_include.parent, tmp_path_factory.mktemp("probe")),
-        {name: out / "ck_api/fmha_bwd_api.cpp" for name, (out, _) in imported.items()},
+        *(compiler, ck, folder, {name: imported[name][0] / "ck_api/fmha_bwd_api.cpp" for name in names}),
         before='#include "our_stubs.hpp"',
         after="\n".join([*stubs, MAIN]),
-        flags=["-Wall", "-Wextra", "-Werror", *(f"-I{out}/include" for out, _ in imported.values())],
+        flags=["-Wall", "-Wextra", "-Werror", *flags, *(f"-I{imported[name][0]}/include" for name in names)],
     )
+
+
+@pytest.fixture(scope="module")
+def probe(imported, toolchain, tmp_path_factory):
+    names, folder = [name for name in imported if name != OLDER], tmp_path_factory.mktemp("probe")
+    return probe_of(imported, names, toolchain.hipcxx, toolchain.ck_include.parent, folder)
+
+
+@pytest.fixture(scope="module")
+def older_probe(imported, toolchain, older_ck, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("older_probe")
+    return probe_of(imported, [OLDER, "generic_masks"], toolchain.hipcxx, older_ck, folder, "-DOLDER_TREE")
 
 
 def our_choices(probe, imported, name, target, asked):
@@ -86,10 +92,10 @@ def differences(probe, imported, name):
         theirs = [record["choices"][int(number)] for number in numbers.split()]
         assert len(asked) / 8 < theirs.count("none") < len(asked) * 7 / 8
         ours = our_choices(probe, imported, name, target, asked)
-        if name.startswith("older"):  # Its dispatcher does not say bn0, as it has one tile for each key.
+        if name == OLDER:  # Its dispatcher does not say bn0, as it has one tile for each key.
             ours = (re.sub(r"bn\d+", "bn0", each) for each in ours)
         for problem, their, our in zip(asked, theirs, ours, strict=True):
-            if our != (with_hidden_tile(problem, their) if target == "gfx950" else their):
+            if our != (with_hidden_tile(problem, their) if target == "gfx950" and name != OLDER else their):
                 found.append((problem, their, our))
     return found
 
@@ -131,8 +137,9 @@ def test_generic_masks_differ_only_where_a_causal_kernel_would_get_a_window(prob
 
 
 @pytest.mark.hip
-def test_the_older_trees_problems_are_served_and_more(probe, imported):
-    for problem, theirs, ours in differences(probe, imported, "older_flash_attention"):
+def test_the_older_trees_problems_are_served_and_more(older_probe, imported):
+    assert RECORDS[OLDER]["listed"] == 1280
+    for problem, theirs, ours in differences(older_probe, imported, OLDER):
         assert theirs == "none" and problem.hdim_q != problem.hdim_v and " pad1,1 " in ours
 
 
@@ -150,7 +157,9 @@ def test_no_kernel_is_started_that_could_overrun_the_callers_accumulator(probe, 
 
 
 @pytest.mark.hip
-def test_arguments_timing_and_errors_pass_as_upstreams_do(probe):
+@pytest.mark.parametrize("fixture", ["probe", "older_probe"])
+def test_arguments_timing_and_errors_pass_as_upstreams_do(fixture, request):
+    probe = request.getfixturevalue(fixture)
     assert subprocess.run([probe, "arguments"], capture_output=True, text=True).stderr == "checked\n"
 
 
@@ -158,7 +167,7 @@ def test_arguments_timing_and_errors_pass_as_upstreams_do(probe):
 def test_a_preset_is_the_imported_table(name, imported, tmp_path):
     targets = ",".join(RECORDS[name]["answers"])
     assert run_here("init", tmp_path, "--preset", PRESETS[name], "--targets", targets).exit_code == 0
-    report = tileconf.check(tmp_path)
+    report = tileconf.check(tmp_path / "fmha_bwd.yaml")
     assert not report.diagnostics
     assert in_order(report.kernels) == in_order(imported[name][1])
 

@@ -48,6 +48,17 @@ def test_import_and_the_preset_give_the_lists_kernels(project, tmp_path):
     assert ids(tmp_path / "configs") == ids(project / "configs")
 
 
+def test_the_older_trees_list_imports(older_ck, tmp_path):
+    (tmp_path / "ck").symlink_to(older_ck)
+    commands = block("sh", "tileconf import").replace(" --targets gfx942 -l", " -l")
+    succeed("sh", "-ec", commands, cwd=tmp_path, env=ENVIRONMENT)
+    # Its 1,280 kernels have five paddings of the sequences for every two of ours.
+    assert (
+        len(tileconf.build(tmp_path / "configs", tmp_path / "out", ck=older_ck, ck_api=True).report.kernels)
+        == 512
+    )
+
+
 def test_setup_py(project, monkeypatch):
     monkeypatch.chdir(project)
     setup = {
