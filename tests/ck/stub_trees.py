@@ -36,7 +36,7 @@ def cshuffle(parameters, body=""):
 
 
 def fmha_kernel(members=""):
-    return f"struct FmhaBwdDQDKDVKernel {{ int* cu_seqlen_q_ptr; {members} }};"
+    return f"struct FmhaBwdDQDKDVKernel {{ int* cu_seqlen_q_ptr; bool is_wave32; {members} }};"
 
 
 def knows(*targets):

@@ -122,6 +122,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "wmma_doubles_k_pack": Name(_WMMA_GRID, "KInnerA"),
     "wave_copy_goes_by_width": Text(_WMMA_GRID, "ABlockTransferSrcScalarPerVector == 8"),
     "has_fmha_bwd_traits": Name("ck_tile/ops/fmha/pipeline/tile_fmha_traits.hpp", "TileFmhaBwdTraits"),
+    "has_fmha_bwd_wmma": Text(_FMHA_KERNEL, "is_wave32|__gfx12__"),
     "fmha_loads_in_pieces": Name(f"{_FMHA}pipeline_default_policy.hpp", "swap_last2"),
     "fmha_misloads_heads": Text(
         f"{_FMHA}pipeline_default_policy.hpp",

@@ -77,6 +77,7 @@ class CkFacts(NamedTuple):
     wave_copy_goes_by_width: Annotated[bool, "whole waves copy what is loaded 8 wide, padded or not"]
     # FMHA backward
     has_fmha_bwd_traits: Annotated[bool, "FMHA backward has traits of its own, with a pad of 8"]
+    has_fmha_bwd_wmma: Annotated[bool, "FMHA backward has been ported to waves of 32 lanes"]
     fmha_loads_in_pieces: Annotated[bool, "FMHA backward can load a head that is no power of two"]
     fmha_misloads_heads: Annotated[bool, "FMHA backward fails for heads over 256, or that leave lanes over"]
     dropout_assumes_4_waves: Annotated[bool, "dropout on 16x16 warp tiles is laid out for four waves"]
@@ -123,7 +124,7 @@ DECLARED = {
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 has_stream_k stream_k_in_reboot "
         "has_xdl_on_rdna mx_bounds_256_threads has_fmha_trload decode_skips_masked_keys "
         "epilogue_takes_store_kind has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
-        "fmha_loads_in_pieces fmha_takes_lengths"
+        "has_fmha_bwd_wmma fmha_loads_in_pieces fmha_takes_lengths"
     ),
     CkRevision.v2026_11: _holding(
         "has_gfx1153 has_gfx1250 has_tile_wmma has_fp32_tiles has_universal_gemm has_compv6 has_comp_async "
@@ -137,10 +138,10 @@ DECLARED = {
         "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
         "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3 "
         "has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
-        "fmha_loads_in_pieces fmha_takes_lengths unpacks_int4_on_load"
+        "has_fmha_bwd_wmma fmha_loads_in_pieces fmha_takes_lengths unpacks_int4_on_load"
     ),
     CkRevision.v2025_07: _holding(
-        "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed swizzles_past_lds "
+        "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed "
         "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 mx_bounds_256_threads "
         "epilogue_takes_block_size epilogue_takes_store_kind assumes_32_banks fmha_misloads_heads "
         "dropout_assumes_4_waves int4_suits_only_fp16 transposes_even_blocks fmha_loads_in_pieces"

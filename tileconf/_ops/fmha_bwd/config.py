@@ -98,8 +98,8 @@ def missing_from_ck(c: FmhaConfig) -> Fault | None:
         return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
     if ck.fmha_has_workspace and not ck.fmha_prepares_on_device:
         return Fault("ck", f"CK {c.ck} has no kernel that prepares the FMHA workspace; CK 2026.11 has")
-    if not ck.has_tile_wmma and not has_mfma(c.target):
-        return Fault("targets ck", f"CK {c.ck} has no warp tile for {c.target}; CK 2025.11 has")
+    if not ck.has_fmha_bwd_wmma and not has_mfma(c.target):
+        return Fault("targets ck", f"CK {c.ck} has no FMHA backward for {c.target}; CK 2025.11 has gfx12's")
     if not ck.has_fp32_tiles and c.dtype == DataType.FP32:
         return Fault("dtype ck", f"CK {c.ck} has no fp32 warp tile; CK 2025.11 has")
     if not ck.has_fmha_trload and c.trload:
