@@ -22,7 +22,8 @@ from tileconf._base.grouping import grouped
 from tileconf._ck.revisions import CkRevision, nearest_declared
 from tileconf._cli.compiling import count
 from tileconf._cli.verify import inspect_ck
-from tileconf._compiler.emit.kernel_files import BuildOptions
+from tileconf._compiler.emit.bundles import DEFAULT_SIZE, bundles_of
+from tileconf._compiler.emit.kernel_files import BuildOptions, layers_of
 from tileconf._verify.cache import Cache, default_folder
 from tileconf._verify.comparison import Result
 from tileconf._verify.emulator import running
@@ -50,16 +51,23 @@ def is_fresh(entry: Entry, toolchain: Identity) -> bool:
 
 
 def renew_and_store(chosen: Sequence[Entry], entries: Sequence[Entry], runner: Runner, cache: str) -> bool:
-    """Writes the files after each group that can share compiles. False if some result needs a look."""
-    groups = grouped(chosen, lambda each: (each.kernel.op, each.kernel.target, each.kernel.legal))
+    """Writes the files after each bundle. False if some result needs a look."""
     is_clean = True
-    for group in groups.values():
+    for group in _groups(chosen):
         for trouble in renew(group, runner, cache):
             print(trouble, flush=True)
             is_clean = False
         for path in {each.path for each in group}:
             write_file(path, entries)
     return is_clean
+
+
+def _groups(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    alike = grouped(entries, lambda each: (each.kernel.op, each.kernel.target, each.kernel.legal))
+    for members in alike.values():
+        twins = grouped(members, lambda each: each.kernel.id)
+        for bundle in bundles_of(twins, lambda same: layers_of(same[0].kernel), DEFAULT_SIZE):
+            yield [each for same in bundle for each in same]
 
 
 def renew(entries: Sequence[Entry], runner: Runner, cache_folder: str) -> list[str]:
