@@ -54,6 +54,7 @@ RULES.adopt(
     example={"scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
     after=("scaled-pipeline",),
+    confirmed=compiled("2025.11", "blockwise_gemm_pipeline_xdlops_v3_mx.hpp defines only intrawave"),
 )
 
 
