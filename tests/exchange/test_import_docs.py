@@ -16,8 +16,18 @@ def test_from_a_sweep_to_a_dispatch_table(tmp_path):
     (tmp_path / "sweep.json").write_text(*blocks("json", PAGE))
     for name, text in zip(("results.csv", "shapes.csv"), blocks("csv", PAGE), strict=True):
         (tmp_path / name).write_text(text)
-    steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("console", PAGE)), re.MULTILINE)
-    assert len(steps) == 7
+    follow(PAGE, 7, tmp_path)
+
+
+def test_from_aiters_file_to_a_dispatch_table(tmp_path):
+    page = "docs/guides/aiter.md"
+    (tmp_path / "tuned.csv").write_text(*blocks("csv", page))
+    follow(page, 3, tmp_path)
+
+
+def follow(page, count, tmp_path):
+    steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("console", page)), re.MULTILINE)
+    assert len(steps) == count
     for command, expected in steps:
         program, *arguments = shlex.split(command)
         if program == "cat":

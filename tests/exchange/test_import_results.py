@@ -197,11 +197,10 @@ def test_a_winner_that_cannot_be_padded_still_gets_a_general_row(tmp_path):
 
 def test_aiter_is_told_apart(tmp_path):
     outcome = run_import(tmp_path, sample("aiter.csv"))
-    assert outcome.code == 1
-    assert "in:2:1: warning[other-family]: AITER's legacy CK (XDL) row-wise" in outcome.said
+    assert outcome.code == 0
     assert "in:3:1: warning[other-family]: AITER's CK Tile block-scale" in outcome.said
     assert "in:4:1: warning[other-family]: AITER's Triton" in outcome.said
-    assert "3 rows read: 3 of another kernel family" in outcome.said
+    assert "3 rows read: 1 kept, 2 of another kernel family" in outcome.said
 
 
 def test_shapes_without_timings_are_not_ignored_in_silence(tmp_path):

@@ -7,7 +7,7 @@ from tileconf._base.importing.ledger import Fate, LeftOut
 
 PRESHUFFLE = "preshuffled-B (weight preshuffle) GEMM"
 CONVOLUTION = "convolution"
-QUANTISED = "quantised (block-scale) GEMM"
+QUANTISED = "quantised (block-scale) GEMM of CK Tile (tileconf has classic CK's)"
 MULTI_D = "multi-D GEMM"
 BATCHED = "batched GEMM"
 
@@ -22,10 +22,10 @@ _PATTERNS = {
     "hipBLASLt's kernels": r"^(custom_)?cijk_",
     "AITER's CK Tile preshuffled-B GEMM": r"^a\d+w\d+\w*_bpreshuffle\w*_cktile",
     "AITER's CK Tile block-scale quantised GEMM": r"^a\d+w\d+\w*_cktile",
-    "AITER's legacy CK (XDL) preshuffled-B GEMM": r"^a\d+w\d+\w*_bpreshuffle",
-    "AITER's legacy CK (XDL) block-scale quantised GEMM": r"^a\d+w\d+\w*_blockscale",
+    "AITER's FlyDSL kernels": r"^flydsl_",
+    "AITER's legacy CK (XDL) 4-bit block-scale GEMM": r"^a4w4\w*_blockscale",
     "AITER's legacy CK (XDL) batched GEMM": r"^(a\d+w\d+|bf16)_batched",
-    "AITER's legacy CK (XDL) row-wise quantised GEMM": r"^a\d+w\d+_",
+    "another quantised GEMM of AITER's": r"^a\d+w\d+_",
     "mixture-of-experts GEMM": r"(^|_)f?moe",
     "forward attention (FMHA forward)": r"^fmha_(f(or)?w|batch|paged|append|split|v3)|^hstu",
     CONVOLUTION: r"(^|_|grouped)conv(_|\d|olution|fwd|bwd|$)",

@@ -60,6 +60,11 @@ def peak_tflops(target: GpuTarget, operand_bits: int) -> float:
     return _PEAK_TFLOPS[isa(target)] * 16 / (4 if operand_bits < 8 else operand_bits)
 
 
+def cu_counts(target: GpuTarget) -> list[int]:
+    """Of the target's Instinct products."""
+    return sorted({product.cu_count for product in _INSTINCTS if product.target == target})
+
+
 def names_a_gpu(text: str) -> bool:
     """Of any maker, and whether or not its target is known."""
     return bool(re.match(rf"{_BRANDS}(?:{_MODEL})|(amd )?(instinct|radeon)|nvidia", text[:100].lower()))

@@ -15,23 +15,31 @@ from tileconf._ops.registry import OP_NAMES, find_op
 _EXPORTERS = {name: exporter for name in OP_NAMES if (exporter := find_op(name).exporter)}
 _OPS = {form: op for op, exporter in _EXPORTERS.items() for form in exporter.suffixes}
 _SUFFIXES = {form: _EXPORTERS[op].suffixes[form] for form, op in _OPS.items()}
+_FORMS = {suffix: form for form, suffix in _SUFFIXES.items()}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser)
     common.add_key_flags(parser, "only these {}s")
     parser.add_argument(
-        "-o", "--output", required=True, metavar="OUT", help="a folder, or one .json or .txt file"
+        "-o", "--output", required=True, metavar="OUT", help="a folder, or one .json, .txt or .csv file"
     )
     parser.add_argument(
         "--format",
         choices=_SUFFIXES,
-        help="JSON sweeps, or kernel lists (default: list for a .txt file, else json)",
+        help="JSON sweeps, kernel lists, or AITER's tuned CSVs (default: by OUT, else by the tables' op)",
     )
     parser.add_argument(
         "--superset",
         action="store_true",
         help="one JSON product that holds the kernels, and other points too",
+    )
+    parser.add_argument(
+        "--instances",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="one of AITER's lists of instances, which gives the CSV its kernelIds",
     )
     parser.add_argument("--force", action="store_true", help="replace an earlier export")
 
@@ -39,20 +47,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     saving.refuse_standard_output(arguments.output)
     out = Path(arguments.output)
-    form = arguments.format or ("list" if out.suffix.lower() == ".txt" else "json")
+    dtypes, layouts = common.key_flags(arguments)
+    report = common.check_tables(arguments)
+    ops = {kernel.op for kernel in report.kernels}
+    usual = min(_OPS, key=lambda form: _OPS[form] not in ops)
+    form = arguments.format or _FORMS.get(out.suffix.lower(), usual)
     is_file = out.suffix.lower() in _SUFFIXES.values() and not out.is_dir()
     if is_file and out.suffix.lower() != _SUFFIXES[form]:
         raise UsageError(f"-o {out}: --format {form} writes a {_SUFFIXES[form]} file, or a folder")
-    if arguments.superset and form == "list":
-        raise UsageError("--superset is for JSON; a kernel list is always exact")
-    dtypes, layouts = common.key_flags(arguments)
-    report = common.check_tables(arguments)
+    if arguments.superset and form != "json":
+        raise UsageError(
+            f"--superset is for JSON; a {'kernel list' if form == 'list' else 'CSV'} is always exact"
+        )
+    if arguments.instances and form != "csv":
+        raise UsageError("--instances is for --format csv")
     formats.print_diagnostics(report, sys.stderr)
-    configs = _select(report.kernels, form, dtypes, layouts)
+    kernels = [
+        each for each in report.kernels if each.op != _OPS[form] or _is_asked(each._config, dtypes, layouts)
+    ]
+    configs = _select(kernels, form)
     if not configs:
         print("tileconf: no legal GEMM kernel to export; nothing was written", file=sys.stderr)
         return common.EXIT_FAULT
-    request = Request(out, form, is_file, arguments.superset)
+    rows = [(each._config, each._when) for each in kernels if each.legal and each.op == _OPS[form]]
+    request = Request(out, form, is_file, arguments.superset, rows, arguments.instances)
     files, stale, note = _EXPORTERS[_OPS[form]].export(configs, request)
     saving.refuse_existing([*files, *stale], force=arguments.force)
     saving.save({path: text for path, (text, _) in files.items()})
@@ -60,14 +78,16 @@ def run(arguments: Namespace) -> int:
         path.unlink()
     for path, (_, summary) in files.items():
         print(f"{path}: {summary}")
-    if note:
-        print(f"tileconf: note: {note}", file=sys.stderr)
+    for line in note.splitlines():
+        print(f"tileconf: note: {line}", file=sys.stderr)
     return 0 if report.ok else common.EXIT_FAULT
 
 
-def _select(
-    kernels: Iterable[Kernel], form: str, dtypes: tuple[str, ...], layouts: tuple[str, ...]
-) -> dict[Key, list[Any]]:
+def _is_asked(config: Any, dtypes: tuple[str, ...], layouts: tuple[str, ...]) -> bool:
+    return (not dtypes or config.dtype.a in dtypes) and (not layouts or config.layout in layouts)
+
+
+def _select(kernels: Iterable[Kernel], form: str) -> dict[Key, list[Any]]:
     """The kernels that the format can state. Warns of the others, and of those that will not be built."""
     exporter = _EXPORTERS[_OPS[form]]
     configs: dict[Key, dict[Any, None]] = {}
@@ -76,10 +96,10 @@ def _select(
         config = kernel._op.canonical(kernel._config)
         if kernel.op != _OPS[form]:
             reason = f"{exporter.consumer} has no {kernel.op} kernel"
-        elif (dtypes and config.dtype.a not in dtypes) or (layouts and config.layout not in layouts):
-            continue
+        elif kernel.legal:
+            reason = exporter.bounds_obstacle(kernel._when) or exporter.obstacle(config, form)
         else:
-            reason = exporter.obstacle(config, form) if kernel.legal else "the rules refuse it"
+            reason = "the rules refuse it"
         if reason:
             warned.setdefault((kernel.file, "not-exported", f"left out: {reason}"), []).append(kernel)
             continue

@@ -32,7 +32,7 @@ _HEADINGS = {
     "library": "libtype",
     "dtype": "dtype datatype prec precision indtype inputdtype",
     "dtype_a": "dtypea adtype datatypea adatatype",
-    "dtype_b": "dtypeb bdtype datatypeb bdatatype",
+    "dtype_b": "dtypeb bdtype datatypeb bdatatype qdtypew",
     "dtype_c": "dtypec cdtype datatypec cdatatype outdtype outputdtype",
     **{f"layout_{operand}": f"layout{operand} {operand}layout" for operand in "abc"},
     **{name: name.replace("_", "") for name in ("m", "n", "k", "layout", *NAME_PARTS)},

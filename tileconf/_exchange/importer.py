@@ -82,11 +82,7 @@ def _of_op(entries: Iterable[Entry], op: str, options: Options, ledger: Ledger) 
         elif entry.kind == "sweep":
             yield entry
         else:
-            said = {key: (entry.fields[key],) for key in ("dtype", "layout") if key in entry.fields}
-            targets = options.complete(find_op(op), entry.place, ledger, targets=entry.targets, **said)[
-                "targets"
-            ]
-            yield entry._replace(targets=targets)
+            yield from find_op(op).importer.completed(entry, options, ledger)
 
 
 def _one_kind(entries: Iterable[Entry]) -> str:

@@ -30,13 +30,17 @@ class Judge:
         self.importer = op.importer
         self.ck = ck
         self._verdicts: dict[tuple[str, GpuTarget], Verdict] = {}
+        self._rows: dict[tuple[str, GpuTarget], tuple[Spelled, Verdict]] = {}
 
     def legal(self, entries: Iterable[Entry], ledger: Ledger) -> Iterator[tuple[Entry, GpuTarget, Verdict]]:
         """Each entry on each of its targets where it is legal. The others go in the ledger."""
         for entry in entries:
             for target in entry.targets:
-                fields = self.importer.on_target(entry.fields, target)
-                if (verdict := self.verdict(fields, target)).fault:
+                if (key := (repr(entry.fields), target)) not in self._rows:
+                    fields = self.importer.on_target(entry.fields, target)
+                    self._rows[key] = fields, self.verdict(fields, target)
+                fields, verdict = self._rows[key]
+                if verdict.fault:
                     ledger.record(entry.place, Fate.ILLEGAL, verdict.fault)
                 else:
                     yield entry._replace(fields=fields), target, verdict

@@ -30,7 +30,7 @@ def with_columns(op: Op[Any], fields: Spelled, cells: Mapping[str, str]) -> Spel
     """Raises LeftOut if a column contradicts the name."""
     _check_layout(fields, cells)
     _check_parts(op, fields, cells)
-    fields = {**fields, "dtype": _dtype(fields, cells)}
+    fields = {**fields, "dtype": _dtype(fields, cells) if "dtype" in fields else _said_types(cells)}
     for name in filter(cells.__contains__, _SETTINGS):
         if (count := numerals.whole_number(cells[name], name)) > 1:
             if name not in op.fields.readers():
@@ -65,6 +65,12 @@ def _dtype(fields: Spelled, cells: Mapping[str, str]) -> Any:
     if "dtype_c" not in cells or "layout" not in fields:
         return dtype
     return spell_types(types["a"], types["b"], element(cells["dtype_c"]), _ELEMENT)
+
+
+def _said_types(cells: Mapping[str, str]) -> dict[str, DataType]:
+    """For a name that gives no type: those that the columns give, by their names less `dtype_`."""
+    columns = (column for column in cells if column.startswith("dtype"))
+    return {column.removeprefix("dtype_"): _ELEMENT.read(element(cells[column])) for column in columns}
 
 
 def _check_layout(fields: Spelled, cells: Mapping[str, str]) -> None:

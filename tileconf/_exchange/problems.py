@@ -68,7 +68,7 @@ def _texts(cells: dict[str, str], sizes: Collection[str]) -> dict[str, str]:
     for name, cell in cells.items():
         if name in sizes and not cell.isdecimal():
             cells[name] = str(numerals.whole_number(cell, name))
-        elif name.startswith("dtype"):
+        elif "dtype" in name:
             cells[name] = element(cell)
     a, b, c, *layouts = (cells.pop(column, "") for column in _OPERANDS)
     if a or b or c:

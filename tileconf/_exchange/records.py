@@ -21,6 +21,7 @@ from tileconf._ops.importer import Entry, Options, Timing
 from tileconf._ops.registry import find_op
 
 _LIBRARIES = {"asm": "assembly", "hipblaslt": "hipBLASLt", "triton": "Triton", "rocblas": "rocBLAS"}
+_LIBRARIES |= {"cktile": "CK Tile", "flydsl": "FlyDSL"}
 _LARGEST_EXPONENT = 16
 
 
@@ -56,16 +57,18 @@ class _Table:
                 raise BadSource(records[0].place, message, "unknown-format")
             self.columns |= dict.fromkeys(named, "name")
         cells_of = {column: values[heading] for heading, column in self.columns.items()}
-        self.is_timed = not cells_of.keys().isdisjoint(TIMES)
+        self.lists_winners = "aiter_id" in cells_of
+        times = {heading: values[heading] for heading, column in self.columns.items() if column in TIMES}
+        # As `export` writes them: one kernel for each shape, with nothing to rank.
+        self.has_bare_winners = self.lists_winners and "m" in cells_of and not any(map(any, times.values()))
+        self.is_timed = bool(times) or self.has_bare_winners
         if not self.is_timed and "m" in cells_of:
             message = (
                 "the rows have shapes but no column tflops, latency_ms or us, so only the names are imported"
             )
             ledger.warn(min(cells_of["m"].values()), "no-timings", message)
-        times = {heading: values[heading] for heading, column in self.columns.items() if column in TIMES}
         self.mark = options.decimal_mark or _decimal_mark(times, delimiter)
-        self.splits_by_exponent = "aiter_id" in cells_of
-        if not self.splits_by_exponent and cells_of.get("split_k", {}).keys() >= {"0", "1"}:
+        if not self.lists_winners and cells_of.get("split_k", {}).keys() >= {"0", "1"}:
             message = "split_k has both 0 and 1, so it may be a count or an exponent; write counts from 1"
             raise BadSource(cells_of["split_k"]["0"], message)
         others = {heading: cells for heading, cells in values.items() if heading not in self.columns}
@@ -120,7 +123,7 @@ class _Table:
     def _split(self, cell: str) -> str:
         if numerals.any_number(cell) == 0:
             return "1"
-        if not self.splits_by_exponent:
+        if not self.lists_winners:
             return cell
         if (exponent := numerals.whole_number(cell, "splitK")) > _LARGEST_EXPONENT:
             raise Invalid(f"splitK is {exponent}, and AITER writes it as an exponent of 2")
@@ -150,10 +153,14 @@ class _Table:
         # Either may have been rounded to zero.
         gigaflop = 2e-9 * shape["m"] * shape["n"] * shape["k"]
         tflops = values["tflops"] or (gigaflop / milliseconds if milliseconds else 0)
-        is_timed = 0 < tflops < math.inf and 0 <= milliseconds < math.inf
+        if self.lists_winners and milliseconds:  # Some of AITER's files state ten times the true rate.
+            tflops = min(tflops, gigaflop / milliseconds)
+        is_timed = self.has_bare_winners or (0 < tflops < math.inf and 0 <= milliseconds < math.inf)
         budget = numerals.whole_number(cells.get("budget", "100"), "budget_pct")
         failure = failure or ("" if is_timed else "the run has no positive, finite timing")
-        return Timing(tuple(shape.items()), tflops, milliseconds, budget, failure)
+        return Timing(
+            tuple(shape.items()), tflops, milliseconds, budget, failure, is_winner=self.lists_winners
+        )
 
 
 def _less_unit(cell: str, column: str) -> str:
@@ -179,9 +186,11 @@ def _named(place: Place, cells: Mapping[str, str]) -> Entry:
         _required(cells, ["name"])
         return Entry(place, *read_name(cells["name"]))
     except Invalid as reason:
-        if isinstance(reason, LeftOut) or not cells.keys() & {"library", "aiter_id"}:
+        library = cells.get("library", "").lower()
+        is_mistyped = library == "ck" or (not library and families.family_of(cells.get("name", "")))
+        if isinstance(reason, LeftOut) or is_mistyped or not cells.keys() & {"library", "aiter_id"}:
             raise
-        library = cells.get("library", "tuned").lower()
+        library = library or "tuned"
         raise families.foreign(f"AITER's {_LIBRARIES.get(library, quoted(library)[1:-1])} kernels") from None
 
 

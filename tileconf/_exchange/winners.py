@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from math import prod
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -33,7 +34,9 @@ class _Run(NamedTuple):
 
     @property
     def slowness(self) -> tuple[float, float]:
-        """TFLOPS first, as Tile Engine's JSON rounds the latency to 0.01 ms."""
+        """TFLOPS first, as Tile Engine's JSON rounds the latency to 0.01 ms. AITER ranks by the time."""
+        if self.timing.is_winner and self.timing.milliseconds:
+            return -2e-9 * prod(size for _, size in self.timing.shape[:3]) / self.timing.milliseconds, 0
         return -self.timing.tflops, self.timing.milliseconds
 
     @property
@@ -56,8 +59,8 @@ def dispatch_rows(entries: Iterable[Entry], judge: Judge, ledger: Ledger, *, as_
         # What failed on one shape is not trusted with shapes that nobody ran.
         suspects = {run.verdict.compiled for run in runs if run.timing.failure}
         shaped += [(target, rows) for rows in _shaped_rows(rankings, suspects, judge, ledger, as_ranges)]
-        if fields := _general_fields(list(rankings.values()), suspects, target, judge):
-            general.append((target, [Row(fields, "every other shape")]))
+        if rows := _general_rows(list(rankings.values()), suspects, target, judge):
+            general.append((target, rows))
         else:
             ledger.warn(runs[0].place, "hole", f"found no legal padded kernel for a general row on {target}")
     return merged(shaped) + merged(general)
@@ -126,6 +129,13 @@ def _rank(runs: list[_Run], gpus: Counter[str], ledger: Ledger) -> _Ranking:
                 f"timed with {_budget(run.timing)}, which `when` cannot tell from this shape's plainer runs"
             )
             ledger.record(run.place, Fate.OTHER_LAUNCH, message)
+        elif run.timing.is_winner and best and run.kernel not in best:
+            winner = next(iter(best.values()))
+            best[run.kernel] = run
+            message = (
+                f"a duplicate of the shape at {winner.place.seen_from(run.place)}, whose faster kernel wins"
+            )
+            ledger.record(run.place, Fate.CONFLICT, message)
         elif (first := best.setdefault(run.kernel, run)) is run:
             ledger.record(run.place, Fate.KEPT if len(best) == 1 else Fate.SLOWER)
         elif first.slowness == run.slowness:
@@ -139,12 +149,16 @@ def _rank(runs: list[_Run], gpus: Counter[str], ledger: Ledger) -> _Ranking:
     return list(best.values())
 
 
+def _speed(timing: Timing) -> str:
+    return f"{timing.tflops:.4g} TFLOPS" if timing.tflops else ""
+
+
 def _budget(timing: Timing) -> str:
     return f"budget_pct {timing.budget_percent}" if timing.budget_percent != 100 else ""
 
 
 def _winning_row(run: _Run, shape: _Shape) -> Row:
-    remark = " with ".join(filter(None, (f"{run.timing.tflops:.4g} TFLOPS", _budget(run.timing))))
+    remark = " with ".join(filter(None, (_speed(run.timing), _budget(run.timing))))
     return Row({**run.fields, "when": dict(shape)}, remark)
 
 
@@ -196,7 +210,7 @@ def _range_rows(
             bounds = high if low == high else {"max": high} if low == 1 else {"min": low, "max": high}
             yield Row(
                 {**runs[m].fields, "when": {"m": bounds, **rest}},
-                f"{runs[m].timing.tflops:.4g} TFLOPS at m={m}",
+                f"{_speed(runs[m].timing) or 'listed'} at m={m}",
             )
         low = high + 1
 
@@ -206,26 +220,35 @@ def _largest_that_runs(verdict: Verdict, ms: range, rest: dict[str, int], judge:
     return ms[bisect_left(ms, True, key=lambda m: bool(judge.obstacle(verdict, {"m": m, **rest}))) - 1]
 
 
-def _general_fields(
+def _general_rows(
     rankings: list[_Ranking], suspects: set[Hashable], target: GpuTarget, judge: Judge
-) -> Spelled | None:
+) -> list[Row]:
     """The first that is legal and leaves no hole, of the kernels by how near they come to the winners."""
     scores: dict[Hashable, float] = {}
     kernels: dict[Hashable, Spelled] = {}
     for ranking in rankings:
+        fastest = ranking[0].timing.tflops
         # Each kernel counts once, with its best split.
         for kernel, run in {run.verdict.compiled: run for run in reversed(ranking)}.items():
-            scores[kernel] = scores.get(kernel, 0) + run.timing.tflops / ranking[0].timing.tflops
+            scores[kernel] = scores.get(kernel, 0) + (run.timing.tflops / fastest if fastest else 1)
         for run in ranking:
             kernels.setdefault(
                 run.verdict.compiled,
                 {key: each for key, each in run.fields.items() if key not in judge.op.launch_fields},
             )
     best_first = sorted(kernels, key=lambda kernel: (kernel in suspects, -scores[kernel]))
-    for fields in judge.importer.general_rows([kernels[each] for each in best_first], best_first[0]):
-        verdict = judge.verdict(fields, target)
-        if not verdict.fault:
-            wanted = judge.op.must_cover(verdict.kernel)
-            if uncovered_point(wanted, judge.reach(verdict, {})) is None:
-                return fields
-    return None
+    candidates = [kernels[each] for each in best_first]
+
+    def leaves_hole(fields: Spelled) -> bool | None:
+        """None if it is illegal."""
+        if (verdict := judge.verdict(fields, target)).fault:
+            return None
+        return uncovered_point(judge.op.must_cover(verdict.kernel), judge.reach(verdict, {})) is not None
+
+    trusted = [kernels[each] for each in best_first if each not in suspects]
+    leading = filter(leaves_hole, judge.importer.leading_rows(trusted))
+    for fields in judge.importer.general_rows(candidates, best_first[0]):
+        if leaves_hole(fields) is False:
+            rows = [Row(each, "every other shape that it can run") for each in leading]
+            return [*rows, Row(fields, "every other shape")]
+    return []

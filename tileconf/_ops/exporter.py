@@ -1,10 +1,11 @@
 """The part of an op that `tileconf export` uses: it writes kernels in the files of another tool."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple
 
+from tileconf._ops.fields import When
 from tileconf._rules.rule import Config
 
 
@@ -19,6 +20,8 @@ class Request(NamedTuple):
     form: str
     is_file: bool  # else `out` is a folder
     superset: bool
+    rows: Sequence[tuple[Any, When]] = ()  # every legal kernel that was asked for, in the order tried
+    instances: Sequence[str] = ()  # the tool's own lists of kernels
 
 
 class Export(NamedTuple):
@@ -34,6 +37,10 @@ class Exporter(ABC, Generic[Config]):
     @abstractmethod
     def obstacle(self, config: Config, form: str) -> str:
         """Why the format cannot state this legal kernel, if it cannot."""
+
+    def bounds_obstacle(self, when: When) -> str:
+        """Why the format cannot state a row with these bounds. Most hold no shapes, and ignore them."""
+        return ""
 
     def caveat(self, config: Config) -> str:
         """Why the tool will not build this kernel, though its files can state it."""

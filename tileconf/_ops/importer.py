@@ -61,6 +61,9 @@ class Timing(NamedTuple):
     budget_percent: int = 100  # of Stream-K's workgroups
     failure: str = ""
     product: Product | None = None  # the GPU, if the file names more than its target
+    is_winner: bool = (
+        False  # The file lists one kernel for each shape. Only then may `tflops` be 0, for untimed.
+    )
 
 
 class Entry(NamedTuple):
@@ -104,6 +107,12 @@ class Importer:
         """None if the JSON document is no sweep of this op."""
         return None
 
+    def completed(self, entry: Entry, options: Options, ledger: Ledger) -> Iterable[Entry]:
+        """The kernels that an entry stands for, with what its file left to the flags."""
+        said = {key: (entry.fields[key],) for key in ("dtype", "layout") if key in entry.fields}
+        chosen = options.complete(self.op, entry.place, ledger, targets=entry.targets, **said)
+        return [entry._replace(targets=chosen["targets"])]
+
     def on_target(self, fields: Spelled, target: GpuTarget) -> Spelled:
         """The row that an entry stands for on one target."""
         return self.shortened(fields, target) if self.op.derived else fields
@@ -123,6 +132,10 @@ class Importer:
     def general_rows(self, best_first: Sequence[Spelled], best: Any) -> Iterable[Spelled]:
         """Candidates for the row that takes the shapes that were not timed. `best` is the first's config."""
         return best_first
+
+    def leading_rows(self, best_first: Sequence[Spelled]) -> Iterable[Spelled]:
+        """Faster kernels to try before that row, on the shapes that they can run."""
+        return ()
 
     def read(self, fields: Spelled) -> Values:
         return self.op.expand_shorthands(self.op.fields.read(as_loaded(fields)).written())

@@ -26,7 +26,10 @@ class Lookup(ABC, Generic[Config]):
 
     @abstractmethod
     def key(self, asked: Values, keys: Sequence[Hashable]) -> Hashable:
-        """The key whose rows `select` tries. `keys` are those that the table has on the target, sorted."""
+        """The key whose rows `select` tries. `keys` are those that the table has on the target, sorted.
+
+        Raises Invalid if the flags leave it open.
+        """
 
     def later_keys(self, asked: Values, keys: Sequence[Hashable]) -> Sequence[Hashable]:
         """Those that `launch` goes on to, if no row of that key has a variant for the problem."""

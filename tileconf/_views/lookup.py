@@ -80,6 +80,12 @@ class Dispatch:
         self._described = [op.describe_key(self.by_key[key][0]._config) for key in self.keys]
         self._variants = Variants(op, table.kernels)
 
+    def key(self, asked: Values) -> Hashable:
+        try:
+            return self.table.op.lookup.key(asked, self.keys)
+        except Invalid as error:
+            raise NoProblemError(str(error)) from None
+
     def tried(self, key: Hashable, asked: Values) -> Iterable[Kernel]:
         return self.by_key.get(key, ())
 
@@ -88,7 +94,7 @@ class Dispatch:
 
     def answer(self, asked: Values) -> Answer:
         table, lookup = self.table, self.table.op.lookup
-        first_key = lookup.key(asked, self.keys)
+        first_key = self.key(asked)
         losers: list[tuple[Kernel, str]] = []
         by_shape = None
         for key in (first_key, *lookup.later_keys(asked, self.keys)):

@@ -72,7 +72,7 @@ class Answerer:
                 if (number, target) not in self._dispatches:
                     self._dispatches[number, target] = _IndexedDispatch(table, target)
                 dispatch, asked = self._dispatches[number, target], problems[table.op]
-                lacks_key = table.op.lookup.key(asked, dispatch.keys) not in dispatch.by_key
+                lacks_key = dispatch.key(asked) not in dispatch.by_key
                 found = dispatch.answer(asked)
                 answers.append(((lacks_key, table.usage != "dispatch", status(found) == "none"), found))
         return min(answers, key=lambda each: each[0])[1]
