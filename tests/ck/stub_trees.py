@@ -20,6 +20,7 @@ FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 DROPOUT = "ck_tile/ops/fmha/block/block_dropout.hpp"
 UNPACKING = "ck_tile/ops/elementwise/unary_element_wise_operation.hpp"
 TRANSPOSE = "ck_tile/core/utility/transpose_vectors.hpp"
+FORWARD = "ck_tile/ops/fmha/pipeline/block_fmha_pipeline_"
 CLASSIC = "ck/tensor_operation/gpu/"
 GROUPED = f"{CLASSIC}device/impl/device_grouped_gemm_"
 PRESHUFFLE = f"{GEMM}pipeline/wp_pipeline_agmem_bgmem_creg_v2.hpp"
@@ -78,6 +79,13 @@ PERIODS = {
         MX_GRID: "__launch_bounds__(CK_MAX_THREAD_PER_BLOCK, 1) void kernel();",
     },
     "2025-11": {
+        f"{FORWARD}qr_ks_vs.hpp": "constexpr int NumMfmaInsts = 8; static_assert(NumMfmaInsts % 8 == 0);",
+        f"{FORWARD}qr_ks_vs_async_trload.hpp": "struct BlockFmhaPipelineQRKSVSAsyncTrload;",
+        f"{FORWARD}qx_ks_vs_custom_policy.hpp": (
+            "inline int get_n_lds_banks, MaxLoadSizeInBytes;\n"
+            "inline int kNPerBlock, pack = kNPerBlock % 32 == 0 ? 32 : 16;"
+        ),
+        "ck_tile/ops/fmha/kernel/fmha_fwd_kernel.hpp": "struct FmhaFwdKernel { int* cu_seqlen_k_ptr; };",
         f"{PIPELINE}comp_v6.hpp": "struct GemmPipelineAgBgCrCompV6;",
         f"{PIPELINE}comp_async.hpp": "struct GemmPipelineAgBgCrCompAsync;",
         PRESHUFFLE: "struct WeightPreshufflePipelineAGmemBGmemCRegV2;",
@@ -107,6 +115,7 @@ PERIODS = {
         f"{STREAM_K}tile_partitioner.hpp": "struct StreamKTilePartitionerBase;",
     },
     "2026-03": {
+        "ck_tile/ops/fmha/pipeline/tile_fmha_shape.hpp": "inline int Headdim, is_odd = Headdim == 80;",
         CONFIG: knows("gfx942", "gfx1153"),
         f"{PIPELINE}comp_v3.hpp": "inline int NumWarps, tails = NumWarps == 8 ? 5 : 3;",
         CSHUFFLE: cshuffle(
@@ -146,6 +155,7 @@ PERIODS = {
         FMHA_KERNEL: fmha_kernel("int GetWorkspaceHostSize(); struct PrepareWorkspaceKernel;"),
     },
     "2026-11": {
+        f"{FORWARD}qr_ks_vs.hpp": "struct BlockFmhaPipelineQRKSVS;",
         f"{STREAM_K}kernel.hpp": (
             "struct StreamKKernel { static constexpr bool kIsCompTdmPipeline = true;\n"
             'static_assert(kIsCompTdmPipeline, "this requires CShuffleEpilogue"); };'

@@ -95,7 +95,7 @@ def test_other_ways_to_write_a_name(written, ending, tmp_path):
         (gemm_name().replace("gemm", "gemm_multi_d"), "other-family]: multi-D"),
         (gemm_name().replace("gemm", "gemm_aquant"), "other-family]: quantised"),
         ("grouped_conv_fwd_fp16_nhwgc_2d_compv3_128x128x32", "other-family]: convolution"),
-        ("fmha_fwd_d128_fp16_batch_b128x128x32x128x32x128", "other-family]: forward attention"),
+        ("fmha_fwd_splitkv_d128_fp16_batch_b64x128x32x128x32x128", "other-family]: split-KV"),
         (sample("fmha_names.txt").split()[0], "other-family]: fmha_bwd, and this table is for gemm; `--op"),
         ("mx_" + gemm_name(key="fp4_rcr") + "_streamk", "unreadable]: an mx_gemm row has no `stream_k`"),
         ("grouped_gemm_xdl_fp16_rcr_v1", "unreadable]: not a grouped GEMM kernel's whole name"),

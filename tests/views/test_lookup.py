@@ -71,7 +71,10 @@ def test_what_cannot_be_answered(table, arguments, exit_code, message):
     ("flags", "message"),
     [
         ("--dtype fp4 --layout rcr --m 1 --n 32", "mx_gemm also needs --k"),
-        ("--dtype fp16 --hdim 64 --seqlen-q 1", "fmha_bwd also needs --seqlen-k"),
+        (
+            "--dtype fp16 --hdim 64 --seqlen-q 1",
+            "fmha_bwd also needs --seqlen-k; or fmha_fwd also needs --seqlen-k",
+        ),
         ("--dtype fp16 --layout rcr --m x", "--m: expected a whole number, found 'x'"),
         ("--table grouped_gemm " + " ".join(PROBLEM), "grouped_gemm takes no --m; it needs --group-m"),
         (

@@ -46,6 +46,8 @@ INLINE_ALL = Flags(optional=("-mllvm=-amdgpu-early-inline-all=true", "-mllvm=-am
 
 # CK's attention example, and FlashAttention. Without denormals, exp2 is one instruction.
 FLUSH_DENORMALS = Flags(("-fgpu-flush-denormals-to-zero",))
+# Forward attention folds log2(e) into its scale. The soft cap and the transposing pipeline need that.
+FAST_EXP2 = Flags(("-DCK_TILE_FMHA_FWD_FAST_EXP2=1",))
 # Before HIP 7, CK would truncate to bf16.
 ROUND_TO_BF16 = Flags(("-DCK_TILE_FLOAT_TO_BFLOAT16_DEFAULT=3",))
 # For a pipeline that counts on the scheduler after register allocation.

@@ -38,6 +38,8 @@ _DEFAULT_EPILOGUE = "ck_tile/ops/epilogue/default_2d_epilogue.hpp"
 _FMHA = "ck_tile/ops/fmha/pipeline/block_fmha_bwd_"
 _FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 _DECODE = f"{_FMHA}dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp"
+_FORWARD = "ck_tile/ops/fmha/pipeline/block_fmha_pipeline_"
+_FORWARD_POLICY = f"{_FORWARD}qx_ks_vs_custom_policy.hpp"
 _CLASSIC = "ck/tensor_operation/gpu/"
 _GROUPED = f"{_CLASSIC}device/impl/device_grouped_gemm_"
 _MULTI_D_GRID = f"{_CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_multi_d.hpp"
@@ -112,6 +114,13 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_mx_gemm_kernel": Name(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "MxGemmKernel"),
     "has_scaled_tdm_v3": Text(f"{_PIPELINE}comp_tdm_v3.hpp", "ScaleWindow|ScaleAWindow"),
     "mx_takes_ragged_k": Text(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "is_mx_tdm_k_tail_config_v"),
+    "has_fmha_fwd_trload": Name(f"{_FORWARD}qr_ks_vs_async_trload.hpp", "BlockFmhaPipelineQRKSVSAsyncTrload"),
+    "has_fmha_head_80": Text("ck_tile/ops/fmha/pipeline/tile_fmha_shape.hpp", r"Headdim == 80\b"),
+    "fmha_has_small_tiles": Text(_FORWARD_POLICY, r"kNPerBlock % 32 == 0 \? 32 : 16"),
+    "fmha_counts_banks": Text(_FORWARD_POLICY, "get_n_lds_banks"),
+    "fmha_copies_k_wide": Text(_FORWARD_POLICY, "MaxLoadSizeInBytes"),
+    "fmha_schedules_wide_heads": Text(f"{_FORWARD}qr_ks_vs.hpp", r"static_assert\(NumMfmaInsts % 8 == 0"),
+    "fmha_fwd_takes_lengths": Text("ck_tile/ops/fmha/kernel/fmha_fwd_kernel.hpp", "cu_seqlen_k_ptr"),
     "has_xdl_on_rdna": Text(f"{_GROUPED}xdl_fixed_nk.hpp", "__gfx12__"),
     "mx_bounds_256_threads": Text(
         f"{_CLASSIC}grid/gridwise_gemm_xdl_cshuffle_v3_mx.hpp", r"__launch_bounds__\(CK_MAX_THREAD_PER_BLOCK"

@@ -67,6 +67,14 @@ class CkFacts(NamedTuple):
     has_mx_gemm_kernel: Annotated[bool, "CK Tile has MxGemmKernel"]
     has_scaled_tdm_v3: Annotated[bool, "comp_tdm_v3 loads block scales"]
     mx_takes_ragged_k: Annotated[bool, "scaled TDM pipelines take a K that ends inside a tile"]
+    # FMHA forward
+    has_fmha_fwd_trload: Annotated[bool, "FMHA forward has the qr_async_trload pipeline"]
+    has_fmha_head_80: Annotated[bool, "FMHA forward has a head of 80, and loads of 6 elements for its V"]
+    fmha_has_small_tiles: Annotated[bool, "FMHA forward has a head of 48, and narrow copies and warp tiles"]
+    fmha_counts_banks: Annotated[bool, "FMHA forward lays V out for the target's own number of LDS banks"]
+    fmha_copies_k_wide: Annotated[bool, "qr_async copies 16 bytes of K for a lane on gfx950"]
+    fmha_schedules_wide_heads: Annotated[bool, "qr schedules a head of 256 in groups of 8 instructions"]
+    fmha_fwd_takes_lengths: Annotated[bool, "FMHA forward takes cumulative lengths, in either mode"]
     # Classic CK's GEMMs
     has_xdl_on_rdna: Annotated[bool, "the XDL grouped GEMM runs on gfx11 and gfx12"]
     mx_bounds_256_threads: Annotated[bool, "scaled compv3 has a fixed launch bound of 256 threads"]
@@ -116,8 +124,13 @@ def _holding(names: str) -> CkFacts:
     return CkFacts(**dict.fromkeys(CkFacts._fields, False) | dict.fromkeys(names.split(), True))
 
 
+_FORWARD = (
+    "has_fmha_fwd_trload fmha_has_small_tiles fmha_counts_banks fmha_copies_k_wide fmha_fwd_takes_lengths"
+)
+
 DECLARED = {
     CkRevision.v2025_11: _holding(
+        f"{_FORWARD} fmha_schedules_wide_heads "
         "has_tile_wmma has_fp32_tiles has_universal_gemm has_compv5 has_compv6 has_comp_async "
         "has_preshufflev2 async_tries_8_bytes transposes_natively reads_fp32_transposed swizzles_past_lds "
         "multi_d_pads_lds multi_d_pads_gfx950 "
@@ -127,6 +140,7 @@ DECLARED = {
         "has_fmha_bwd_wmma fmha_loads_in_pieces fmha_takes_lengths"
     ),
     CkRevision.v2026_11: _holding(
+        f"{_FORWARD} has_fmha_head_80 "
         "has_gfx1153 has_gfx1250 has_tile_wmma has_fp32_tiles has_universal_gemm has_compv6 has_comp_async "
         "has_preshufflev2 has_tdm has_tdm_v3 has_tdm_pc has_short_fp32_tiles has_two_read_fp8_tiles "
         "has_two_compute_types has_persistent_async checks_split_k_depth steps_along_rows "

@@ -48,6 +48,12 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
     op = options.op or max(OP_NAMES, key=Counter(entry.op for entry in deciding).__getitem__)
     is_listed = {entry.kind for entry in entries if entry.op == op} == {"tier", "name"}
     entries = list(_of_op(asked_for(entries, options, ledger) if is_listed else entries, op, options, ledger))
+    if {entry.kind for entry in entries} in ({"tier"}, {"tier", "name"}):
+        try:
+            entries = find_op(op).importer.paired(entries, ledger)
+        except BadSource as error:
+            return Imported(ledger, [error])
+        is_listed = is_listed or any(entry.kind == "name" for entry in entries)
     kind = _ORDERED if is_listed else _one_kind(entries)
     kernels = (entry for entry in entries if entry.kind != "sweep")
     if options.as_ranges and entries and kind != _TIMED:

@@ -36,7 +36,7 @@ def listed_rows(entries: Sequence[Entry], judge: Judge, ledger: Ledger) -> list[
     twins: dict[tuple[GpuTarget, str], list[_Tile]] = {}  # They differ only in their bounds.
     for entry, target, verdict in judge.legal((each for each in entries if each.kind == "tier"), ledger):
         tiles.append(_Tile(entry, target, verdict.kernel, {}))
-        twins.setdefault((target, op.identity(verdict.kernel)), []).append(tiles[-1])
+        twins.setdefault((target, op.identity(op.lookup_entry(verdict.kernel))), []).append(tiles[-1])
 
     for entry, target, verdict in judge.legal((each for each in entries if each.kind == "name"), ledger):
         owners = [

@@ -63,8 +63,8 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
     for importer in _IMPORTERS:
         if (tiles := importer.read_script(source, options, ledger)) is not None:
             return tiles
-    if found := re.search(r"\bFmha(Fwd|Batch|Paged)\w{0,40}TileSize\b", text):
-        reason = families.foreign("the generator of forward attention (FMHA forward)")
+    if found := re.search(r"\bFmha(Fwd|Batch|Paged)\w{1,40}TileSize\b", text):
+        reason = families.foreign("the generator of another kind of forward attention")
         ledger.refuse(source.place(found.start()), reason)
         return []
     header = csv_records.find_header(source)

@@ -70,7 +70,7 @@ def _legal_runs(
     entries: Iterable[Entry], judge: Judge, ledger: Ledger
 ) -> dict[tuple[GpuTarget, Hashable], list[_Run]]:
     keys: dict[tuple[GpuTarget, Hashable], list[_Run]] = {}
-    for (place, _, fields, _, timing, _), target, verdict in judge.legal(entries, ledger):
+    for (place, _, fields, _, timing, *_), target, verdict in judge.legal(entries, ledger):
         assert timing is not None
         dtype = verdict.kernel.dtype
         peak = peak_tflops(target, max(ELEMENT_BITS[dtype.a], ELEMENT_BITS[dtype.b]))

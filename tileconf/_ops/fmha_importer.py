@@ -29,6 +29,10 @@ class FmhaImporter(Importer, ABC):
     def read_script(self, source: Source, options: Options, ledger: Ledger) -> list[Entry] | None:
         return self.script_reader.read(self.op, source, options, ledger)
 
+    def on_target(self, fields: Spelled, target: GpuTarget) -> Spelled:
+        """`joined` shortens a row, once for all of its variants."""
+        return fields
+
     def joined(self, kernels: Iterable[OnTarget]) -> Iterator[OnTarget]:
         tiles: dict[tuple[GpuTarget, str], tuple[Spelled, list[tuple[Any, ...]]]] = {}
         for target, fields in kernels:

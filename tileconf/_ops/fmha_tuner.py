@@ -13,7 +13,7 @@ from tileconf._rules.rule import Config
 
 class FmhaTuner(Tuner[Config]):
     @abstractmethod
-    def pad_spelling(self, pads: tuple[int, ...]) -> object: ...
+    def pad_spelling(self, pads: tuple[int, ...], /) -> object: ...
 
     def trimmings(self, values: Values) -> Iterator[dict[str, Any]]:
         """A row for unmasked problems needs no masked variant."""

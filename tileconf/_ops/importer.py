@@ -75,6 +75,7 @@ class Entry(NamedTuple):
     targets: tuple[GpuTarget, ...] = ()
     timing: Timing | None = None
     kind: Literal["name", "sweep", "run", "tier"] = "name"  # tiers are tried in their order
+    script: Any = None  # the reader of a tier's file, for `Importer.paired`
 
 
 class Row(NamedTuple):
@@ -112,6 +113,10 @@ class Importer:
         said = {key: (entry.fields[key],) for key in ("dtype", "layout") if key in entry.fields}
         chosen = options.complete(self.op, entry.place, ledger, targets=entry.targets, **said)
         return [entry._replace(targets=chosen["targets"])]
+
+    def paired(self, entries: Sequence[Entry], ledger: Ledger) -> list[Entry]:
+        """A script's tiers and any names, each completed from the other. May raise BadSource."""
+        return list(entries)
 
     def on_target(self, fields: Spelled, target: GpuTarget) -> Spelled:
         """The row that an entry stands for on one target."""

@@ -25,5 +25,5 @@ def find_op(name: str) -> "Op[Any]":
     return op
 
 
-for _name in ("gemm", "fmha_bwd", "grouped_gemm", "mx_gemm", "quant_gemm"):
+for _name in ("gemm", "fmha_bwd", "grouped_gemm", "mx_gemm", "quant_gemm", "fmha_fwd"):
     register(_name, f"tileconf._ops.{_name}")

@@ -1,6 +1,6 @@
 """`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, ClassVar, Generic
 
 from tileconf._base.boxes import Bounds, Extent, Sizes
@@ -45,9 +45,13 @@ class Space(Generic[Config]):
     def launches(self, config: Config) -> Iterator[tuple[LaunchKind, dict[str, Extent]]]:
         """For an op with variants, each kind of launch that this one serves, and its limits along some axes.
 
-        They may depend only on the variant's key and features.
+        They may depend only on the variant's key, features and `launch_basis`.
         """
         return iter(())
+
+    def launch_basis(self, config: Config) -> Hashable:
+        """Whatever else of the tile `launches` depends on."""
+        return ()
 
     def example(self, config: Config, cell: Mapping[str, Sizes]) -> Problem | None:
         """A small problem of a part of `runs`, but with the sizes for which the key was written if it can.

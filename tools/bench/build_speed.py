@@ -43,13 +43,14 @@ class Cost(NamedTuple):
 def parse_options() -> Namespace:
     parser = ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("op", choices=("fmha_bwd", "gemm"))
+    add("op", choices=("fmha_bwd", "fmha_fwd", "gemm"))
     add("--compiler", required=True)
     add("--ck", type=Path, required=True, help="a CK checkout, with its examples and Tile Engine")
     add("--target", default="gfx942")
     add("--dtype", default="fp16")
-    add("--hdim", type=int, default=128, help="for fmha_bwd")
-    add("--mode", choices=("batch", "group"), default="batch", help="for fmha_bwd")
+    add("--hdim", type=int, default=128, help="for FMHA")
+    add("--mode", choices=("batch", "group"), default="batch", help="for FMHA")
+    add("--only", default="*", metavar="PATTERN", help="for FMHA: only the files with such a name")
     add("--layout", default="rcr", help="for gemm")
     add("--kernels", type=int, default=48, help="for gemm")
     add("--sample", type=int, default=6, help="how many of upstream's kernels to compile")

@@ -42,15 +42,23 @@ def as_table(names: Sequence[str], target: str, path: Path) -> Path:
 
 
 def fmha_bwd(options: Namespace, folder: Path) -> Upstream:
+    return _flash_attention(options, folder, "bwd", 6, "DqDkDv")
+
+
+def fmha_fwd(options: Namespace, folder: Path) -> Upstream:
+    return _flash_attention(options, folder, "fwd", 4, "fmha_fwd_kernel")
+
+
+def _flash_attention(options: Namespace, folder: Path, api: str, goal: float, main_kernel: str) -> Upstream:
     example = options.ck / "example/ck_tile/01_fmha"
-    flags = f"--targets {options.target} -d bwd --receipt 2 --optdim {options.hdim} -o".split()
+    flags = f"--targets {options.target} -d {api} --receipt 2 --optdim {options.hdim} -o".split()
     _run(example / "generate.py", *flags, folder)
     wanted = re.compile(rf"_d{options.hdim}_{options.dtype}_(b\w+_)?{options.mode}_")
-    names = sorted(path.stem for path in folder.glob("*.cpp") if wanted.search(path.stem))
-    kernels = [name for name in names if name.startswith(f"fmha_bwd_d{options.hdim}_")]
+    names = sorted(path.stem for path in folder.glob(f"{options.only}.cpp") if wanted.search(path.stem))
+    kernels = [name for name in names if name.startswith(f"fmha_{api}_d{options.hdim}_")]
     companions = [name for name in names if name not in kernels]
     return Upstream(
-        "generate.py", 6, kernels, companions, lambda name: folder / f"{name}.cpp", example, "DqDkDv"
+        "generate.py", goal, kernels, companions, lambda name: folder / f"{name}.cpp", example, main_kernel
     )
 
 

@@ -25,7 +25,7 @@ from tileconf._compiler.emit.kernel_files import layers_of
 from tileconf._verify.comparison import kinds_of_refusal, verdict_text
 
 # The other scripts draw near the edges that the rules have for CK 2025.11.
-_DRAW_FOR_ANY_CK = ("gemm", "fmha_bwd")
+_DRAW_FOR_ANY_CK = ("gemm", "fmha_bwd", "fmha_fwd")
 
 
 def drawn_table(op: str, seed: int, size: int, ck: CkRevision) -> Label:

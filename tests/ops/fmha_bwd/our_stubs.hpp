@@ -1,32 +1,13 @@
 // Stands in for a table's kernels, and checks what fmha_bwd() hands to them. It comes after dispatch_probe.hpp.
 #include <tileconf/fmha_bwd/args.hpp>
 
-inline tileconf::FmhaBwdArgs seen;
-inline hipStream_t seen_stream;
-inline int launches;
-inline hipError_t launch_result = hipSuccess;
-
-inline hipError_t record(const char* id, const tileconf::FmhaBwdArgs& args, hipStream_t stream)
-{
-    std::cout << ' ' << id;
-    seen = args, seen_stream = stream, ++launches;
-    return launch_result;
-}
-
-#define STUB(id) \
-    hipError_t launch_##id(const ::tileconf::FmhaBwdArgs& args, hipStream_t stream) { return record(#id, args, stream); }
-
-#define EXPECT(condition) (condition ? void() : void(std::cerr << "not so: " #condition "\n"))
+using LaunchArgs = tileconf::FmhaBwdArgs;
+#include "recording_kernels.hpp"
 
 #define EACH_TENSOR(DO)                                                                                        \
     DO(q, q_ptr, q) DO(k, k_ptr, k) DO(v, v_ptr, v) DO(o, o_ptr, o) DO(d_o, do_ptr, do) DO(dq, dq_ptr, dq)     \
     DO(dk, dk_ptr, dk) DO(dv, dv_ptr, dv) DO(bias, bias_ptr, bias) DO(dbias, dbias_ptr, dbias)                 \
     DO(randval, rand_val_ptr, randval) DO(ck_terms.dq_accumulator, dq_acc_ptr, dq_acc)
-#define FILL(ours, pointer, name) \
-    a.pointer = address(), a.stride_##name = ++n, a.nhead_stride_##name = ++n, a.batch_stride_##name = ++n;
-#define COMPARE(ours, pointer, name)                                                  \
-    EXPECT(seen.ours.data == a.pointer && seen.ours.stride.row == a.stride_##name && \
-           seen.ours.stride.head == a.nhead_stride_##name && seen.ours.stride.batch == a.batch_stride_##name);
 
 // Every field has a value of its own, so that no two can be mixed up. The dispatcher has every feature at hdim 256.
 inline void check_arguments(Dispatcher dispatch)

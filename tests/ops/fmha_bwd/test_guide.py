@@ -43,7 +43,7 @@ def project(tmp_path_factory, toolchain):
 
 def test_import_and_the_preset_give_the_lists_kernels(project, tmp_path):
     succeed("sh", "-ec", block("sh", "tileconf init"), cwd=tmp_path, env=ENVIRONMENT)
-    listed = re.findall(r"fmha_bwd_d\d+_", (project / "kernels.txt").read_text())
+    listed = re.findall(r"fmha_.wd_d\d+_", "".join(path.read_text() for path in project.glob("?wd.txt")))
     assert len(ids(project / "configs")) == len(listed)
     assert ids(tmp_path / "configs") == ids(project / "configs")
 
@@ -52,10 +52,10 @@ def test_the_older_trees_list_imports(older_ck, tmp_path):
     (tmp_path / "ck").symlink_to(older_ck)
     commands = block("sh", "tileconf import").replace(" --targets gfx942 -l", " -l")
     succeed("sh", "-ec", commands, cwd=tmp_path, env=ENVIRONMENT)
-    # Its 1,280 kernels have five paddings of the sequences for every two of ours.
+    # Its 1,280 backward kernels have five paddings of the sequences for every two of ours.
     assert (
         len(tileconf.build(tmp_path / "configs", tmp_path / "out", ck=older_ck, ck_api=True).report.kernels)
-        == 512
+        == 512 + 960
     )
 
 
@@ -69,7 +69,9 @@ def test_setup_py(project, monkeypatch):
         "hip_flags": ["-std=c++17"],
     }
     exec(block("python", "tileconf.build"), setup)
-    api, *bundles = setup["sources"]
+    api, forward_api, *bundles = setup["sources"]
+    assert "float fmha_fwd(" in Path(forward_api).read_text()
+    assert "-DCK_TILE_FMHA_FWD_FAST_EXP2=1" in setup["hip_flags"]
     assert api.endswith(".hip") and "float fmha_bwd<2>" in Path(api).read_text()
     assert sorted(kernel for bundle in bundles for kernel in kernels_in(bundle)) == ids("configs")
     assert [flag for flag in setup["hip_flags"] if "-std" in flag] == ["-std=c++20"]
@@ -100,7 +102,7 @@ def test_cmake(project, tmp_path):
         api
     )
     assert sorted(kernel for call in calls for kernel in kernels_in(call[-1])) == ids(project / "configs")
-    assert "fmha_bwd_api.cpp.o" in succeed(tool("ar"), "t", tmp_path / "libfmha_bwd_kernels.a").split()
+    assert "fmha_bwd_api.cpp.o" in succeed(tool("ar"), "t", tmp_path / "libfmha_kernels.a").split()
 
 
 def test_the_api_needs_a_library_to_go_into(project, tmp_path):

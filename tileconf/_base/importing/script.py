@@ -33,8 +33,8 @@ from tileconf._base.importing.script_values import (
 
 _MOST_STEPS = 500_000
 _SPECIAL_METHODS = ("__init__", "__post_init__")
-# Instances are never compared, hashed or printed here.
-_UNUSED_SPECIALS = ("__doc__", "__slots__", "__repr__", "__str__", "__hash__", "__eq__", "__lt__")
+# Instances are never compared, hashed, printed or joined with `&` here.
+_UNUSED_SPECIALS = ("__doc__", "__slots__", "__repr__", "__str__", "__hash__", "__eq__", "__lt__", "__and__")
 _IN_PLACE: dict[type, Callable[..., Any]] = {ast.Add: operator.iadd, ast.BitOr: operator.ior}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -363,7 +363,7 @@ class Evaluator:
 
 
 def _compare(op: ast.cmpop, left: Any, right: Any) -> bool:
-    if not isinstance(op, ast.Is | ast.IsNot):
+    if not (isinstance(op, ast.Is | ast.IsNot) or right is None):
         left, right = (
             flat(left),
             flat(list(right) if isinstance(right, dict | KeysView | ValuesView) else right),

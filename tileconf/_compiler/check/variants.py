@@ -63,11 +63,14 @@ class Variants:
 
     def differ(self, entries: Iterable[Kernel]) -> bool:
         """If they do not, shapes alone decide among these rows."""
-        return bool(self._kernels) and len(set(map(self.features, entries))) > 1
+        return bool(self._kernels) and len(set(map(self._basis, entries))) > 1
+
+    def _basis(self, entry: Kernel) -> Hashable:
+        return self.features(entry), self._op.space.launch_basis(entry._config)
 
     def offer(self, entry: Kernel) -> Offer:
-        """Whatever the row's tile and `when` are. Rows with the same key and features get the same object."""
-        alike = self._op.key(entry._config), self.features(entry)
+        """Whatever the row's `when` is. Rows of one key whose variants serve alike get the same object."""
+        alike = self._op.key(entry._config), self._basis(entry)
         if alike not in self._offers:
             space = self._op.space
             axes = space.axes(entry._config)

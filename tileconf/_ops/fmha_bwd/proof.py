@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from tileconf._base.vocabulary import Mnk
-from tileconf._ck.fmha_types import FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import FmhaMode
 from tileconf._ck.revisions import known_facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
+from tileconf._ops.fmha_proof import masked_problems
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
 from tileconf._ops.sentinel import Sentinel
 
@@ -41,25 +42,13 @@ class FmhaBwdProof(Proof[FmhaConfig]):
                 yield uneven | {"fewer_queries": 3, "fewer_keys": 5, "rows_between": 7}
             yield uneven | {"fewer_keys": keys}
             yield uneven | {"fewer_queries": uneven["seqlen_q"]}
-        if c.features.mask != FmhaMaskKind.NONE:
-            yield from _masked(c, keys)
+        for queries, length, mask in masked_problems(c.features.mask, c.bm0, c.bn0, extent(3, c.bm0), keys):
+            yield _problem(c, queries, length) | mask
 
     def products(self, config: FmhaConfig) -> Iterable[Product]:
         c = config
         tiles = Mnk(c.wm0, c.wn0, c.wk0), Mnk(c.wm1, c.wn1, c.wk1)
         return [Product(c.dtype, c.dtype, tile) for tile in tiles]
-
-
-def _masked(c: FmhaConfig, keys: int) -> Iterator[Problem]:
-    """Under these masks some tiles are whole, some cut and some hidden. So are some queries and some keys."""
-    few, many = _problem(c, min(extent(3, c.bm0), keys), keys), _problem(c, keys + c.bm0 + 3, keys)
-    yield few | {"causal_top_left": 1}
-    yield few | {"causal_bottom_right": 1, "reversed": 1}
-    yield many | {"causal_top_left": 1, "window_right": 3}
-    yield _problem(c, c.bn0 + c.bm0, c.bn0 // 2) | {"causal_bottom_right": 1}
-    if c.features.mask != FmhaMaskKind.CAUSAL:
-        yield few | {"causal_bottom_right": 1, "window_left": c.bn0 // 2 + 1}
-        yield many | {"causal_top_left": 1, "window_left": 5, "window_right": c.bm0}
 
 
 def _problem(c: FmhaConfig, seqlen_q: int, seqlen_k: int) -> Problem:

@@ -3,31 +3,22 @@
 from collections.abc import Iterator
 from itertools import product
 
-from tileconf._base.boxes import ANY_SIZE, Extent
+from tileconf._base.boxes import Extent
 from tileconf._ck.fmha_types import FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.op import OP
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.fmha_bwd.variants import FmhaBwdNeeds, serves
-from tileconf._ops.space import Case, LaunchKind, Space
+from tileconf._ops.fmha_space import FmhaSpace
+from tileconf._ops.space import LaunchKind
 
 _UNASKED = {"mode": FmhaMode.BATCH, **FmhaBwdNeeds()._asdict()}
 
 
-class FmhaBwdSpace(Space[FmhaConfig]):
-    key_field = "hdim_q"
-    key_title = "head dim"
-    tile_axes = ("bm0", "bn0")
-    rounded_up = ("hdim_q", "hdim_v")
-
-    def axes(self, config: FmhaConfig) -> dict[str, Extent]:
-        return dict.fromkeys(self.rounded_up, ANY_SIZE) | super().axes(config)
-
-    def runs(self, config: FmhaConfig, case: Case) -> dict[str, Extent] | None:
+class FmhaBwdSpace(FmhaSpace[FmhaConfig]):
+    def heads(self, config: FmhaConfig) -> dict[str, Extent]:
         step = TRLOAD_HDIM_STEP if config.trload else 1
-        hdims = {"hdim_q": Extent(1, config.bk0, step), "hdim_v": Extent(1, config.bk2, step)}
-        others = super().runs(config, case)
-        return others and hdims | others
+        return {"hdim_q": Extent(1, config.bk0, step), "hdim_v": Extent(1, config.bk2, step)}
 
     def launches(self, config: FmhaConfig) -> Iterator[tuple[LaunchKind, dict[str, Extent]]]:
         c, features = config, config.features

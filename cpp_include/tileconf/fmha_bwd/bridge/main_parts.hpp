@@ -23,22 +23,12 @@
 #include <tileconf/fmha_bwd/bridge/kargs.hpp>
 #include <tileconf/fmha_bwd/bridge/shared_policy.hpp>
 #include <tileconf/fmha_bwd/table.hpp>
+#include <tileconf/fmha_common/ck_features.hpp>
 
 namespace tileconf::detail::bridge {
 
 template <>
 inline constexpr Seen seen_for<FmhaBwdDQDKDVTileConfig> = seen_in_fmha;
-
-constexpr ck_tile::BlockAttentionBiasEnum ck_bias(FmhaBiasType bias)
-{
-    using enum ck_tile::BlockAttentionBiasEnum;
-    return bias == FmhaBiasType::NONE ? NO_BIAS : bias == FmhaBiasType::ELEMENTWISE ? ELEMENTWISE_BIAS : ALIBI;
-}
-
-template <FmhaMaskKind kind>
-using CkMask = std::conditional_t<kind == FmhaMaskKind::NONE || kind == FmhaMaskKind::SIMPLIFIED,
-                                  ck_tile::SimplifiedGenericAttentionMask<kind == FmhaMaskKind::SIMPLIFIED>,
-                                  ck_tile::GenericAttentionMask<true, /*IsLocal=*/kind == FmhaMaskKind::GENERIC>>;
 
 template <class Id>
 struct MainParts {

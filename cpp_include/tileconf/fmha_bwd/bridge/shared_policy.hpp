@@ -1,12 +1,10 @@
 // Lets the variants of one FMHA backward tile share CK's LDS descriptors and tile distributions.
-//
-// CK's policy is a set of constexpr function templates over the whole problem, though they read only its tile and
-// dtypes. So each variant instantiates them again, and clang evaluates them again at every call. Here each is
-// evaluated once for a tile. The values are CK's own.
 #ifndef TILECONF_FMHA_BWD_BRIDGE_SHARED_POLICY_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_SHARED_POLICY_HPP
 
 #include <type_traits>
+
+#include <tileconf/fmha_common/share_policy.hpp>
 
 // Not every CK has both.
 namespace ck_tile {
@@ -39,23 +37,6 @@ using TilingOf = FmhaTiling<typename Problem::QDataType, typename Problem::Block
                             Problem::BiasEnum == ck_tile::BlockAttentionBiasEnum::ELEMENTWISE_BIAS
                                 ? Problem::BiasEnum
                                 : ck_tile::BlockAttentionBiasEnum::NO_BIAS>;
-
-// Clang remembers a variable's value, and not a call's. The middle function keeps that variable out of GPU memory.
-#define TILECONF_SHARE_WITH(Parameter, name)                                    \
-    template <class Tiling, Parameter... more>                                  \
-    static constexpr auto name##Value = Policy::template name<Tiling, more...>(); \
-    template <class Tiling, Parameter... more>                                  \
-    __host__ __device__ static constexpr auto name##Copy()                      \
-    {                                                                           \
-        constexpr auto value = name##Value<Tiling, more...>;                    \
-        return value;                                                           \
-    }                                                                           \
-    template <class Problem, Parameter... more>                                 \
-    __host__ __device__ static constexpr auto name()                            \
-    {                                                                           \
-        return name##Copy<TilingOf<Problem>, more...>();                        \
-    }
-#define TILECONF_SHARE(name) TILECONF_SHARE_WITH(class, name)
 
 // A function that is not listed is inherited, and one that CK's policy lacks is never called.
 template <class Policy>
@@ -113,9 +94,6 @@ struct SharedPolicy : Policy {
     template <class Problem>
     using HotLoopScheduler = typename Policy::template HotLoopScheduler<TilingOf<Problem>>;
 };
-
-#undef TILECONF_SHARE
-#undef TILECONF_SHARE_WITH
 
 template <class Problem, bool trload, template <class, class> class Pipeline>
 auto sharing_pipeline(std::true_type)

@@ -1,5 +1,6 @@
 """Rules for the default pipeline's loads and LDS layouts, which CK sizes by integer division."""
 
+from tileconf._base.advice import nearest_multiples
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ck.fmha_types import FmhaBiasType
@@ -7,7 +8,7 @@ from tileconf._ck.hardware import wave_size
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
 from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
-from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, sizes_that_fit
+from tileconf._ops.fmha_bwd.rules.wording import POLICY, sizes_that_fit
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()

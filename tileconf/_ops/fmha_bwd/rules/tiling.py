@@ -1,9 +1,10 @@
 """Rules that the block tile is a whole number of warp tiles in each of the five GEMMs."""
 
+from tileconf._base.advice import nearest_multiples, one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps, uses_tdm
-from tileconf._ops.fmha_bwd.rules.wording import POLICY, nearest_multiples, one_of
+from tileconf._ops.fmha_bwd.rules.wording import POLICY
 from tileconf._ops.fmha_bwd.warp_tiles import dispatcher_has, legal_warp_tiles, target_runs
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 

@@ -1,10 +1,11 @@
 """Rules for warp grids and warp tiles."""
 
+from tileconf._base.advice import one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._ck.hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.rules.pipeline import TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import POLICY, TRLOAD_POLICY, one_of
+from tileconf._ops.fmha_bwd.rules.wording import POLICY, TRLOAD_POLICY
 from tileconf._ops.fmha_bwd.warp_tiles import (
     dispatcher_has,
     dispatcher_has_transposed,

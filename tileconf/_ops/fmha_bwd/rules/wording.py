@@ -1,21 +1,12 @@
 """Pieces of messages and of evidence. None of this reaches C++."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from tileconf._base.diagnostics import listing
+from tileconf._base.advice import one_of
 
 POLICY = "block_fmha_bwd_pipeline_default_policy.hpp"
 TRLOAD_POLICY = "block_fmha_bwd_pipeline_trload_default_policy.hpp"
 DECODE_PIPELINE = "block_fmha_bwd_dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp"
-
-
-def one_of(values: Iterable[object]) -> str:
-    return listing(list(values) or ["none"])
-
-
-def nearest_multiples(value: int, step: int) -> str:
-    below = value // step * step
-    return one_of(size for size in (below, below + step) if size > 0)
 
 
 def sizes_that_fit(field: str, value: int, step: int, fits: Callable[[int], bool]) -> str:

@@ -1,0 +1,77 @@
+"""CK's fmha_fwd.py, and the names of its kernels."""
+
+import pytest
+
+import tileconf
+
+from support.ck_example import EXAMPLE
+from support.helpers import ROOT
+from support.import_bench import GFX942, run_import
+
+NAME = (
+    "fmha_fwd_d64_fp16_batch_b128x64x32x64x32x64_r4x1x1_r4x1x1_w32x32x16_w32x32x16_qr_async_vr_psddv"
+    "_nlogits_nbias_mask_lse_ndropout_nskip_nsquant_ntrload"
+)
+TILE = "FmhaFwdTileSize({}, 64, 32, 64, 32, 64, 4, 1, 1, 4, 1, 1, 16, 16, 16, 16, 16, 16, -1{})"
+
+
+def script_with(condition):
+    tiles = TILE.format(64, f", CppConstraint({condition!r})"), TILE.format(128, "")
+    return f"def get_hdim_tile_size_dict(dtype):\n    return {{(64, 64): [{', '.join(tiles)}]}}\n"
+
+
+def import_with_list(folder, condition):
+    listed = folder / "list.txt"
+    names = (NAME.replace("b128", f"b{bm0}").replace("32x32x16", "16x16x16") for bm0 in (128, 64))
+    listed.write_text("\n".join(names))
+    return run_import(folder, script_with(condition), listed, *GFX942)
+
+
+def test_the_file_in_ck_alone_gives_the_shipped_tiles(toolchain, tmp_path):
+    def tiles(kernels):
+        return {(each.target, each._op.lookup_entry(each._config)) for each in kernels}
+
+    path = toolchain.ck_include.parent / EXAMPLE / "codegen/ops/fmha_fwd.py"
+    imported = run_import(tmp_path, path, "--targets", "gfx942,gfx1201", "--dtype", "fp16").kernels
+    shipped = tileconf.check(sorted(ROOT.glob("configs/fmha_fwd_*")), targets=["gfx942", "gfx1201"]).kernels
+    assert tiles(each for each in shipped if each.dtype == "fp16") <= tiles(imported)
+
+
+@pytest.mark.parametrize(
+    ("condition", "when"),
+    [
+        ("get_num_blocks(128) < num_cus * min_cu_util_rate", "cu_load128: {max: 799}"),
+        ("get_num_blocks(64) <= num_cus", "cu_load64: {max: 1000}"),
+        ("a.seqlen_k < 512 && true", "seqlen_k: {max: 511}"),
+    ],
+)
+def test_a_tiles_condition_becomes_its_when(condition, when, tmp_path):
+    outcome = import_with_list(tmp_path, condition)
+    assert when in outcome.body
+    assert [kernel._config.bm0 for kernel in outcome.kernels] == [64, 128]
+
+
+def test_a_condition_that_when_cannot_state_leaves_its_tile_out(tmp_path):
+    outcome = import_with_list(tmp_path, "a.batch % 2 == 0")
+    assert "cannot state the condition" in outcome.said
+    assert [kernel._config.bm0 for kernel in outcome.kernels] == [128]
+
+
+@pytest.mark.parametrize("ending", ["_ntrload", "", "_ntrload_gfx9", "_ntrload_nsink_gfx9"])
+def test_each_trees_spelling_of_a_name_gives_the_same_kernel(ending, tmp_path):
+    assert run_import(tmp_path, NAME.replace("_ntrload", ending), *GFX942, "--strict").names == {NAME}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("_fp16_", "_fp8bf16_", "FMHA forward in fp8bf16"),
+        ("_vr_", "_vc_", "with a column-major V"),
+        ("_nskip", "_skip", "skips short sequences"),
+        ("_qr_async_", "_qs_", "on the pipeline qs"),
+        ("_ntrload", "_ntrload_sink", "with sinks"),
+    ],
+)
+def test_what_tileconf_lacks_is_named(old, new, said, tmp_path):
+    outcome = run_import(tmp_path, f"{NAME}\n{NAME.replace(old, new)}", *GFX942)
+    assert outcome.names == {NAME} and "other-family" in outcome.said and said in outcome.said
