@@ -78,6 +78,9 @@ def lds_buffer_bytes(c: GemmConfig) -> int:
 
 
 def has_raw_stores(c: GemmConfig) -> bool:
+    """The bridge does without them on a CK from before compv6, where they are faulty."""
+    if not facts(c.ck).has_compv6:
+        return False
     return c.epilogue == Epilogue.default_ and (c.pad.m or c.pad.n) and c.stream_k != GemmStreamK.atomic
 
 

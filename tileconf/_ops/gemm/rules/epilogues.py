@@ -63,7 +63,8 @@ def c_layout(c: GemmConfig) -> Fault | None:
 def padded_byte_store(c: GemmConfig) -> Fault | None:
     """On CDNA, the default epilogue cannot store a 1-byte C when M or N is padded.
 
-    Padding makes it use guarded stores, and the one for a single byte asserts that it is given four.
+    Padding makes it use guarded stores, and the one for a single byte asserts that it is given four. On CK
+    2025.07 the kernel does without those stores.
     """
     if not has_raw_stores(c) or ELEMENT_BYTES[c.dtype.c] > 1 or not has_mfma(c.target):
         return None
