@@ -72,7 +72,7 @@ def compv5_waves(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**COMPV5_ROW, "layout": "crr"},
     repair={"layout": "rcr"},
-    evidence=read("2025.11", "core/tensor/transpose_tile.hpp"),
+    evidence=read("2025.11", "core/tensor/transpose_tile.hpp") + compiled("2025.07"),
     after=("compv5-revision", "transposed-read"),
 )
 def compv5_layout(c: GemmConfig) -> Fault | None:

@@ -36,7 +36,8 @@ def shuffle_group_problem(c: GemmConfig, outcome: str) -> str:
     repair={"epilogue": "default"},
     evidence=compiled("2025.11", "cshuffle_epilogue.hpp")
     + read("2026.11", "tdm_epilogue.hpp")
-    + reported("#8261"),
+    + reported("#8261")
+    + compiled("2025.07"),
     after=("stream-k-c-layout",),
 )
 def c_layout(c: GemmConfig) -> Fault | None:

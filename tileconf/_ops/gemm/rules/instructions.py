@@ -126,7 +126,8 @@ def bf8_c(c: GemmConfig) -> Fault | None:
     repair={"warp_tile": "16x16x16"},
     evidence=compiled("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp")
     + read("2026.11", "the same header, and the generators' tables")
-    + reported("#5213"),
+    + reported("#5213")
+    + compiled("2025.07"),
     after=("operand-types",),
 )
 def warp_tile_known(c: GemmConfig) -> Fault | None:
@@ -193,7 +194,8 @@ def int8_target(c: GemmConfig) -> Fault | None:
     example={"targets": "gfx950", "layout": "crr", "warp_tile": "64x4x16"},
     repair={"warp_tile": "32x32x16"},
     evidence=compiled("2025.11", "GetBlockGemm in gemm_universal_pipeline_ag_bg_cr_policy.hpp")
-    + read("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp"),
+    + read("2025.11", "ops/gemm/warp/warp_gemm_dispatcher.hpp")
+    + compiled("2025.07"),
     after=("int8-target",),
 )
 def transposed_read(c: GemmConfig) -> Fault | None:

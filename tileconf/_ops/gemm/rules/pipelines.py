@@ -61,7 +61,7 @@ RULES.adopt(
     example={"scheduler": "interwave"},
     repair={"scheduler": "intrawave"},
     after=("ck-revision",),
-    confirmed=compiled("2025.11"),
+    confirmed=compiled("2025.11") + compiled("2025.07"),
 )
 
 

@@ -176,7 +176,7 @@ def packed_b(c: GemmConfig) -> Fault | None:
 @RULES.rule(
     Kind.COMPILE,
     example={"tile": "128x128x96"},
-    evidence=compiled("2025.11", "core/algorithm/static_encoding_pattern.hpp"),
+    evidence=compiled("2025.11", "core/algorithm/static_encoding_pattern.hpp") + compiled("2025.07"),
     after=("packed-b", "compv5-waves", "async-target", "vector-transpose"),
 )
 def load_distribution(c: GemmConfig) -> Fault | None:
@@ -199,7 +199,7 @@ def load_distribution(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**JULY_ROW, "tile": "32x32x48"},
     repair={"tile": "32x32x64"},
-    evidence=read("2025.07", "the assertions in core/utility/transpose_vectors.hpp"),
+    evidence=compiled("2025.07", "the assertions in core/utility/transpose_vectors.hpp"),
     after=("load-distribution",),
 )
 def transpose_rows(c: GemmConfig) -> Fault | None:

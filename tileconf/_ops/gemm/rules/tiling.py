@@ -65,7 +65,8 @@ def lds_capacity(c: GemmConfig) -> Fault | None:
 @RULES.rule(
     Kind.COMPILE,
     example={"tile": "96x128x64"},
-    evidence=compiled("2025.11", "block_universal_gemm_as_bs_cr.hpp and cshuffle_epilogue.hpp"),
+    evidence=compiled("2025.11", "block_universal_gemm_as_bs_cr.hpp and cshuffle_epilogue.hpp")
+    + compiled("2025.07"),
     after=("block-size", "transposed-read"),
 )
 def tile_divisibility(c: GemmConfig) -> Fault | None:
