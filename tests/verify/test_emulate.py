@@ -73,7 +73,7 @@ def test_a_mistake_ends_the_program(run, mistake, said):
         ("", ["--targets", "gfx942", "--only", "*bf16*"], "matches no kernel"),
         ("", ["--source", "absent.cpp"], "--source absent.cpp: no such file"),
         ("", ["-I", "absent"], "-I absent: no such folder"),
-        ("\nint main() { oops; }", None, "bad.cpp:2:14: error: use of undeclared identifier"),
+        ("\nint main() { oops; }", None, "bad.cpp:2:14: fatal error: use of undeclared identifier"),
         ("int main() { return hipDeviceReset(); }", None, "the emulator has no model of hipDeviceReset"),
         ("void absent(); int main() { absent(); }", None, "undefined symbol: absent()"),
     ],
