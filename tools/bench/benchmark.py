@@ -133,7 +133,7 @@ def building(bench: Bench) -> None:
         out = bench.folder / "ours"
         build = Command([*TILECONF, "build", both[1], "-o", out], fresh=out)
         ours, theirs = bench.in_turns({"tileconf build": build, "--gen_all_individual": both[0]}, 7).values()
-        written = len(list(out.rglob("*.hip"))), len(list((bench.folder / "theirs").glob("*.hpp")))
+        written = len(list(out.glob("kernels/*/*.hip"))), len(list(bench.folder.glob("theirs/*.hpp")))
         rates = written[0] / ours.seconds, written[1] / theirs.seconds
         print(
             f"  {rates[0] / rates[1]:.1f} times the kernels a second: {rates[0]:.0f} to {rates[1]:.0f}, "
