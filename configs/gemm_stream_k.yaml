@@ -1,11 +1,12 @@
 # Stream-K for problems with few tiles and a long K, before a general row.
-# The configs are upstream's. The order and the bounds are placeholders: nothing here was benchmarked.
+# gemm_stream_k_candidates.yaml has larger tiles to try.
+# The order and the bounds are placeholders: nothing here was benchmarked.
 tileconf: 1
 op: gemm
 name: gemm_stream_k
 defaults: {dtype: bf16, layout: rcr, warps: 2x2x1, pad: true}
 rows:
-  - &long {targets: gfx942, tile: 256x256x32, warp_tile: 32x32x16, stream_k: linear, when: {k: {min: 8192}}}
+  - &long {targets: gfx942, tile: 128x128x64, warp_tile: 32x32x16, stream_k: linear, when: {k: {min: 8192}}}
   - {<<: *long, stream_k: none, when: {}}
 
   # cshuffle takes only whole tiles of N under TDM, so a ragged N goes on to the tdm epilogue.

@@ -10,6 +10,10 @@ rows:
   - &cdna {targets: gfx9, dtype: fp16, layout: [rcr, rrr, crr, ccr], tile: 256x256x32, warp_tile: 32x32x16, pad: true}
   - {<<: *cdna, stream_k: atomic}
 
+  # The tested tile for bf16, with and without Stream-K.
+  - &bf16 {<<: *cdna, targets: gfx942, dtype: bf16, layout: rcr}
+  - {<<: *bf16, stream_k: none}
+
   # tile_engine/ops/gemm/gemm_streamk/configs/gfx1250_config.json
   - &padded {targets: gfx1250, tile: 128x128x64, warp_tile: 16x16x32, pad: true}
   - {<<: *padded, tile: 128x128x32}

@@ -62,6 +62,11 @@ def checkout(tmp_path, tool, capsys):
     return Checkout(tmp_path, tool, capsys)
 
 
+def has_raw_stores(config):
+    """Each leaves a copy of its buffer's descriptor in scratch memory, however many registers are free."""
+    return getattr(config, "epilogue", None) == "default" and (config.pad.m or config.pad.n)
+
+
 def test_the_shipped_kernels_that_were_compiled_build_and_no_dispatched_gemm_spills(tool):
     entries = tool("stored_results").read_entries(ROOT, ["shipped-compiles"])
     compiled = [each for each in entries if each.has_result]
@@ -69,7 +74,8 @@ def test_the_shipped_kernels_that_were_compiled_build_and_no_dispatched_gemm_spi
     for each in compiled:
         assert (each.label["verdict"], each.label["lds_bytes"]) == ("ok", each.kernel.lds_bytes), each.label
         if tool("stored_results").must_not_spill(each.kernel):
-            assert each.label["vgpr_spills"] == each.label["scratch_bytes"] == 0, each.label
+            assert each.label["vgpr_spills"] == 0, each.label
+            assert each.label["scratch_bytes"] == 0 or has_raw_stores(each.kernel._config), each.label
     page = (ROOT / "docs/evidence/stored.md").read_text()
     assert tool("renew").spills_table(entries) in page, (
         "run tools/evidence/renew.py --renew --missing --dispatched"
