@@ -6,7 +6,7 @@ from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_fwd.config import FwdConfig, is_async, is_trload, warp_tile0
 from tileconf._ops.fmha_fwd.resources import buffer_bytes, lds_bytes
 from tileconf._ops.fmha_fwd.rules.sources import ASYNC, POLICY, QR, TRLOAD
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -23,7 +23,7 @@ _ONE_WARP = {
     Kind.COMPILE,
     example={"features": {"pad": "none"}},
     repair={"features": {"pad": "psddv"}},
-    evidence=read("2025.11", f"an assertion in {ASYNC}"),
+    evidence=compiled("2025.11", f"an assertion in {ASYNC}"),
     after=("async-target",),
 )
 def async_padding(c: FwdConfig) -> Fault | None:
@@ -59,7 +59,7 @@ def group_padding(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"features": {"logits": True, "bias": "alibi"}},
     repair={"features": {"logits": True}},
-    evidence=read("2025.11", f"an assertion in {QR}, and in each other pipeline"),
+    evidence=compiled("2025.11", f"an assertion in {QR}, and in each other pipeline"),
     after=("ck-revision",),
 )
 def logits_bias(c: FwdConfig) -> Fault | None:

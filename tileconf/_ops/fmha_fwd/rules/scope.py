@@ -21,7 +21,7 @@ from tileconf._ops.fmha_fwd.config import (
 )
 from tileconf._ops.fmha_fwd.names import SHAPES
 from tileconf._ops.fmha_fwd.rules.sources import KERNEL, POLICY, SHAPE
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -140,7 +140,9 @@ def is_head_width(c: FwdConfig, width: int) -> bool:
     Kind.COMPILE,
     example={"bk0max": 224},
     repair={"bk0max": 64},
-    evidence=read("2025.11", f"ceil_to_qualified_tile_length in {SHAPE}, and an assertion in each pipeline"),
+    evidence=compiled(
+        "2025.11", f"ceil_to_qualified_tile_length in {SHAPE}, and an assertion in each pipeline"
+    ),
     after=("ck-revision",),
 )
 def head_width(c: FwdConfig) -> Fault | None:
@@ -184,7 +186,7 @@ def head_fits_tile(c: FwdConfig) -> Fault | None:
     code="occupancy",
     example={"occupancy": 0},
     repair={"occupancy": 1},
-    evidence=read("2025.11", f"an assertion on kBlockPerCu in {KERNEL}"),
+    evidence=compiled("2025.11", f"an assertion on kBlockPerCu in {KERNEL}"),
     after=("ck-revision",),
 )
 def occupancy_hint(c: FwdConfig) -> Fault | None:

@@ -17,7 +17,7 @@ from tileconf._ops.fmha_fwd.warp_tiles import (
     qk_depth,
     qk_instructions,
 )
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -28,7 +28,7 @@ _WARPS = ("block-threads", "p-layout")
     Kind.COMPILE,
     example={"bm0": 96, "warps0": "4x1x1"},
     repair={"bm0": 128},
-    evidence=read("2025.11", "block_gemm_areg_bsmem_creg_v2.hpp, and the slices of Q"),
+    evidence=compiled("2025.11", "block_gemm_areg_bsmem_creg_v2.hpp, and the slices of Q"),
     after=_WARPS,
 )
 def bm0_multiple(c: FwdConfig) -> Fault | None:
@@ -71,7 +71,7 @@ def columns_multiple(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk0": 48},
     repair={"bk0": 32},
-    evidence=read("2025.11", f"an assertion in {SHAPE}, and slice_distribution_from_x"),
+    evidence=compiled("2025.11", f"an assertion in {SHAPE}, and slice_distribution_from_x"),
     after=("head-width", *_WARPS),
 )
 def bk0_step(c: FwdConfig) -> Fault | None:
@@ -92,7 +92,7 @@ def bk0_step(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk1": 48},
     repair={"bk1": 32},
-    evidence=read("2025.11", "slice_distribution_from_x in tile_distribution.hpp"),
+    evidence=compiled("2025.11", "slice_distribution_from_x in tile_distribution.hpp"),
     after=("columns-multiple",),
 )
 def bk1_step(c: FwdConfig) -> Fault | None:
@@ -114,7 +114,7 @@ def bk1_step(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"pipeline": "qr", "bk0": 64},
     repair={"bk0": 32},
-    evidence=read("2025.11", f"an assertion on k0_loops in {QR}"),
+    evidence=compiled("2025.11", f"an assertion on k0_loops in {QR}"),
     after=("bk0-step",),
 )
 def qr_two_steps(c: FwdConfig) -> Fault | None:

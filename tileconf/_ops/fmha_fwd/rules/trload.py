@@ -6,7 +6,7 @@ from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_fwd.config import FwdConfig, block_size, is_trload
 from tileconf._ops.fmha_fwd.resources import ELEMENT, PACK, is_prefill, lds_bytes, trload_k_columns
 from tileconf._ops.fmha_fwd.rules.sources import KERNEL, TRLOAD, TRLOAD_POLICY
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -130,7 +130,7 @@ def trload_q_buffer(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={**_TRLOAD, "hdim": 128, "bk1": 32},
     repair={"bk1": 16},
-    evidence=read("2025.11", "waitcnt_arg in core/arch/arch.hpp"),
+    evidence=compiled("2025.11", "waitcnt_arg in core/arch/arch.hpp"),
     after=("trload-heads", "trload-copy"),
 )
 def trload_wait_count(c: FwdConfig) -> Fault | None:
