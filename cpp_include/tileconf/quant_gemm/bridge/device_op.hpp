@@ -19,7 +19,7 @@ namespace tileconf::detail::bridge::classic {
 
 // Applied to each sum as C is stored. One kernel serves launches with and without a bias.
 struct ScaleRowwise {
-    bool has_bias = false;
+    int has_bias = 0; // clang 22 leaves the copies of a bool in memory, and puts them in LDS.
 
     template <class C, class Sum>
     __device__ void operator()(C& c, const Sum& sum, const float& scale_b, const float& scale_a) const
@@ -32,7 +32,7 @@ struct ScaleRowwise {
     __device__ void operator()(C& c, const Sum& sum, const float& scale_b, const float& scale_a, const C& bias) const
     {
         const float scaled = static_cast<float>(sum) * scale_b * scale_a;
-        c = ck::type_convert<C>(has_bias && blockIdx.z == 0 ? scaled + ck::type_convert<float>(bias) : scaled);
+        c = ck::type_convert<C>(has_bias != 0 && blockIdx.z == 0 ? scaled + ck::type_convert<float>(bias) : scaled);
     }
 };
 
