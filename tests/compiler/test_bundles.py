@@ -154,3 +154,11 @@ def test_the_inlining_flags_come_when_asked_for(tmp_path):
 def test_a_users_flag_takes_the_place_of_ours(ours, theirs):
     assert setting_of(ours) == setting_of(theirs)
     assert Flags(("-DXY=1",), (ours,)).overridden_by(Flags((theirs,))) == Flags(("-DXY=1", theirs))
+
+
+@pytest.mark.parametrize(("hdim", "bm0", "bn0"), [(96, 32, 128), (256, 16, 64)])
+def test_tiles_that_hold_much_of_q_get_smaller_bundles(tmp_path, hdim, bm0, bn0):
+    """Sixteen variants of these tiles take over 2 GB."""
+    row = {"dtype": "bf16", "hdim": hdim, "bm0": bm0, "bn0": bn0, "bk4": 32, "features": FEATURES}
+    manifest, _ = built(tmp_path, "fmha_bwd", [row | ({"warps2": "2x2x1"} if hdim == 96 else {})])
+    assert max(len(each["kernels"]) for each in manifest["bundles"]) < 14

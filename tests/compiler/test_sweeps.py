@@ -212,7 +212,7 @@ def test_a_costly_rule_waits_for_others_to_prune(tmp_path, monkeypatch):
     fields = f"tile: {{m: {sizes}, n: {sizes}, k: {sizes}}}"
     (in_order,) = sweep_of(tmp_path, fields)._sweeps
     orders = {tuple(in_order.refused)}
-    for allowance in (30_000, 60_000, 100_000):
+    for allowance in (10_000, 20_000, 40_000, 80_000):
         monkeypatch.setattr("tileconf._compiler.sweep.pruned._FIRST_ALLOWANCE", allowance)
         (sweep,) = sweep_of(tmp_path, fields)._sweeps
         orders.add(tuple(sweep.refused))

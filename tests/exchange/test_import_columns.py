@@ -202,7 +202,9 @@ def test_a_gpu_with_no_model_is_left_to_the_flag(tmp_path):
     ],
 )
 def test_what_a_name_leaves_out_comes_from_its_column(column, cells, field, value, tmp_path):
-    outcome = run_import(tmp_path, two_runs(column, *cells).replace(SLOW, FAST), *GFX942, "--strict")
+    # AITER's files list winners, so a shape that stands twice in one gets a warning.
+    strict = [] if "kernelId" in column else ["--strict"]
+    outcome = run_import(tmp_path, two_runs(column, *cells).replace(SLOW, FAST), *GFX942, *strict)
     first, general = (outcome.table["defaults"] | row for row in outcome.table["rows"])
     assert first[field] == value
     assert "split_k" not in general

@@ -79,7 +79,8 @@ def test_what_cannot_be_answered(table, arguments, exit_code, message):
         ("--table grouped_gemm " + " ".join(PROBLEM), "grouped_gemm takes no --m; it needs --group-m"),
         (
             "--dtype bf16 --layout rcr --n 8 --k 8",
-            "gemm also needs --m; or grouped_gemm also needs --group-m; or mx_gemm also needs --m",
+            "gemm also needs --m; or grouped_gemm also needs --group-m; or mx_gemm also needs --m; "
+            "or quant_gemm also needs --m",
         ),
     ],
 )

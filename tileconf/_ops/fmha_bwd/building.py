@@ -16,17 +16,17 @@ class FmhaBwdBuilding(Building[FmhaConfig]):
     def layers(self, c: FmhaConfig, /) -> tuple[Layer, ...]:
         """The tile decides the GEMMs and LDS layouts, and the padding decides the loads and stores.
 
-        A variant instantiates its own code for each element of S that a lane holds.
+        A variant instantiates its own code for each element of S and Q that a lane holds.
         """
         features = c.features
         tile = c._replace(features=FmhaBwdFeatures())
-        scores = c.bm0 * c.bn0 / max(1, block_size(c))
+        scores, queries = (c.bm0 * columns / max(1, block_size(c)) for columns in (c.bn0, c.hdim_q))
         return (
             Layer("", 600),
             Layer(" ".join(str(value) for name, value in tile._asdict().items() if name != "ck"), 550),
             Layer(f"{features.pad_hdim_q} {features.pad_hdim_v}", 150),
             Layer(str(features.mode), 20),
-            Layer("", 1.8 * max(16, scores)),
+            Layer("", 1.8 * max(16, scores, 1.8 * queries)),
         )
 
 
