@@ -96,8 +96,7 @@ def test_every_gemm_op_has_ranges_and_a_general_row(op, tmp_path):
     (kernel,) = tileconf.check(write_table(tmp_path / "t.yaml", op, [row])).kernels
     text = results(*((kernel.name, m, 1024, 1024, 9) for m in (256, 1024)))
     outcome = run_import(tmp_path, text, "--targets", row["targets"], "--ranges", "--strict")
-    # A name without C's type gives a kernel for each.
-    ranged, general = {each.row: each for each in outcome.kernels}.values()
+    ranged, *_, general = outcome.kernels
     assert (ranged.name, ranged._when["m"], general._when) == (kernel.name, (1, 2048), {})
     assert tileconf.check(outcome.path).diagnostics == ()
 
