@@ -30,7 +30,7 @@ from tileconf._ops.quant_gemm.derive import (
 from tileconf._ops.quant_gemm.resources import has_two_buffers, is_padded_in_lds, lds_bytes
 from tileconf._ops.quant_gemm.rules.tiling import TILING_RULES
 from tileconf._ops.quant_gemm.shapes import has_atomic_add
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmQuantConfig] = RuleSet()
 
@@ -62,7 +62,7 @@ def _cluster_fault(c: GemmQuantConfig, x: Operand, name: str) -> Fault | None:
     code="load-cluster",
     example={"cluster_a": "16x16x1"},
     repair={"cluster_a": "8x32x1"},
-    evidence=read("2025.11", "the assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp"),
+    evidence=compiled("2025.11", "the assertions of block/thread_group_tensor_slice_transfer_v4r1.hpp"),
     after=TILING_RULES,
 )
 def load_cluster_fits(c: GemmQuantConfig) -> Fault | None:
@@ -89,7 +89,7 @@ def _width_fault(x: Operand, is_staged: bool, name: str) -> Fault | None:
     code="load-width",
     example={"vector": [16, 16, 0], "k1": 8},
     repair={"vector": [8, 8, 0]},
-    evidence=read("2025.11", "RunRead in thread/threadwise_tensor_slice_transfer_v3r1.hpp"),
+    evidence=compiled("2025.11", "RunRead in thread/threadwise_tensor_slice_transfer_v3r1.hpp"),
     after=("vector-width", "load-cluster"),
 )
 def load_width_fits(c: GemmQuantConfig) -> Fault | None:
@@ -157,7 +157,7 @@ def empty_kernel(c: GemmQuantConfig) -> Fault | None:
     code="shuffle",
     example={"shuffle": "3x1"},
     repair={"shuffle": "2x1"},
-    evidence=read("2025.11", "the assertion in each gridwise GEMM's epilogue"),
+    evidence=compiled("2025.11", "the assertion in each gridwise GEMM's epilogue"),
     after=(*TILING_RULES, "empty-kernel"),
 )
 def shuffle_divides(c: GemmQuantConfig) -> Fault | None:
@@ -175,7 +175,7 @@ def shuffle_divides(c: GemmQuantConfig) -> Fault | None:
     code="store-cluster",
     example={"cluster_c": "16x16", "vector": [0, 0, 8]},
     repair={"cluster_c": "32x8"},
-    evidence=read("2025.11", "block/thread_group_tensor_slice_transfer_v7r3.hpp"),
+    evidence=compiled("2025.11", "block/thread_group_tensor_slice_transfer_v7r3.hpp"),
     after=("vector-width", "shuffle"),
 )
 def store_cluster_fits(c: GemmQuantConfig) -> Fault | None:

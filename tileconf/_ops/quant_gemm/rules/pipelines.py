@@ -14,7 +14,7 @@ from tileconf._ops.quant_gemm.config import (
 )
 from tileconf._ops.quant_gemm.derive import Operand, load_width, operand_a, operand_b, repeats
 from tileconf._ops.quant_gemm.rules.tiling import TILING_RULES
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmQuantConfig] = RuleSet()
 
@@ -86,7 +86,7 @@ def idle_loader(c: GemmQuantConfig) -> Fault | None:
     Kind.COMPILE,
     example={**_PRESHUFFLED_V3, "tile": "32x64x128"},
     repair={"tile": "64x64x128"},
-    evidence=read("2025.11", "an assertion in both selectors of preshuffled pipelines"),
+    evidence=compiled("2025.11", "an assertion in both selectors of preshuffled pipelines"),
     after=_AFTER,
 )
 def v3_stages(c: GemmQuantConfig) -> Fault | None:

@@ -13,7 +13,7 @@ from tileconf._ops.quant_gemm.config import (
 )
 from tileconf._ops.quant_gemm.derive import operand_a, operand_b, repeats
 from tileconf._ops.quant_gemm.resources import SHORT_K, instruction_k, k_lanes, k_pack, k_per_step, occupancy
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmQuantConfig] = RuleSet()
 
@@ -103,7 +103,7 @@ def _misfit(c: GemmQuantConfig) -> str:
     Kind.COMPILE,
     example={"tile": "64x64x48"},
     repair={"tile": "64x64x64"},
-    evidence=read("2025.11", "an assertion on KPack in blockwise_gemm_pipeline_xdlops_base.hpp"),
+    evidence=compiled("2025.11", "an assertion on KPack in blockwise_gemm_pipeline_xdlops_base.hpp"),
     after=("quant-target", "operand-types", "warp-tile", "k-waves", "k1"),
 )
 def tile_divisibility(c: GemmQuantConfig) -> Fault | None:
@@ -138,7 +138,7 @@ def tile_remainder(c: GemmQuantConfig) -> Fault | None:
     Kind.COMPILE,
     example={**BLOCK_SCALED, "tile": "16x16x384", "warps": "1x1x1", "k1": 8},
     repair={"tile": "16x16x256"},
-    evidence=read("2025.11", "ScaleSliceSizeK is the width of b_scale_thread_copy"),
+    evidence=compiled("2025.11", "ScaleSliceSizeK is the width of b_scale_thread_copy"),
     after=TILING_RULES,
 )
 def scale_load(c: GemmQuantConfig) -> Fault | None:
