@@ -63,8 +63,9 @@ struct DqDkDv : MainParts<Id> {
     using Problem = ProblemWith<requires { ProblemWith<false>::kPadSeqLenQ; }>;
 
     // CK keeps IGLP for unpadded heads. With an elementwise bias it lacks more barriers, which no policy can add.
-    static constexpr bool iglp =
-        features.pad_hdim_q == 0 && features.pad_hdim_v == 0 && features.bias != FmhaBiasType::ELEMENTWISE;
+    // Its schedule does not compile for a tile with more writes of dS than it can place.
+    static constexpr bool iglp = features.pad_hdim_q == 0 && features.pad_hdim_v == 0 &&
+                                 features.bias != FmhaBiasType::ELEMENTWISE && fmha_bwd_rules::fits_iglp_schedule(Parts::config);
     using Policy = SharedPolicy<ck_tile::BlockFmhaBwdPipelineDefaultPolicy>;
     using CkPipeline =
         std::conditional_t<iglp, ck_tile::BlockFmhaBwdDQDKDVPipelineKRKTRVRIGLP<Problem, WithBarrierBeforeDs<Policy>>,

@@ -254,6 +254,20 @@ def score_swizzle(c: FmhaConfig) -> Fault | None:
     )
 
 
+def score_writes(c: FmhaConfig) -> int:
+    return c.bm0 * c.bn0 // block_size(c)
+
+
+def gemm3_instructions(c: FmhaConfig) -> int:
+    return c.bm0 * c.bn0 * c.hdim_q // num_warps(c) // (c.wm0 * c.wn0 * (16 if c.wm0 == 16 else 8))
+
+
+def fits_iglp_schedule(c: FmhaConfig) -> bool:
+    writes = score_writes(c)
+    multiplies = gemm3_instructions(c)
+    return multiplies != 0 and writes // max(1, writes // multiplies) <= multiplies
+
+
 @RULES.rule(
     Kind.COMPILE,
     example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
@@ -268,17 +282,15 @@ def iglp_schedule(c: FmhaConfig) -> Fault | None:
     CK's schedule pairs the LDS writes of dS with GEMM3's instructions, and rounds the writes per
     instruction down. At head dimension 96, on a 32-lane target or with 32x32 warp tiles, that leaves more
     groups than instructions, and a loop of negative length that a compiler may refuse. The pipeline for
-    pad 1 has no such schedule.
+    pad 1 has no such schedule, and on CK 2025.07 such a tile takes that one.
     """
     if not uses_default_loads(c) or c.features.pad_hdim_q == 1 or c.features.pad_hdim_v == 1:
         return None
-    scores = c.bm0 * c.bn0
-    writes = scores // block_size(c)
-    multiplies = scores * c.hdim_q // num_warps(c) // (c.wm0 * c.wn0 * (16 if c.wm0 == 16 else 8))
-    if multiplies != 0 and writes // max(1, writes // multiplies) <= multiplies:
+    if fits_iglp_schedule(c) or not facts(c.ck).has_fmha_bwd_traits:
         return None
     return Fault(
         "hdim hdim_q warp_tile0 features",
-        f"at head dimension {c.hdim_q} CK schedules {writes} writes of dS among only {multiplies} matrix "
-        "instructions, which compilers other than clang 22 may refuse; the feature pad 1 avoids it",
+        f"at head dimension {c.hdim_q} CK schedules {score_writes(c)} writes of dS among only "
+        f"{gemm3_instructions(c)} matrix instructions, which compilers other than clang 22 may refuse; "
+        "the feature pad 1 avoids it",
     )

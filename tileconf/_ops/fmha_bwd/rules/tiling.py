@@ -132,7 +132,8 @@ def hdim_fault(c: FmhaConfig, hdim: int) -> Fault | None:
     Kind.COMPILE,
     example={"hdim": 80},
     repair={"hdim": 96},
-    evidence=compiled("2025.11", f"the DRAM distributions and register layouts in {POLICY}"),
+    evidence=compiled("2025.11", f"the DRAM distributions and register layouts in {POLICY}")
+    + compiled("2025.07"),
     after=("hdim-symmetry", "warp-tile-pair"),
 )
 def hdim_multiple(c: FmhaConfig) -> Fault | None:
