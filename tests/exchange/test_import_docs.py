@@ -42,9 +42,10 @@ def test_each_of_the_readmes_ways_in_gives_tables(tmp_path, monkeypatch):
         "results.csv": blocks("csv", PAGE)[0],
         "fmha_bwd.py": sample("fmha_bwd.py.txt"),
         "kernels.txt": sample("fmha_names.txt"),
+        "tuned.csv": blocks("csv", "docs/guides/aiter.md")[0],
     }
     commands = re.findall(r"\| `tileconf (.*?)` \|", (ROOT / "README.md").read_text())
-    assert len(commands) == 5
+    assert len(commands) == 6
     for number, command in enumerate(commands):
         (tmp_path / str(number)).mkdir()
         monkeypatch.chdir(tmp_path / str(number))

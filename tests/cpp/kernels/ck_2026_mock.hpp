@@ -38,6 +38,8 @@ using std::int32_t, std::int8_t;
 struct bf16_t { short bits; };
 struct fp8_t { char bits; };
 struct bf8_t { char bits; };
+struct pk_int4_t { char bits; };
+__device__ inline void block_sync_lds() {}
 template <int...> struct sequence;
 template <class...> struct tuple;
 enum class memory_operation_enum { set, atomic_add };
