@@ -20,16 +20,17 @@ class _Axis(NamedTuple):
     holding: Callable[[int, int, int], int]
     meeting: Callable[[Sizes], int]
     exceeding: Callable[[Sizes, Sizes], int]
+    cost: float
 
 
 class BoxMasks:
     """Bit i of a mask stands for box i. Each method narrows the mask that it is given."""
 
     def __init__(self, boxes: Sequence[Box]) -> None:
-        columns = [(axis, column, set(column)) for axis, column in enumerate(zip(*boxes, strict=True))]
-        columns.sort(key=lambda each: _cost(each[2]))
+        # Only short columns are cached: a long one seldom recurs, and its index is large.
         index = _short_axis_index if len(boxes) <= MOST_EXACT // 512 else _axis_index
-        self._axes = [(axis, *index(column)) for axis, column, _ in columns]
+        axes = sorted(enumerate(map(index, zip(*boxes, strict=True))), key=lambda each: each[1].cost)
+        self._axes = [(axis, each.holding, each.meeting, each.exceeding) for axis, each in axes]
 
     def holding_point(self, point: Point, mask: int) -> int:
         for axis, holding, _, _ in self._axes:
@@ -98,7 +99,7 @@ def _axis_index(extents: tuple[Extent, ...]) -> _Axis:
             beyond |= ending_from(-part.high - part.step)
         return beyond
 
-    return _Axis(holding, meeting, exceeding)
+    return _Axis(holding, meeting, exceeding, _cost(distinct))
 
 
 # The keys of a hand-written table have a few rows each, and most of their columns are the same.
