@@ -217,6 +217,7 @@ struct BlockFmhaBwdConvertQGradPipelineProblem {
 };
 
 template <class P> struct BlockFmhaBwdDQDKDVPipeline : P {};
+template <class P> struct BlockFmhaBwdDQDKDVPipelineKRKTRVR : P {};
 template <class P> struct BlockFmhaBwdOGradDotO : P {};
 template <class P> struct BlockFmhaBwdConvertQGrad : P {};
 

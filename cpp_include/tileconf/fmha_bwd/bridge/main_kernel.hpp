@@ -29,9 +29,11 @@ template <int slots = 2>
 constexpr bool ck_has_fmha_tdm =
     requires { typename std::type_identity_t<decltype(traits<FmhaBwdFeatures{}, 1, slots>())>; };
 
-template <class Problem, bool trload, bool wanted>
-using SharingPipeline = decltype(
-    sharing_pipeline<Problem, trload, ck_tile::BlockFmhaBwdDQDKDVPipeline>(std::bool_constant<wanted>{}));
+template <class Problem, bool trload, bool wanted, bool plain>
+using SharingPipeline = std::conditional_t<
+    plain,
+    decltype(sharing_pipeline<Problem, trload, ck_tile::BlockFmhaBwdDQDKDVPipelineKRKTRVR>(std::bool_constant<wanted>{})),
+    decltype(sharing_pipeline<Problem, trload, ck_tile::BlockFmhaBwdDQDKDVPipeline>(std::bool_constant<wanted>{}))>;
 
 template <int max_seq_q, class... Tiles>
 auto shape_of(Types<Tiles...>) -> ck_tile::TileFmhaBwdShape<Tiles..., max_seq_q>;
@@ -68,8 +70,11 @@ struct DqDkDv : MainParts<Id> {
     // The trees with TDM pick among further policies, which the shared one has not been compiled against.
     static constexpr bool shares_policy = !ck_has_fmha_tdm<> && !facts(config.ck).has_tdm;
 
+    // CK would pick the IGLP pipeline, whose schedule does not compile for such a tile.
+    static constexpr bool plain = fmha_bwd_rules::uses_default_loads(config) && !fmha_bwd_rules::fits_iglp_schedule(config);
+
     using Kernel = ck_tile::FmhaBwdDQDKDVKernel<
-        SharingPipeline<Problem, config.trload, shares_policy>,
+        SharingPipeline<Problem, config.trload, shares_policy, plain>,
         /*dK*/ typename Parts::StoreK, /*dV*/ typename Parts::StoreV, /*dQ*/ typename Parts::StoreK>;
 };
 

@@ -269,20 +269,20 @@ def fits_iglp_schedule(c: FmhaConfig) -> bool:
 
 
 @RULES.rule(
-    Kind.COMPILE,
+    Kind.PERFORMANCE,
     example={"targets": "gfx1201", "hdim": 96, "bn0": 64},
     repair={"features": {"pad": 1}},
-    evidence=read("2025.11", f"GemmStagedScheduler<3> in {POLICY}; clang 22 uses stage 0's for all"),
+    evidence=read("2025.11", f"GemmStagedScheduler<3> in {POLICY}"),
     after=("score-swizzle",),
     warning=True,
 )
 def iglp_schedule(c: FmhaConfig) -> Fault | None:
     """GEMM3 should have a matrix instruction for each group of dS writes.
 
-    CK's schedule pairs the LDS writes of dS with GEMM3's instructions, and rounds the writes per
-    instruction down. At head dimension 96, on a 32-lane target or with 32x32 warp tiles, that leaves more
-    groups than instructions, and a loop of negative length that a compiler may refuse. The pipeline for
-    pad 1 has no such schedule, and on CK 2025.07 such a tile takes that one.
+    The IGLP pipeline's schedule pairs the LDS writes of dS with GEMM3's instructions, and rounds the writes
+    per instruction down. At head dimension 96, on a 32-lane target or with 32x32 warp tiles, that leaves more
+    groups than instructions, and a loop of negative length that does not compile. So tileconf gives such a
+    tile CK's plain pipeline, which does not overlap its loads with its GEMMs. Pad 1 always takes that one.
     """
     if not uses_default_loads(c) or c.features.pad_hdim_q == 1 or c.features.pad_hdim_v == 1:
         return None
@@ -290,7 +290,7 @@ def iglp_schedule(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "hdim hdim_q warp_tile0 features",
-        f"at head dimension {c.hdim_q} CK schedules {score_writes(c)} writes of dS among only "
-        f"{gemm3_instructions(c)} matrix instructions, which compilers other than clang 22 may refuse; "
-        "the feature pad 1 avoids it",
+        f"at head dimension {c.hdim_q} CK cannot schedule {score_writes(c)} writes of dS among only "
+        f"{gemm3_instructions(c)} matrix instructions, so the kernel gets the plain pipeline, and not IGLP; "
+        "with the feature pad 1 it has the same pipeline and takes more head dimensions",
     )
