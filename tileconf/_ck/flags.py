@@ -39,6 +39,9 @@ EVERY_KERNEL = Flags(
         "-mllvm=-enable-post-misched=0",
         "-mllvm=-amdgpu-coerce-illegal-types=1",
         "-fbracket-depth=1024",
+        # This one is not CK's. Without it LLVM moves a thread's scratch memory, such as the descriptors of
+        # CK's raw stores, to LDS that the tile leaves free. No rule could predict the LDS size then.
+        "-mllvm=-disable-promote-alloca-to-lds",
     ),
 )
 # CK's build has these too. They are off unless asked for, as clang 22 takes four times as long with them.

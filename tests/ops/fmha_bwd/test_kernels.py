@@ -36,8 +36,10 @@ REAL_KERNELS = {
         "v_mfma_f32_16x16x16_f16",
     ),
     "fmha_gfx950_trload": (FMHA_ROW | {"targets": "gfx950", "trload": True}, "v_mfma_f32_16x16x32_f16"),
+    # CK's own choice of pipeline would not compile for this head.
     "fmha_gfx1201": (
-        FMHA_D32 | {"targets": "gfx1201", "dtype": "bf16", "bn0": 64},
+        {"targets": "gfx1201", "dtype": "bf16", "hdim": 96, "bm0": 16, "bn0": 32, "bk4": 16}
+        | {"warps0": "1x2x1", "warps1": "2x1x1", "warps2": "1x2x1"},
         "v_wmma_f32_16x16x16_bf16",
     ),
 }
