@@ -7,7 +7,7 @@ import pytest
 
 import tileconf
 from tileconf._base.first_match import uncovered_point
-from tileconf._compiler.check import fixes, judge, tables
+from tileconf._compiler.check import fixes, judge, limits
 from tileconf._compiler.check.dispatch import kernel_reach, reach
 from tileconf._compiler.load import document
 from tileconf._compiler.sweep import space
@@ -59,7 +59,7 @@ def test_fallbacks_equal_trying_each_offer_in_turn(seed, tmp_path, monkeypatch):
 
 
 def test_the_limit_on_kernels_counts_only_the_fallbacks_that_a_repeated_row_can_get(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "FREE_KERNELS", 0)
+    monkeypatch.setattr(limits, "FREE_KERNELS", 0)
     rows = [{**GEMM_ROW, "vector_fallback": True, "when": {"m": {"max": m}}} for m in range(1, 11)]
     report = check_rows(tmp_path, "gemm", [*rows, GEMM_ROW])
     assert (codes(report), len(report.kernels)) == ([], 161)
@@ -107,7 +107,7 @@ def test_rows_that_differ_only_in_when_share_one_search_for_a_fix(tmp_path, monk
 
 
 def test_a_search_for_fixes_that_is_cut_short_says_so(tmp_path, monkeypatch):
-    for module in (fixes, tables):
+    for module in (fixes, limits):
         monkeypatch.setattr(module, "MAX_FIX_SEARCHES", 2)
     rows = [{**TOO_LARGE, "blocks_per_cu": n, "when": {"m": m}} for m, n in enumerate([1, 2, 3, 1, 4], 1)]
     found = check_rows(tmp_path, "gemm", rows).diagnostics

@@ -237,7 +237,7 @@ def test_an_endless_file_is_refused():
 
 
 def test_the_number_of_kernels_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr("tileconf._compiler.check.tables.MAX_KERNELS", 3)
+    monkeypatch.setattr("tileconf._compiler.check.limits.MAX_KERNELS", 3)
     rows = [{**GEMM_ROW, "layout": layout} for layout in ("rcr", "rrr")]
     (found,) = check_rows(tmp_path, "gemm", rows, targets="gfx9").diagnostics
     assert (found.code, found.row) == ("limit", 1)

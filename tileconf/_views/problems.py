@@ -74,7 +74,7 @@ class Answerer:
                 dispatch, asked = self._dispatches[number, target], problems[table.op]
                 lacks_key = dispatch.key(asked) not in dispatch.by_key
                 found = dispatch.answer(asked)
-                answers.append(((lacks_key, table.usage != "dispatch", status(found) == "none"), found))
+                answers.append(((lacks_key, table.is_pool, status(found) == "none"), found))
         return min(answers, key=lambda each: each[0])[1]
 
     def _read(self, op: Op[Any], columns: Mapping[str, str]) -> Values:

@@ -1,22 +1,21 @@
-"""The driver of `check`: groups files into tables, runs every check on each, and makes the report."""
+"""The driver of `check`: runs every check on each table, and makes the report."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from tileconf._base.diagnostics import Diagnostic, Kind, counted
-from tileconf._base.limits import FREE_KERNELS, KERNELS_PER_ROW, MAX_FIX_SEARCHES, MAX_KERNELS
+from tileconf._base.diagnostics import Diagnostic, Kind
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.revisions import CkRevision, unknown_facts
 from tileconf._compiler.check.dispatch import bounds_of, dispatch_diagnostics, identity
 from tileconf._compiler.check.fallbacks import Fallbacks
+from tileconf._compiler.check.file_groups import FileGroup, group_files
 from tileconf._compiler.check.idle_warnings import drop_idle_warnings
 from tileconf._compiler.check.kernel import Kernel
+from tileconf._compiler.check.limits import fixes_cut_short, too_many_kernels
 from tileconf._compiler.check.rows import RowJudge, rule_diagnostics, waiver_diagnostics
-from tileconf._compiler.load.cpp_names import is_table_member
 from tileconf._compiler.load.table_file import Row, TableFile
 from tileconf._ops.op import Op
 
@@ -27,13 +26,11 @@ _FINDINGS = attrgetter("_findings")
 _Judged = list[tuple[Row, list[Kernel]]]
 
 
-class Table:
-    """The files with one name. The first says what the others must agree with."""
+class Table(FileGroup):
+    """A group of files, with the kernels that they stand for."""
 
-    def __init__(self, op: Op[Any], first: TableFile) -> None:
-        self.op = op
-        self.name = first.name
-        self.files = [first]
+    def __init__(self, op: Op[Any], files: list[TableFile]) -> None:
+        super().__init__(op, files)
         self.sweeps: list[Sweep] = []
         self.listed: list[Kernel] = []
         self.unlisted: list[Sweep] = []  # A pool's survivors are made only if they are asked for.
@@ -62,15 +59,6 @@ class Table:
             sweeps[bounds].append(sweep)
         return total
 
-    @property
-    def usage(self) -> str:
-        return self.files[0].usage
-
-    @property
-    def namespace(self) -> str:
-        named = (file.header.namespace for file in self.files)
-        return next(filter(None, named), f"tileconf::{self.name}")
-
     def fix_for(self, row: Row) -> Mapping[str, object] | None:
         return self._fixes.get((row.file.path, row.number))
 
@@ -78,7 +66,7 @@ class Table:
     def _fixes(self) -> dict[tuple[str, int], dict[str, object]]:
         from tileconf._compiler.check.fixes import find_fixes
 
-        return find_fixes(self.listed, is_pool=self.usage == "candidates")
+        return find_fixes(self.listed, is_pool=self.is_pool)
 
 
 def _is_one_plain_sweep(kernels: list[Kernel], sweeps: "list[Sweep]") -> bool:
@@ -127,8 +115,9 @@ class Report:
 def check_files(
     files: Sequence[TableFile], ck: CkRevision | None, targets: Collection[GpuTarget] | None
 ) -> Report:
-    diagnostics = [diagnostic for file in files for diagnostic in file.diagnostics]
-    tables = _group(files, diagnostics)
+    groups, conflicts = group_files(files)
+    tables = [Table(group.op, group.files) for group in groups]
+    diagnostics = [diagnostic for file in files for diagnostic in file.diagnostics] + conflicts
     judge = RowJudge(ck, targets)
     for table in tables:
         diagnostics += _check_table(table, judge)
@@ -142,24 +131,25 @@ def check_files(
 
 
 def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
-    op, is_pool = table.op, table.usage == "candidates"
+    op, is_pool = table.op, table.is_pool
     fallbacks = Fallbacks(op)
     files: list[tuple[_Judged, _Judged]] = []
     for file in table.files:
-        if excess := _too_many_kernels(op, file, judge, fallbacks):
+        if excess := too_many_kernels(op, file, judge, fallbacks):
             yield excess
             continue
         judge.prepare(op, file.rows)
         judged = [(row, list(judge.kernels(op, row))) for row in file.rows]
         table.listed += (kernel for row, kernels in judged if row.well_formed for kernel in kernels)
-        files.append((judged, []))
+        swept: _Judged = []
         if file.sweeps:
             from tileconf._compiler.check.sweeps import FileSweeps
 
             sweeps = FileSweeps(op, file, judge)
             table.sweeps += sweeps.pruned
-            files[-1] = judged, sweeps.waiver_users
+            swept = sweeps.waiver_users
             yield from sweeps.diagnostics
+        files.append((judged, swept))
     if is_pool:
         table.unlisted = table.sweeps
     else:
@@ -178,91 +168,5 @@ def _check_table(table: Table, judge: RowJudge) -> Iterator[Diagnostic]:
             if any(map(_FINDINGS, kernels)):
                 yield from rule_diagnostics(row, kernels, partial(table.fix_for, row))
         yield from waiver_diagnostics(op, judged + swept)
-    yield from _fixes_cut_short(table.listed)
+    yield from fixes_cut_short(table.listed)
     yield from dispatch_diagnostics(op, table.listed, is_pool=is_pool)
-
-
-def _too_many_kernels(
-    op: Op[Any], file: TableFile, judge: RowJudge, fallbacks: Fallbacks
-) -> Diagnostic | None:
-    """All the fallbacks that a kernel is tried with count once. In later rows, only those that can win do."""
-    limit = min(FREE_KERNELS + KERNELS_PER_ROW * len(file.rows), MAX_KERNELS)
-    sizes = [len(row.values["targets"]) * op.most_configs(row.values) for row in file.rows]
-    if sum(sizes) <= limit:
-        return None
-    total = 0
-    known: dict[Hashable, int] = {}
-    for row, size in zip(file.rows, sizes, strict=True):
-        if (tuning := row.tuning) in known:
-            size = known[tuning] = known[tuning] or sum(
-                1 + fallbacks.most(each) for each in judge.kernels(op, row)
-            )
-        known.setdefault(tuning, 0)
-        if (total := total + size) > limit:
-            message = f"the file stands for more than the limit of {limit} kernels; split it"
-            return row.diagnostic("limit", Kind.INPUT, message)
-    return None
-
-
-def _fixes_cut_short(kernels: list[Kernel]) -> Iterator[Diagnostic]:
-    rows = {id(kernel._row): kernel._row for kernel in kernels if not kernel.legal}.values()
-    searched = set(islice(dict.fromkeys(row.tuning for row in rows), MAX_FIX_SEARCHES))
-    if left := [row for row in rows if row.tuning not in searched]:
-        message = (
-            f"the search for fixes stops here, after {MAX_FIX_SEARCHES} different refused rows, and leaves "
-            f"{counted(len(left), 'row')} without one; apply the fixes so far, and check again"
-        )
-        yield left[0].diagnostic("fix-limit", Kind.TABLE, message, warning=True)
-
-
-def _group(files: Sequence[TableFile], diagnostics: list[Diagnostic]) -> list[Table]:
-    def conflict(file: TableFile, key: str, message: str) -> None:
-        diagnostics.append(Diagnostic("table-conflict", Kind.TABLE, message, file.path, file.locate(key)))
-
-    tables: list[Table] = []
-    by_name: dict[str, Table] = {}
-    for file in files:
-        if file.op is None:
-            continue
-        own = Table(file.op, file)
-        # Header files are named after tables, and some file systems ignore case.
-        table = by_name.setdefault(file.name.lower(), own)
-        if table is own:
-            tables.append(own)
-        elif disagreement := _disagreement(table, own):
-            key, expected = disagreement
-            message = (
-                f"{table.files[0].path} gives table {table.name} `{key}: {expected}`; agree, or rename one"
-            )
-            conflict(file, key, message)
-            tables.append(own)
-        else:
-            table.files.append(file)
-    by_namespace: dict[str, Table] = {}
-    for table in by_name.values():
-        if (other := by_namespace.setdefault(table.namespace, table)) is not table:
-            message = (
-                f"table {other.name} in {other.files[0].path} already has the namespace {table.namespace}"
-            )
-            conflict(table.files[0], "namespace", message)
-    for table in by_name.values():
-        parts = table.namespace.split("::")
-        for depth, member in enumerate(parts):
-            if (outer := by_namespace.get("::".join(parts[:depth]))) and is_table_member(member):
-                conflict(
-                    table.files[0], "namespace", f"{outer.namespace}::{member} is part of table {outer.name}"
-                )
-    return tables
-
-
-def _disagreement(table: Table, newcomer: Table) -> tuple[str, str] | None:
-    both_named = newcomer.files[0].header.namespace and any(file.header.namespace for file in table.files)
-    for key, expected, found in (
-        ("name", table.name, newcomer.name),
-        ("op", table.op.name, newcomer.op.name),
-        ("usage", table.usage, newcomer.usage),
-        ("namespace", table.namespace, newcomer.namespace if both_named else table.namespace),
-    ):
-        if found != expected:
-            return key, expected
-    return None

@@ -14,7 +14,7 @@ def api_tables(tables: Sequence[Table]) -> dict[str, Table]:
     ops = [name for name in OP_NAMES if find_op(name).building.has_ck_api]
     chosen = {}
     for op in ops:
-        rivals = [table for table in tables if table.op.name == op and table.usage == "dispatch"]
+        rivals = [table for table in tables if table.op.name == op and not table.is_pool]
         if len(rivals) > 1:
             names = listing((table.name for table in rivals), "and")
             raise UsageError(

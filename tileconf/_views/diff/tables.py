@@ -46,7 +46,7 @@ def _compare(old: Table | None, new: Table | None) -> TableChange:
     before, after = (table.kernels if table else [] for table in (old, new))
     settings = {name: (getattr(sides[0], name), getattr(sides[-1], name)) for name in _SETTINGS}
     op = sides[-1].op
-    dispatches = any(table.usage == "dispatch" for table in sides)
+    dispatches = not all(table.is_pool for table in sides)
     return TableChange(
         sides[-1].name,
         op.name,

@@ -40,11 +40,11 @@ def coverage(table: Table, title: str, targets: Collection[str] | None) -> dict[
     holes: dict[Hashable, str | None] = {}
     lines: _Lines = {}
     for entries in keys:
-        cell = _cell(entries, holes, is_pool=table.usage != "dispatch")
+        cell = _cell(entries, holes, is_pool=table.is_pool)
         lines.setdefault(entries[0].target, {})[key_text(op, entries[0]._config)] = cell
     unread = list(unread_rows(table))
     _mark_unread(unread, columns, lines, targets)
-    if op.space.rounded_up and table.usage == "dispatch":
+    if op.space.rounded_up and not table.is_pool:
         for line in lines.values():
             _round_up(line, {text: op.key(each) for text, each in ordered.items()}, len(op.space.rounded_up))
     return {
