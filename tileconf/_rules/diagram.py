@@ -16,6 +16,7 @@ from typing import Any
 Diagram = Any
 Operation = Callable[[Any, Any], Any]
 
+UNLIMITED = 1 << 62  # units of a Budget
 _BELOW_ALL = 1 << 30
 _NEUTRAL = {(operator.add, 0), (operator.mul, 1), (operator.or_, 0)}
 _STORING_COST = 8  # against that of one arithmetic operation

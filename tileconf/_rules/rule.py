@@ -1,6 +1,6 @@
 """A rule is a function from a config to a Fault or None, in the Python subset of subset.py."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -163,6 +163,10 @@ class RuleSet(Generic[Config]):
     @property
     def precondition(self) -> Rule:
         return next(iter(self.rules.values()))
+
+    def waivable(self, codes: Iterable[str]) -> frozenset[str]:
+        """All but the precondition's, since the other rules may divide by what it refuses."""
+        return frozenset(codes) - {self.precondition.code}
 
     def faults(self, config: Config, waived: Collection[str] = ()) -> Iterator[tuple[Rule, Fault]]:
         """The broken rules, waived ones included. A waived rule silences no other."""

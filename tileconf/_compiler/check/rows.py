@@ -10,7 +10,7 @@ from tileconf._ck.revisions import CkRevision
 from tileconf._compiler.check import judge
 from tileconf._compiler.check.judge import STAND_INS, Finding
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._compiler.load.table_file import Row
+from tileconf._compiler.load.table_file import Row, TableFile
 from tileconf._ops.op import Op, Values
 
 
@@ -28,6 +28,10 @@ class RowJudge:
         self.targets = targets
         self._clean: set[tuple[Any, CkRevision | None]] = set()
 
+    def ck_for(self, file: TableFile) -> CkRevision | None:
+        """`--ck` holds over the file's own."""
+        return self.ck or file.header.ck
+
     def targets_of(self, values: Values) -> list[GpuTarget]:
         return [target for target in values["targets"] if self.targets is None or target in self.targets]
 
@@ -35,7 +39,7 @@ class RowJudge:
         """Finds at one go those of many rows' configs that break nothing."""
         if len(rows) < judge.MANY:
             return
-        ck = self.ck or rows[0].file.header.ck
+        ck = self.ck_for(rows[0].file)
         spellings = {row.tuning: row for row in rows}
         if len(spellings) >= judge.MANY:
             configs = {
@@ -47,8 +51,8 @@ class RowJudge:
             self._clean.update(zip(judge.screened(op, list(configs), ck) or (), repeat(ck)))
 
     def kernels(self, op: Op[Any], row: Row) -> Iterator[Kernel]:
-        ck = self.ck or row.file.header.ck
-        waived = frozenset(row.values.get("allow", ())) - {op.rules.precondition.code}
+        ck = self.ck_for(row.file)
+        waived = op.rules.waivable(row.values.get("allow", ()))
         clean_by_stand_in: set[GpuTarget] = set()
         for target in self.targets_of(row.values):
             known_clean = STAND_INS[target] in clean_by_stand_in

@@ -46,6 +46,7 @@ class FileSweeps:
     def __init__(self, op: Op[Any], file: TableFile, judge: RowJudge) -> None:
         self.op = op
         self.judge = judge
+        self.ck = judge.ck_for(file)
         self.budget = Budget(WORK_PER_FILE)
         self.pruned: list[Sweep] = []
         self.waiver_users: list[tuple[Row, list[Kernel]]] = []
@@ -84,27 +85,26 @@ class FileSweeps:
         written = choices_of(row.values)["targets"].parts[0]
         targets = [each for each in written if wanted is None or each[0] in wanted]
         narrowed = row._replace(values={**row.values, "targets": Choices((targets,))})
-        ck = self.judge.ck or row.file.header.ck
-        sweep = Sweep(self.op, narrowed, ck, self.budget) if targets else None
+        sweep = Sweep(self.op, narrowed, self.ck, self.budget) if targets else None
         if "allow" in row.values:
-            # As in a row, a waiver is used even by a kernel that the options leave out.
-            sweeps = [self._as_written(row, sweep), *filter(None, [sweep])]
-            if sweeps[0].survivors:
-                users = [
-                    next(each.kernels_in(points)) for each in sweeps for points in each.tolerated.values()
-                ]
-                self.waiver_users.append(
-                    (row._replace(values={**first_point(row.values), "targets": ()}), users)
-                )
-            else:
-                unknown = {code: "" for code in row.values["allow"] if code not in self.op.rules.rules}
-                self.waiver_users.append((row._replace(values={"allow": unknown, "targets": ()}), []))
+            self.waiver_users.append(self._with_waiver_users(row, sweep))
         return sweep
+
+    def _with_waiver_users(self, row: Row, sweep: Sweep | None) -> tuple[Row, list[Kernel]]:
+        """The row that it gives has no targets, so that no kernel is judged but those beside it."""
+        # As in a row, a waiver is used even by a kernel that the options leave out.
+        whole = self._as_written(row, sweep)
+        if not whole.survivors:  # Then no waiver can be called unused, but one can be misspelt.
+            unknown = {code: "" for code in row.values["allow"] if code not in self.op.rules.rules}
+            return row._replace(values={"allow": unknown, "targets": ()}), []
+        sweeps = [whole] if sweep is None else [whole, sweep]
+        users = [next(each.kernels_in(points)) for each in sweeps for points in each.tolerated.values()]
+        return row._replace(values={**first_point(row.values), "targets": ()}), users
 
     def _as_written(self, row: Row, sweep: Sweep | None) -> Sweep:
         if sweep is not None and self.judge.targets is None:
             return sweep
-        return Sweep(self.op, row, self.judge.ck or row.file.header.ck, self.budget)
+        return Sweep(self.op, row, self.ck, self.budget)
 
 
 def _past_limit(row: Row, own: int, total: int, what: str, limit: int) -> Diagnostic:

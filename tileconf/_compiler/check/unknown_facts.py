@@ -45,15 +45,12 @@ class Doubts:
         if not self._faults(config, waived, at_worst(self.ck)):
             return []
         known = [each.rule for each in self._faults(config, waived, self.ck)]
-        return [
-            (fact, new[0])
-            for fact in unknown_facts(self.ck)
-            if (
-                new := [
-                    e for e in self._faults(config, waived, at_worst(self.ck, fact)) if e.rule not in known
-                ]
-            )
-        ]
+        doubts = []
+        for fact in unknown_facts(self.ck):
+            faults = self._faults(config, waived, at_worst(self.ck, fact))
+            if new := [each for each in faults if each.rule not in known]:
+                doubts.append((fact, new[0]))
+        return doubts
 
     def _faults(self, config: Any, waived: frozenset[str], ck: CkRevision) -> list[Finding]:
         found = findings(self.op, [config._replace(ck=ck)], waived)

@@ -8,7 +8,7 @@ from typing import Any
 
 from tileconf._compiler.sweep.pruned import PrunedSweep
 from tileconf._compiler.sweep.verdicts import Points
-from tileconf._rules.diagram import Budget, Diagram, Fork, level_of
+from tileconf._rules.diagram import UNLIMITED, Budget, Diagram, Fork, level_of
 
 Fields = tuple[tuple[int, Diagram], ...]  # some of a config's innermost fields, each with its number
 
@@ -16,7 +16,7 @@ Fields = tuple[tuple[int, Diagram], ...]  # some of a config's innermost fields,
 def count_new(sweep: PrunedSweep, configs: Iterable[Any], earlier: Iterable[PrunedSweep]) -> int:
     """Two points are one kernel only if their configs are equal; see `Space.has_distinct_kernels`."""
     diagrams = sweep.diagrams
-    diagrams.budget = Budget(1 << 62)
+    diagrams.budget = Budget(UNLIMITED)
     pack, own = diagrams.packer(sweep.space.first_bit), list(_innermost(sweep.config))
 
     @cache

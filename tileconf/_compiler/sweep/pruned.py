@@ -14,7 +14,7 @@ from tileconf._compiler.load.table_file import Row
 from tileconf._compiler.sweep.space import Space
 from tileconf._compiler.sweep.verdicts import REVISION, Points, Verdicts, revision_count
 from tileconf._ops.op import Op
-from tileconf._rules.diagram import Budget, Diagram, Fork, by_field
+from tileconf._rules.diagram import UNLIMITED, Budget, Diagram, Fork, by_field
 from tileconf._rules.rule import Rule
 
 _FIRST_ALLOWANCE = 4_000_000
@@ -26,7 +26,7 @@ class PrunedSweep:
         self.op = op
         self.row = row
         self.ck = ck
-        self.waived = frozenset(row.values.get("allow", ())) - {op.rules.precondition.code}
+        self.waived = op.rules.waivable(row.values.get("allow", ()))
         self.space = Space(op, row.values, revision_count(ck), budget)
         self.diagrams = self.space.diagrams
         self.refused: dict[str, Points] = {}
@@ -101,7 +101,7 @@ class PrunedSweep:
         such a key, the cell of each bit of the mask.
         """
         diagrams, first_bit = self.diagrams, self.space.first_bit
-        diagrams.budget = Budget(1 << 62)
+        diagrams.budget = Budget(UNLIMITED)
         cells: Diagram = ()
         for name in names:
             cells = diagrams.apply(_appended, cells, self.space.variable(name))
