@@ -137,6 +137,13 @@ class Op(ABC, Generic[Config]):
         }
         return meant | {name: value for name, value in layer.items() if name not in self.shorthands}
 
+    def with_shorthands(self, names: Sequence[str]) -> Sequence[str]:
+        """For a message: a shorthand takes the place of its fields, if all of them are among these."""
+        for short, meant in self.shorthands.items():
+            if set(meant) <= set(names):
+                names = [short, *(name for name in names if name not in meant)]
+        return names
+
     @abstractmethod
     def configs(self, values: Values, target: GpuTarget) -> Iterator[Config]:
         """The row's kernels on one target."""

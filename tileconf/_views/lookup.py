@@ -54,13 +54,10 @@ def read_problem(op: Op[Any], texts: Mapping[str, str]) -> Values:
     return op.expand_shorthands(asked)
 
 
-def _missing(op: Op[Any], texts: Mapping[str, str]) -> list[str]:
+def _missing(op: Op[Any], texts: Mapping[str, str]) -> Sequence[str]:
     given = op.expand_shorthands(texts)
     missing = [name for name, option in op.lookup.options.items() if option.required and name not in given]
-    for short, meant in op.shorthands.items():
-        if set(meant) <= set(missing):
-            missing = [short, *(name for name in missing if name not in meant)]
-    return missing
+    return op.with_shorthands(missing)
 
 
 def nearest_refusal(refusals: Sequence[NoProblemError]) -> UsageError:

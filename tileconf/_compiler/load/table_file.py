@@ -214,11 +214,7 @@ class TableFile:
         self, op: Op[Any], lacking: dict[tuple[str, ...], list[tuple[int, Node]]], rows: int, noun: str
     ) -> None:
         for missing, places in lacking.items():
-            names = list(missing)
-            for short, meant in op.shorthands.items():
-                if set(meant) <= set(names):
-                    names = [short, *(name for name in names if name not in meant)]
-            fields = listing((f"`{name}`" for name in names), "and")
+            fields = listing((f"`{name}`" for name in op.with_shorthands(missing)), "and")
             message = f"the {noun} is missing {fields}"
             if len(places) == rows > 1:
                 message, places = f"every {noun} is missing {fields}; `defaults` can set it", places[:1]
