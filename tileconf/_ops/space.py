@@ -1,7 +1,7 @@
 """`Op.space`: the axes along which `diff` and `report` show problem sizes, and what a kernel runs on each."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from typing import Any, ClassVar, Generic
+from typing import ClassVar, Generic
 
 from tileconf._base.boxes import Bounds, Extent, Sizes
 from tileconf._ops.op import Op
@@ -61,16 +61,3 @@ class Space(Generic[Config]):
         problem = {name: each.high if name in self.rounded_up else each.low for name, each in cell.items()}
         exactly = {name: Bounds(problem[name], problem[name]) for name in self.op.conditions}
         return None if any(each.first > each.high for each in self.op.reach(config, exactly)) else problem
-
-
-class SplitKSpace(Space[Config]):
-    """The problems of a GEMM that can split K: with K whole, and split in two."""
-
-    cases = ({}, {"split_k": 2})
-
-    def runs(self, config: Any, case: Case) -> dict[str, Extent] | None:
-        whole = super().runs(config, case)
-        if not case or whole is None:
-            return whole
-        k = self.op.reach(config._replace(**case), {})[self.op.axes.index("k")]
-        return None if k.low > k.high else whole | {"k": k}

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from tileconf._base.boxes import ANY_SIZE, Extent, Sizes, sizes
 from tileconf._base.vocabulary import ceil_div
+from tileconf._ops.gemm_space import SplitKSpace
 from tileconf._ops.grouped_gemm import shapes
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig
 from tileconf._ops.grouped_gemm.op import OP
 from tileconf._ops.grouped_gemm.shapes import GemmGroupedProblem, GemmGroupSizes
-from tileconf._ops.space import Case, Problem, SplitKSpace
+from tileconf._ops.space import Case, Problem
 
 _MOST_SPELT_GROUPS = 256
 
