@@ -1,18 +1,21 @@
-"""Readers for the row fields that set classic CK's tile copies: `k1`, LDS pads and thread clusters."""
+"""The row fields that set classic CK's tile copies: `k1`, LDS pads and thread clusters."""
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, SIZE, Invalid, Reader
 from tileconf._ck.classic import (
     DERIVED_CLUSTER,
+    DERIVED_MN,
     GemmGroupedCluster,
     GemmGroupedK1,
     GemmGroupedLdsPad,
     GemmGroupedMn,
 )
+from tileconf._ck.gemm_types import GemmVectors
+from tileconf._ops.gemm_fields import VECTOR
 
 T = TypeVar("T")
 
@@ -65,10 +68,19 @@ def _per_operand(item: Reader[Any], record: Callable[..., T], noun: str) -> Read
     )
 
 
-K1 = _per_operand(or_auto(SIZE, 0), GemmGroupedK1, "length")
+_K1 = _per_operand(or_auto(SIZE, 0), GemmGroupedK1, "length")
 LDS_PAD = _per_operand(BOOLEAN, GemmGroupedLdsPad, "boolean")
-CLUSTER = or_auto(
+_CLUSTER = or_auto(
     _made(_several(SIZE, range(2, 5), "threads along K / k1, M or N, and k1, as 8x32x1"), _make_cluster),
     DERIVED_CLUSTER,
 )
 MN = _made(_several(SIZE, range(2, 3), "two counts, as MxN or [M, N]"), lambda sizes: GemmGroupedMn(*sizes))
+MN_OR_AUTO = or_auto(MN, DERIVED_MN)
+
+VectorField = Annotated[GemmVectors | None, VECTOR.about("The exact widths of A, B and C.")]
+K1Field = Annotated[
+    GemmGroupedK1 | None, _K1.about("Elements along K that lie together in LDS, for both or {a, b}.")
+]
+ClusterAField = Annotated[GemmGroupedCluster | None, _CLUSTER.about("The threads that load A: K0xMxK1.")]
+ClusterBField = Annotated[GemmGroupedCluster | None, _CLUSTER.about("The threads that load B: K0xNxK1.")]
+ClusterCField = Annotated[GemmGroupedMn | None, MN_OR_AUTO.about("The threads that store C: MxN.")]

@@ -1,11 +1,11 @@
-"""`Op.tuner` for the GEMM ops: the wave grids and block tiles that a fix tries."""
+"""`Op.tuner` for the GEMM ops: the wave grids, block tiles and vector widths that a fix tries."""
 
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from tileconf._base.vocabulary import Mnk, round_up
-from tileconf._ck.gemm_types import NATIVE
+from tileconf._ck.gemm_types import NATIVE, GemmVectors
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.tuner import Option, Tuner, by_preference, by_shape
 from tileconf._rules.rule import Config
@@ -27,6 +27,12 @@ def wave_grids(original: Mnk, most: int = 16, *, splits_k: bool = False) -> list
     grids = {Mnk(m, n, 1) for m, n in product((1, 2, 4, 8), repeat=2) if m * n <= most}
     grids.add(original._replace(k=1))
     return by_shape(grids | {grid._replace(k=2) for grid in grids} if splits_k else grids, original)
+
+
+def native_widths(original: GemmVectors) -> list[Option]:
+    """Gives up the fixed width of one operand, or else all three."""
+    one_native = [original._replace(**{name: 0}) for name in original._fields]
+    return by_preference(dict.fromkeys([*one_native, NATIVE]), 0.1)
 
 
 def doublings(unit: int, largest: int) -> set[int]:

@@ -7,18 +7,20 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
-from tileconf._ck.classic import (
-    DERIVED_MN,
-    GemmGroupedCluster,
-    GemmGroupedK1,
-    GemmGroupedLdsPad,
-    GemmGroupedMn,
-)
-from tileconf._ck.gemm_types import GemmVectors
+from tileconf._ck.classic import GemmGroupedLdsPad, GemmGroupedMn
 from tileconf._ck.hardware import GpuTarget
-from tileconf._ops.classic_fields import CLUSTER, K1, LDS_PAD, MN, or_auto
+from tileconf._ops.classic_fields import (
+    LDS_PAD,
+    MN,
+    ClusterAField,
+    ClusterBField,
+    ClusterCField,
+    K1Field,
+    VectorField,
+    or_auto,
+)
 from tileconf._ops.fields import BOUNDS, When
-from tileconf._ops.gemm_fields import VECTOR, PadField, SchedulerField, SplitKField, TiledFields
+from tileconf._ops.gemm_fields import PadField, SchedulerField, SplitKField, TiledFields
 from tileconf._ops.grouped_gemm.config import GemmGroupedConfig, GemmGroupedOp, GemmGroupedPipeline
 from tileconf._ops.op import Values
 
@@ -38,19 +40,15 @@ class GroupedGemmFields(TiledFields):
     ] = None
     scheduler: SchedulerField = None
     pad: PadField = None
-    vector: Annotated[GemmVectors | None, VECTOR.about("The exact widths of A, B and C.")] = None
-    k1: Annotated[
-        GemmGroupedK1 | None, K1.about("Elements along K that lie together in LDS, for both or {a, b}.")
-    ] = None
+    vector: VectorField = None
+    k1: K1Field = None
     lds_pad: Annotated[
         GemmGroupedLdsPad | None,
         LDS_PAD.about("Pad LDS, for both or {a, b}. Default: true."),
     ] = None
-    cluster_a: Annotated[GemmGroupedCluster | None, CLUSTER.about("The threads that load A: K0xMxK1.")] = None
-    cluster_b: Annotated[GemmGroupedCluster | None, CLUSTER.about("The threads that load B: K0xNxK1.")] = None
-    cluster_c: Annotated[
-        GemmGroupedMn | None, or_auto(MN, DERIVED_MN).about("The threads that store C: MxN.")
-    ] = None
+    cluster_a: ClusterAField = None
+    cluster_b: ClusterBField = None
+    cluster_c: ClusterCField = None
     shuffle: Annotated[
         GemmGroupedMn | None, MN.about("Warp tiles of a wave that pass through LDS at once. Default: 1x1.")
     ] = None

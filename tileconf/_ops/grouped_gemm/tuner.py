@@ -7,9 +7,8 @@ from typing import Any
 
 from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk
 from tileconf._ck.classic import DERIVED_MN, LAUNCH_BOUND, GemmGroupedK1, GemmGroupedLdsPad
-from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.hardware import HARDWARE, wave_size
-from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, wave_grids
+from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, native_widths, wave_grids
 from tileconf._ops.grouped_gemm.config import (
     GemmGroupedConfig,
     GemmGroupedOp,
@@ -49,8 +48,7 @@ class GroupedGemmTuner(GemmTuner[GemmGroupedConfig]):
             case "warp_tile":
                 return by_shape(_warp_tiles(config), original.warp_tile)
             case "vector":
-                one_native = [original.vector._replace(**{name: 0}) for name in original.vector._fields]
-                return by_preference(dict.fromkeys([*one_native, GemmVectors()]), 0.1)
+                return native_widths(original.vector)
         return _SWITCHES[field]
 
     def plain_tunings(self, values: Values, config: GemmGroupedConfig) -> Iterator[dict[str, Any]]:

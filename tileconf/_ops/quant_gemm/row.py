@@ -7,18 +7,19 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN
-from tileconf._ck.classic import (
-    DERIVED_MN,
-    GemmGroupedCluster,
-    GemmGroupedK1,
-    GemmGroupedLdsPad,
-    GemmGroupedMn,
-)
-from tileconf._ck.gemm_types import GemmVectors
+from tileconf._ck.classic import GemmGroupedLdsPad, GemmGroupedMn
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.layouts import Layout
-from tileconf._ops.classic_fields import CLUSTER, K1, LDS_PAD, MN, or_auto
-from tileconf._ops.gemm_fields import VECTOR, PadField, SchedulerField, SplitKField, TiledFields, WhenField
+from tileconf._ops.classic_fields import (
+    LDS_PAD,
+    MN_OR_AUTO,
+    ClusterAField,
+    ClusterBField,
+    ClusterCField,
+    K1Field,
+    VectorField,
+)
+from tileconf._ops.gemm_fields import PadField, SchedulerField, SplitKField, TiledFields, WhenField
 from tileconf._ops.op import Values
 from tileconf._ops.quant_gemm.config import GemmQuantConfig, GemmQuantPipeline, GemmQuantScale
 
@@ -29,7 +30,6 @@ SCALE = readers.member(
     | dict.fromkeys(("block", "blockscale", "1\u00d7128\u00d7128"), GemmQuantScale.block),
 )
 _PIPELINE = readers.member("pipeline", GemmQuantPipeline)
-_MN = or_auto(MN, DERIVED_MN)
 RCR = (Layout.rcr,)
 
 
@@ -41,18 +41,16 @@ class QuantGemmFields(TiledFields):
     pipeline: Annotated[GemmQuantPipeline | None, _PIPELINE.about("v1 to v5. Default: v1.")] = None
     scheduler: SchedulerField = None
     pad: PadField = None
-    vector: Annotated[GemmVectors | None, VECTOR.about("The exact widths of A, B and C.")] = None
-    k1: Annotated[
-        GemmGroupedK1 | None, K1.about("Elements along K that lie together in LDS, for both or {a, b}.")
-    ] = None
+    vector: VectorField = None
+    k1: K1Field = None
     lds_pad: Annotated[
         GemmGroupedLdsPad | None, LDS_PAD.about("Pad LDS, for both or {a, b}. Default: false.")
     ] = None
-    cluster_a: Annotated[GemmGroupedCluster | None, CLUSTER.about("The threads that load A: K0xMxK1.")] = None
-    cluster_b: Annotated[GemmGroupedCluster | None, CLUSTER.about("The threads that load B: K0xNxK1.")] = None
-    cluster_c: Annotated[GemmGroupedMn | None, _MN.about("The threads that store C: MxN.")] = None
+    cluster_a: ClusterAField = None
+    cluster_b: ClusterBField = None
+    cluster_c: ClusterCField = None
     shuffle: Annotated[
-        GemmGroupedMn | None, _MN.about("Warp tiles of a wave that pass through LDS at once.")
+        GemmGroupedMn | None, MN_OR_AUTO.about("Warp tiles of a wave that pass through LDS at once.")
     ] = None
     split_k: SplitKField = 1
     when: WhenField = Field({})

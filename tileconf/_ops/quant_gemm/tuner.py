@@ -7,8 +7,7 @@ from typing import Any
 
 from tileconf._base.vocabulary import Mnk
 from tileconf._ck.classic import DERIVED_CLUSTER, DERIVED_MN, LAUNCH_BOUND, GemmGroupedK1, GemmGroupedLdsPad
-from tileconf._ck.gemm_types import GemmVectors
-from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, neighbours, wave_grids
+from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, native_widths, neighbours, wave_grids
 from tileconf._ops.op import Values
 from tileconf._ops.quant_gemm.config import WAVE_SIZE, GemmQuantConfig, GemmQuantPipeline
 from tileconf._ops.quant_gemm.row import GIVEN
@@ -45,8 +44,7 @@ class QuantGemmTuner(GemmTuner[GemmQuantConfig]):
                 same = [each for each in _WARP_TILES if config.preshuffle and each.n == original.warp_tile.n]
                 return by_shape(same or _WARP_TILES, original.warp_tile)
             case "vector":
-                one_native = [original.vector._replace(**{name: 0}) for name in original.vector._fields]
-                return by_preference(dict.fromkeys([*one_native, GemmVectors()]), 0.1)
+                return native_widths(original.vector)
         return _SWITCHES[field]
 
     def plain_tunings(self, values: Values, config: GemmQuantConfig) -> Iterator[dict[str, Any]]:
