@@ -44,6 +44,10 @@ def size_distance(size: int, original: int) -> float:
     return abs(log2(size / original)) * (1.1 if size > original else 1)
 
 
+def by_size(sizes: Iterable[int], original: int) -> list[Option]:
+    return sorted((size_distance(size, original), size) for size in sizes)
+
+
 def by_shape(shapes: Iterable[Sequence[int]], original: Sequence[int]) -> list[Option]:
     return sorted((sum(map(size_distance, shape, original)), shape) for shape in shapes)
 

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from tileconf._base.boxes import Extent
-from tileconf._ck.fmha_types import FmhaDropout, FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import FmhaDropout
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.op import OP
 from tileconf._ops.fmha_bwd.shapes import TRLOAD_HDIM_STEP
 from tileconf._ops.fmha_bwd.variants import FmhaBwdNeeds, serves
-from tileconf._ops.fmha_space import FmhaSpace
+from tileconf._ops.fmha_space import FmhaSpace, launch_kind, masks_served
 from tileconf._ops.space import LaunchKind
-
-_UNASKED = {"mode": FmhaMode.BATCH, **FmhaBwdNeeds()._asdict()}
 
 
 class FmhaBwdSpace(FmhaSpace[FmhaConfig]):
@@ -30,9 +28,7 @@ class FmhaBwdSpace(FmhaSpace[FmhaConfig]):
         for window, dropout, deterministic in product((False, True), dropouts, (False, True)):
             needs = FmhaBwdNeeds(window, features.bias, features.dbias, dropout, deterministic)
             if serves(c, needs, features.mode, window, c.bk0, c.bk2):
-                asked = {"mode": features.mode, **needs._asdict()}
-                kind = tuple((name, value) for name, value in asked.items() if value != _UNASKED[name])
-                yield kind, hdims | {"mask": Extent(int(window), int(features.mask != FmhaMaskKind.NONE))}
+                yield launch_kind(features.mode, needs), hdims | {"mask": masks_served(features.mask, window)}
 
 
 def _padded(hdim: int, pad: int) -> Extent:

@@ -9,7 +9,7 @@ from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
 from tileconf._ops.fmha_tuner import FmhaTuner
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, by_preference, by_shape, size_distance
+from tileconf._ops.tuner import Option, by_preference, by_shape, by_size
 
 _SIZES = {"bm0": (16, 32, 64, 128), "bn0": (16, 32, 64, 128, 192, 256), "bk4": (16, 32, 64)}
 _WARP_COUNTS = (4, 2, 1, 8)
@@ -34,7 +34,7 @@ class FmhaBwdTuner(FmhaTuner[FmhaConfig]):
 
     def options(self, field: str, config: FmhaConfig, original: FmhaConfig) -> Iterable[Option]:
         if field in _SIZES:
-            return sorted((size_distance(size, getattr(original, field)), size) for size in _SIZES[field])
+            return by_size(_SIZES[field], getattr(original, field))
         if field in _FLAGS:
             return by_preference([not getattr(original, field)], 2.5)
         if field == "max_seq_q":

@@ -4,15 +4,13 @@ from collections.abc import Hashable, Iterator
 from itertools import product
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._ck.fmha_types import FmhaMaskKind, FmhaMode
+from tileconf._ck.fmha_types import FmhaMode
 from tileconf._ops.fmha_fwd.config import FwdConfig, q_columns
 from tileconf._ops.fmha_fwd.op import OP
 from tileconf._ops.fmha_fwd.shapes import FmhaFwdProblem, hdim_q_step, hdim_v_step
 from tileconf._ops.fmha_fwd.variants import FmhaFwdNeeds, seqlen_k_step, seqlen_q_step, serves
-from tileconf._ops.fmha_space import FmhaSpace
+from tileconf._ops.fmha_space import FmhaSpace, launch_kind, masks_served
 from tileconf._ops.space import LaunchKind
-
-_UNASKED = {"mode": FmhaMode.BATCH, **FmhaFwdNeeds()._asdict()}
 
 
 class FmhaFwdSpace(FmhaSpace[FwdConfig]):
@@ -37,9 +35,10 @@ class FmhaFwdSpace(FmhaSpace[FwdConfig]):
         for window, dropout, key_lengths in product((False, True), (False, True), lengths):
             needs = FmhaFwdNeeds(window, features.bias, features.logits, features.lse, dropout, key_lengths)
             if serves(c, needs, features.mode, window, whole):
-                asked = {"mode": features.mode, **needs._asdict()}
-                kind = tuple((name, value) for name, value in asked.items() if value != _UNASKED[name])
-                yield kind, limits | {"mask": Extent(int(window), int(features.mask != FmhaMaskKind.NONE))}
+                yield (
+                    launch_kind(features.mode, needs),
+                    limits | {"mask": masks_served(features.mask, window)},
+                )
 
 
 SPACE = FmhaFwdSpace(OP)

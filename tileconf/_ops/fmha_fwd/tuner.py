@@ -9,7 +9,7 @@ from tileconf._ops.fmha_fwd.config import FmhaFwdPipeline, FwdConfig, warp_tile0
 from tileconf._ops.fmha_fwd.warp_tiles import legal_warp_tiles
 from tileconf._ops.fmha_tuner import FmhaTuner
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, by_preference, by_shape, size_distance
+from tileconf._ops.tuner import Option, by_preference, by_shape, by_size
 
 _SIZES = {
     "bm0": (16, 32, 64, 128, 256),
@@ -32,7 +32,7 @@ class FmhaFwdTuner(FmhaTuner[FwdConfig]):
 
     def options(self, field: str, config: FwdConfig, original: FwdConfig) -> Iterable[Option]:
         if field in _SIZES:
-            return sorted((size_distance(size, getattr(original, field)), size) for size in _SIZES[field])
+            return by_size(_SIZES[field], getattr(original, field))
         if field == "pipeline":
             return by_preference(_PIPELINES, 2.5)
         if field == "occupancy":

@@ -17,7 +17,7 @@ from tileconf._ops.gemm.resources import vector_widths
 from tileconf._ops.gemm.warp_tiles import legal_warp_tiles
 from tileconf._ops.gemm_tuner import INTRAWAVE, GemmTuner, doublings, neighbours, wave_grids
 from tileconf._ops.op import Values
-from tileconf._ops.tuner import Option, by_preference, by_shape, size_distance
+from tileconf._ops.tuner import Option, by_preference, by_shape, by_size
 
 _LARGEST_TILE = 512
 _PIPELINES = (Pipeline.compv3, Pipeline.compv4, Pipeline.mem, Pipeline.comp_tdm, Pipeline.comp_tdm_pc)
@@ -111,8 +111,7 @@ def _widths(original: GemmConfig) -> list[Option]:
 
 @lru_cache(maxsize=1024)
 def _sizes(unit: int, original: int) -> list[Option]:
-    sizes = doublings(unit, _LARGEST_TILE) | neighbours(unit, original)
-    return sorted((size_distance(size, original), size) for size in sizes)
+    return by_size(doublings(unit, _LARGEST_TILE) | neighbours(unit, original), original)
 
 
 def _tiles(config: GemmConfig, original: Mnk) -> Iterator[Option]:
