@@ -3,6 +3,8 @@
 #ifndef TILECONF_FMHA_BWD_BRIDGE_EARLY_MAIN_KERNEL_HPP
 #define TILECONF_FMHA_BWD_BRIDGE_EARLY_MAIN_KERNEL_HPP
 
+#include <bit>
+
 #include <tileconf/fmha_bwd/bridge/main_parts.hpp>
 
 namespace tileconf::detail::bridge {
@@ -37,6 +39,22 @@ struct WithBarrierBeforeDs : Policy {
     }
 };
 
+// With a head of 96, a thread's share of a row can be six elements, and there is no load of that width. The pipelines
+// take their widest load from these functions, and the policy's own distributions stay as they are.
+template <class Policy>
+struct WithLoadableVectors : Policy {
+    static constexpr int loadable(int elements) { return 1 << std::countr_zero(unsigned(elements)); }
+
+    template <class Problem>
+    static constexpr int GetAlignmentQ() { return loadable(Policy::template GetAlignmentQ<Problem>()); }
+    template <class Problem>
+    static constexpr int GetAlignmentK() { return loadable(Policy::template GetAlignmentK<Problem>()); }
+    template <class Problem>
+    static constexpr int GetAlignmentV() { return loadable(Policy::template GetAlignmentV<Problem>()); }
+    template <class Problem>
+    static constexpr int GetAlignmentOGrad() { return loadable(Policy::template GetAlignmentOGrad<Problem>()); }
+};
+
 template <class Id>
 struct DqDkDv : MainParts<Id> {
     using Parts = MainParts<Id>;
@@ -66,7 +84,7 @@ struct DqDkDv : MainParts<Id> {
     // Its schedule does not compile for a tile with more writes of dS than it can place.
     static constexpr bool iglp = features.pad_hdim_q == 0 && features.pad_hdim_v == 0 &&
                                  features.bias != FmhaBiasType::ELEMENTWISE && fmha_bwd_rules::fits_iglp_schedule(Parts::config);
-    using Policy = SharedPolicy<ck_tile::BlockFmhaBwdPipelineDefaultPolicy>;
+    using Policy = WithLoadableVectors<SharedPolicy<ck_tile::BlockFmhaBwdPipelineDefaultPolicy>>;
     using CkPipeline =
         std::conditional_t<iglp, ck_tile::BlockFmhaBwdDQDKDVPipelineKRKTRVRIGLP<Problem, WithBarrierBeforeDs<Policy>>,
                            ck_tile::BlockFmhaBwdDQDKDVPipelineKRKTRVR<Problem, Policy>>;
