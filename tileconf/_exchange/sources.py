@@ -27,6 +27,7 @@ MAX_SOURCE_BYTES = 256 * 1024 * 1024
 # What joining, logging and pasting leave behind: byte-order marks, terminal colours and Markdown fences.
 _DEBRIS = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[0-9;]*m|^```\w*$", re.MULTILINE)
 _LOGGED = re.compile(r"^(For|Verification|The verification) ", re.MULTILINE)  # by Tile Engine, after a run
+_KERNEL_NAME = re.compile(r"""\bf["'](fmha_\w{1,40}_d)\{""")  # up to the head dimension
 _IMPORTERS = [find_op(name).importer for name in OP_NAMES]
 SCRIPTS = ", ".join(importer.script for importer in _IMPORTERS if importer.script)
 _KNOWN = f"a JSON sweep, a list of kernel names, {SCRIPTS}, or benchmark results as CSV or JSON"
@@ -60,6 +61,11 @@ def read_source(source: Source, options: Options, ledger: Ledger) -> list[Entry]
     if re.search(r"""^(?:\{|[ \t]*)["']?tileconf["']?[ \t]*:[ \t]*[0-9]""", text, re.MULTILINE):
         message = "this is a tileconf table already; `tileconf check` reads it"
         raise BadSource(start, message, "unknown-format")
+    # CK's generators share the names of their classes, so only the names of their kernels tell them apart.
+    spelt = {found.start(): families.family_of(f"{found[1]}0") for found in _KERNEL_NAME.finditer(text)}
+    if spelt and all(spelt.values()):
+        ledger.refuse(source.place(min(spelt)), families.foreign(f"the generator of {spelt[min(spelt)]}"))
+        return []
     for importer in _IMPORTERS:
         if (tiles := importer.read_script(source, options, ledger)) is not None:
             return tiles

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
+from tileconf._base.diagnostics import listing
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
 from tileconf._base.importing.script import Evaluator, Raised
 from tileconf._base.importing.script_values import CALL, Class, NotFollowed
@@ -87,8 +88,11 @@ class Script(ABC):
                 entries += self.tiers(getter, target, dtype) if getter else []
             if len(entries) == before and options.targets:
                 self.ledger.warn(Place(self.path), "unused-flag", f"the file has no tile for {target}")
+        lacking = (
+            "" if options.dtype else f"; tileconf's {self.op.name} has only {listing(self.dtypes, 'and')}"
+        )
         for place in self.unseen:
-            self.ledger.record(place, Fate.NOT_ASKED, "no imported target and dtype gets this tile")
+            self.ledger.record(place, Fate.NOT_ASKED, f"no imported target and dtype gets this tile{lacking}")
         return entries
 
     def require_known(self) -> None:

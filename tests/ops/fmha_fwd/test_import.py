@@ -75,3 +75,25 @@ def test_each_trees_spelling_of_a_name_gives_the_same_kernel(ending, tmp_path):
 def test_what_tileconf_lacks_is_named(old, new, said, tmp_path):
     outcome = run_import(tmp_path, f"{NAME}\n{NAME.replace(old, new)}", *GFX942)
     assert outcome.names == {NAME} and "other-family" in outcome.said and said in outcome.said
+
+
+@pytest.mark.parametrize(
+    ("script", "family"),
+    [
+        ("fmha_batch_prefill", "paged-KV"),
+        ("fmha_pagedkv_prefill", "paged-KV"),
+        ("fmha_fwd_splitkv", "split-KV"),
+        ("fmha_fwd_appendkv", "append-KV"),
+    ],
+)
+def test_cks_other_generators_are_not_taken_for_this_one(script, family, toolchain, tmp_path):
+    path = toolchain.ck_include.parent / EXAMPLE / f"codegen/ops/{script}.py"
+    outcome = run_import(tmp_path, path, *GFX942)
+    assert outcome.code == 1 and f"warning[other-family]: the generator of {family}" in outcome.said
+
+
+def test_a_tile_for_fp8_alone_is_counted_with_the_dtypes_that_tileconf_has(tmp_path):
+    fp8 = f"    if dtype == 'fp8':\n        return {{(64, 64): [{TILE.format(256, '')}]}}\n    return"
+    (listed := tmp_path / "list.txt").write_text(NAME.replace("32x32x16", "16x16x16"))
+    said = run_import(tmp_path, script_with("true").replace("    return", fp8), listed, *GFX942).said
+    assert "in:3:" in said and "tileconf's fmha_fwd has only fp16 and bf16" in said
