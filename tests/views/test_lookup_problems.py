@@ -155,3 +155,10 @@ def test_the_quick_yes_never_passes_over_an_obstacle(file):
             sure += 1
             assert not kernel._op.lookup.obstacle(kernel._config, asked)
     assert sure > 50
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "#DIV/0!", "#NAME?", "#N/A", "#WERT!"])
+def test_a_spreadsheets_error_in_the_first_cell_is_no_comment(cell, table, ask):
+    outcome = ask(table, SHAPES.replace("16,", f"{cell},"), *KEY)
+    assert outcome.code == 2 and "p.csv:2:1" in outcome.said
+    assert "2 problems" in ask(table, SHAPES.replace("16,", "#16,"), *KEY).said

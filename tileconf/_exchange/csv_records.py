@@ -17,6 +17,9 @@ from tileconf._exchange.json_records import cells_of
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 100
 _RULE = re.compile(r"(:?-{3,}:?)?")  # under the header of a Markdown table
+_COMMENT = re.compile(
+    r"#(?![\u00a1\u00bf]?[A-Z/0]+[!?]$|N/?[ADV]$)"
+)  # A spreadsheet's error, such as #REF!, is none.
 
 
 Recogniser = Callable[[list[str]], bool]  # whether these cells are a header
@@ -59,7 +62,7 @@ def records_in(source: Source, header: Header, ledger: Ledger) -> Iterator[Recor
             ledger.record(Place(source.path, number), Fate.UNREADABLE, "a kernel stands above the header")
     headings: list[str] = []
     for place, cells in _rows(source, header):
-        if not any(cells) or (headings and cells[0].startswith("#")) or all(map(_RULE.fullmatch, cells)):
+        if not any(cells) or (headings and _COMMENT.match(cells[0])) or all(map(_RULE.fullmatch, cells)):
             continue
         # Files that were joined have a header each, and a header has no number.
         if not headings or (not any(map(str.isdecimal, cells)) and header.recognises(cells)):
