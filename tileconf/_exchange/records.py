@@ -150,17 +150,15 @@ class _Table:
                 )
             values[column] = value
         milliseconds = values["ms"] or values["us"] / 1000
-        # Either may have been rounded to zero.
-        gigaflop = 2e-9 * shape["m"] * shape["n"] * shape["k"]
-        tflops = values["tflops"] or (gigaflop / milliseconds if milliseconds else 0)
+        by_time = 2e-9 * shape["m"] * shape["n"] * shape["k"] / milliseconds if milliseconds else 0
+        tflops = values["tflops"] or by_time  # Either may have been rounded to zero.
+        slowness = -tflops, milliseconds  # Tile Engine's JSON rounds the latency to 0.01 ms.
         if self.lists_winners and milliseconds:  # Some of AITER's files state ten times the true rate.
-            tflops = min(tflops, gigaflop / milliseconds)
+            tflops, slowness = min(tflops, by_time), (-by_time, 0)
         is_timed = self.has_bare_winners or (0 < tflops < math.inf and 0 <= milliseconds < math.inf)
         budget = numerals.whole_number(cells.get("budget", "100"), "budget_pct")
         failure = failure or ("" if is_timed else "the run has no positive, finite timing")
-        return Timing(
-            tuple(shape.items()), tflops, milliseconds, budget, failure, is_winner=self.lists_winners
-        )
+        return Timing(tuple(shape.items()), tflops, slowness, budget, failure, is_winner=self.lists_winners)
 
 
 def _less_unit(cell: str, column: str) -> str:

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
-from math import prod
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -31,13 +30,6 @@ class _Run(NamedTuple):
     def kernel(self) -> Any:
         """With its split of K."""
         return self.verdict.kernel
-
-    @property
-    def slowness(self) -> tuple[float, float]:
-        """TFLOPS first, as Tile Engine's JSON rounds the latency to 0.01 ms. AITER ranks by the time."""
-        if self.timing.is_winner and self.timing.milliseconds:
-            return -2e-9 * prod(size for _, size in self.timing.shape[:3]) / self.timing.milliseconds, 0
-        return -self.timing.tflops, self.timing.milliseconds
 
     @property
     def gpu(self) -> str:
@@ -118,7 +110,9 @@ def _rank(runs: list[_Run], gpus: Counter[str], ledger: Ledger) -> _Ranking:
     budget = max((run.timing.budget_percent for run in sound if run.gpu in ("", gpu)), default=None)
     best: dict[Hashable, _Run] = {}
     # The split and the fields settle a tie, so that the order of the lines does not.
-    for run in sorted(sound, key=lambda run: (run.slowness, run.fields.get("split_k", 1), repr(run.fields))):
+    for run in sorted(
+        sound, key=lambda run: (run.timing.slowness, run.fields.get("split_k", 1), repr(run.fields))
+    ):
         if run.gpu not in ("", gpu):
             message = (
                 f"timed on {run.gpu}, which `when` cannot tell from {gpu}; import each into its own table"
@@ -138,7 +132,7 @@ def _rank(runs: list[_Run], gpus: Counter[str], ledger: Ledger) -> _Ranking:
             ledger.record(run.place, Fate.CONFLICT, message)
         elif (first := best.setdefault(run.kernel, run)) is run:
             ledger.record(run.place, Fate.KEPT if len(best) == 1 else Fate.SLOWER)
-        elif first.slowness == run.slowness:
+        elif first.timing.slowness == run.timing.slowness:
             ledger.record(run.place, Fate.REPEAT, f"repeats {first.place.seen_from(run.place)}")
         else:
             message = (

@@ -57,13 +57,12 @@ class Options(NamedTuple):
 class Timing(NamedTuple):
     shape: tuple[tuple[str, int], ...]  # as `when` bounds it
     tflops: float
-    milliseconds: float
+    slowness: tuple[float, float]  # what the runs of one shape are ranked by
     budget_percent: int = 100  # of Stream-K's workgroups
     failure: str = ""
     product: Product | None = None  # the GPU, if the file names more than its target
-    is_winner: bool = (
-        False  # The file lists one kernel for each shape. Only then may `tflops` be 0, for untimed.
-    )
+    # The file lists one kernel for each shape. Only then may `tflops` be 0, for untimed.
+    is_winner: bool = False
 
 
 class Entry(NamedTuple):
