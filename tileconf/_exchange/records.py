@@ -47,6 +47,8 @@ class _Table:
         self.columns = {heading: column for heading in values if (column := column_of(heading))}
         if "name" not in self.columns.values():
             named = [heading for heading in values if any(map(holds_name, values[heading]))]
+            if len(named) > 1:  # AITER's mixture-of-experts files have a kernel for each of two stages.
+                named = [heading for heading in named if heading not in self.columns] or named
             if len(named) > 1:
                 message = (
                     f"{listing(map(quoted, named), 'and')} name kernels; call the one that was timed kernel"
@@ -185,7 +187,9 @@ def _named(place: Place, cells: Mapping[str, str]) -> Entry:
         return Entry(place, *read_name(cells["name"]))
     except Invalid as reason:
         library = cells.get("library", "").lower()
-        is_mistyped = library == "ck" or (not library and families.family_of(cells.get("name", "")))
+        is_mistyped = library == "ck" or (
+            not library and ("name" not in cells or families.family_of(cells["name"]))
+        )
         if isinstance(reason, LeftOut) or is_mistyped or not cells.keys() & {"library", "aiter_id"}:
             raise
         library = library or "tuned"

@@ -191,3 +191,14 @@ def test_every_legal_kernel_with_derived_fields_survives_its_name(tmp_path):
     back = run_import(tmp_path, names, "--targets", "gfx950", "--dtype", "fp8,fp16").path
     assert len(legal) > 20
     assert {kernel.id for kernel in tileconf.check(back).kernels} == {kernel.id for kernel in legal}
+
+
+def test_a_row_with_neither_a_name_nor_a_back_end_is_not_put_down_to_another_family(tmp_path):
+    said = run_import(tmp_path, tuned(SMALL, ("", {"M": 1}))).said
+    assert "in:3:1: warning[unreadable]: the row has no name" in said
+
+
+def test_a_mixture_of_experts_file_is_counted_as_another_family(tmp_path):
+    stages = ",".join(f"moe_ck2stages_gemm{stage}_256x32x64x128_1x4_TypeCast_v1" for stage in (1, 2))
+    outcome = run_import(tmp_path, f"cu_num,token,kernelName1,kernelName2,us\n80,16,{stages},31.5\n")
+    assert "mixture-of-experts" in outcome.said and "1 of another kernel family" in outcome.said
