@@ -21,10 +21,10 @@ _Answered = tuple[Problem, GpuTarget, Answer]
 
 
 def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
-    problems = _read(arguments.problems)
-    # The file's own targets hold over --target, so the tables are then judged for all of theirs.
-    targets = None if any(problem.targets for problem in problems) else arguments.targets
     with common.lasting_objects():
+        problems = _read(arguments.problems)
+        # The file's own targets hold over --target, so the tables are then judged for all of theirs.
+        targets = None if any(problem.targets for problem in problems) else arguments.targets
         report = common.check_for(arguments, common.load_tables(arguments), targets)
         if not report.ok:
             formats.print_diagnostics(report, sys.stderr)

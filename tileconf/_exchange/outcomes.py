@@ -1,16 +1,11 @@
-"""Finds the columns that say whether a run passed, and on which GPU, whatever their headings are."""
+"""Finds the columns that say whether a run passed, whatever their headings are."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from tileconf._base.diagnostics import listing, quoted
-from tileconf._base.importing.ledger import Fate, LeftOut
-from tileconf._base.readers import Invalid
-from tileconf._ck.gpus import Product, mentions_a_gpu, names_a_gpu, product_of
-from tileconf._ck.hardware import GpuTarget
+from tileconf._base.diagnostics import quoted
 from tileconf._exchange import numerals
 from tileconf._exchange.columns import boolean, is_blank, plain
-from tileconf._ops.fields import TARGETS
 
 MOST_ERROR = 0.05  # AITER's tuner takes a kernel with at most this share of wrong outputs
 
@@ -36,8 +31,6 @@ _OF_FAILING = re.compile(
 )
 _SETTINGS = {"tol", "tolerance", "threshold", "limit", "std", "margin", "no", "not", "free"}
 _MAGNITUDES = {"max", "mean", "avg", "abs", "rel", "rms"}
-_GPU_HEADINGS = re.compile("gfx(arch)?|(gpu)?(arch|architecture|targets?)|(device|gpu)(name|model|type)?")
-_DEVICE_NUMBER = re.compile(r"(gpu|cuda|hip|card|device)?\W?[0-9]{1,2}([.,]0+)?", re.IGNORECASE)
 
 _Test = Callable[[str], bool]
 
@@ -63,8 +56,7 @@ class Outcomes:
         filled = {
             heading: [cell for cell in cells if not is_blank(cell)] for heading, cells in columns.items()
         }
-        self._gpus = {heading: cells for heading, cells in filled.items() if _holds_gpus(heading, cells)}
-        others = {heading: cells for heading, cells in filled.items() if cells and heading not in self._gpus}
+        others = {heading: cells for heading, cells in filled.items() if cells}
         verdicts = {heading: test for heading in others if (test := _verdict(heading, others[heading]))}
         self._tests = dict(verdicts)
         self.in_doubt = []  # the headings of columns that may be a verdict, in either sense
@@ -73,8 +65,7 @@ class Outcomes:
                 self._tests[heading] = test
             elif is_timed and _is_switch(heading, cells):
                 self.in_doubt.append(heading)
-        self.gpu_headings = set(self._gpus)
-        self.headings = {*self._gpus, *self._tests}
+        self.headings = self._tests.keys()
 
     def failure(self, cells: Mapping[str, str]) -> str:
         for heading, has_failed in self._tests.items():
@@ -92,33 +83,6 @@ class Outcomes:
                     return f"{said}, which is no pass; if that does not matter, give --ignore-columns"
                 return f"the benchmark marks the result as wrong: {said}"
         return ""
-
-    def gpu(self, cells: Mapping[str, str]) -> tuple[tuple[GpuTarget, ...], Product | None]:
-        """No target is left to --targets, which can stand for one GPU that the file names in its own way."""
-        said = [(heading, cells[heading]) for heading in self._gpus if heading in cells]
-        targets = {each for _, cell in said if (each := targets_in(cell))}
-        if len(targets) > 1:
-            raise LeftOut(
-                Fate.CONFLICT, f"the row names two GPUs, {listing((quoted(c) for _, c in said), 'and')}"
-            )
-        for heading, cell in said if not targets else ():
-            is_unspecific = self._gpus[heading] == [cell] and not re.search("[0-9]", cell)
-            if not is_unspecific or "nvidia" in cell.lower():
-                what = "empty" if is_blank(cell) else f"{quoted(cell)}, whose target tileconf does not know"
-                raise Invalid(f"the GPU in {quoted(heading)} is {what}; name a target such as gfx942")
-        return next(iter(targets), ()), next(filter(None, (product_of(cell) for _, cell in said)), None)
-
-
-def targets_in(text: str) -> tuple[GpuTarget, ...]:
-    if named := re.findall(r"gfx[0-9a-f]+", re.sub("^(?=[0-9]{2}[0-9a]+$)", "gfx", text.lower())):
-        return TARGETS.read(",".join(named))
-    return (product.target,) if (product := product_of(text)) else ()
-
-
-def _holds_gpus(heading: str, cells: Collection[str]) -> bool:
-    if _GPU_HEADINGS.fullmatch(plain(heading)) and not all(map(_DEVICE_NUMBER.fullmatch, cells)):
-        return True
-    return any(map(names_a_gpu, cells)) or (bool(cells) and all(map(mentions_a_gpu, cells)))
 
 
 def _words(heading: str) -> set[str]:

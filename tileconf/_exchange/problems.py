@@ -10,8 +10,8 @@ from tileconf._base.readers import Invalid
 from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import csv_records, numerals
 from tileconf._exchange.columns import by_column, column_of, distinct_cells, plain
+from tileconf._exchange.gpu_columns import GpuColumns
 from tileconf._exchange.named_columns import element
-from tileconf._exchange.outcomes import Outcomes
 from tileconf._exchange.sources import decoded, read_file
 
 _OPERANDS = [f"{kind}_{operand}" for kind in ("dtype", "layout") for operand in "abc"]
@@ -50,8 +50,8 @@ def read_problems(path: str, flags: Collection[str], sizes: Collection[str], led
         if (name := flag_of(heading)) and not (is_tuned and name == "split_k")
     }
     others = {heading: cells for heading, cells in values.items() if heading not in columns}
-    gpus = Outcomes(others, is_timed=False)
-    if ignored := [heading for heading in others if heading not in gpus.gpu_headings]:
+    gpus = GpuColumns(others)
+    if ignored := [heading for heading in others if heading not in gpus.headings]:
         message = f"ignored {listing(map(quoted, ignored), 'and')}"
         ledger.note(Place(source.path, header.line + 1), "ignored-columns", message)
     problems = []

@@ -15,8 +15,9 @@ from tileconf._ck.gpus import mentions_a_gpu
 from tileconf._ck.hardware import GpuTarget
 from tileconf._exchange import named_columns, numerals
 from tileconf._exchange.columns import TIMES, Record, by_column, column_of, distinct_cells, is_true, plain
+from tileconf._exchange.gpu_columns import GpuColumns, targets_in
 from tileconf._exchange.names import holds_name, read_name, text_around_names
-from tileconf._exchange.outcomes import Outcomes, failure_word, targets_in
+from tileconf._exchange.outcomes import Outcomes, failure_word
 from tileconf._ops.importer import Entry, Options, Timing
 from tileconf._ops.registry import find_op
 
@@ -74,6 +75,8 @@ class _Table:
             message = "split_k has both 0 and 1, so it may be a count or an exponent; write counts from 1"
             raise BadSource(cells_of["split_k"]["0"], message)
         others = {heading: cells for heading, cells in values.items() if heading not in self.columns}
+        self.gpus = GpuColumns(others)
+        others = {heading: cells for heading, cells in others.items() if heading not in self.gpus.headings}
         self.outcomes = Outcomes(others, is_timed=self.is_timed)
         for heading in self.outcomes.in_doubt:
             message = (
@@ -89,7 +92,7 @@ class _Table:
         cells = by_column(record.cells, self.columns)
         entry = _named(record.place, cells)
         op = find_op(entry.op)
-        targets, product = self.outcomes.gpu(record.cells)
+        targets, product = self.gpus.gpu(record.cells)
         named_targets, named_failure = _beside_name(cells["name"]) if self.is_timed else ((), "")
         entry = entry._replace(targets=entry.targets or named_targets)
         if entry.targets and targets and not {*entry.targets} >= {*targets}:

@@ -17,8 +17,8 @@ from tileconf._ck.gpus import mentions_a_gpu
 from tileconf._compiler.load.document import decode
 from tileconf._exchange import csv_records, json_records, line_records
 from tileconf._exchange.columns import Record, column_of
+from tileconf._exchange.gpu_columns import targets_in
 from tileconf._exchange.names import holds_name
-from tileconf._exchange.outcomes import targets_in
 from tileconf._exchange.records import entries_of
 from tileconf._ops.importer import Entry, Options
 from tileconf._ops.registry import OP_NAMES, find_op

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
@@ -42,6 +43,7 @@ def spell(prefix: str, sizes: _Sizes, scheduler: str, pipeline: str) -> str:
     return "_".join([prefix, *groups, scheduler, pipeline])
 
 
+@lru_cache(maxsize=4096)  # A tuned table has thousands of rows for each kernel.
 def kernel_name(c: GemmQuantConfig) -> str:
     """`c` has every derived value written out."""
     sizes: _Sizes = {
