@@ -48,8 +48,8 @@ class _Table:
         self.columns = {heading: column for heading in values if (column := column_of(heading))}
         if "name" not in self.columns.values():
             named = [heading for heading in values if any(map(holds_name, values[heading]))]
-            if len(named) > 1:  # AITER's mixture-of-experts files have a kernel for each of two stages.
-                named = [heading for heading in named if heading not in self.columns] or named
+            if len(named) > 1:  # AITER's mixture-of-experts files name a first stage, and often a second.
+                named = [heading for heading in named if heading in self.columns] or named
             if len(named) > 1:
                 message = (
                     f"{listing(map(quoted, named), 'and')} name kernels; call the one that was timed kernel"
