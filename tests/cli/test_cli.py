@@ -13,6 +13,7 @@ import yaml
 from tileconf._compiler.load.discover import load_files
 
 from support.helpers import DATA, FMHA_ROW, GEMM_ROW, ROOT, run_cli, write_table
+from support.import_bench import cli
 
 TOO_LARGE = """\
 tileconf: 1
@@ -258,3 +259,8 @@ def test_the_schema_under_a_real_validator():
 def test_only_tables_leaves_other_yaml_alone(text, is_table, tmp_path):
     (tmp_path / "file.yaml").write_text(text)
     assert len(load_files([str(tmp_path)], only_tables=True)) == is_table
+
+
+def test_the_list_of_codes_keeps_its_columns_apart():
+    rows = [line.split()[:2] for line in cli("explain").said.splitlines()]
+    assert ["size-range", "grouped_gemm"] in rows and ["lds-capacity", "quant_gemm"] in rows

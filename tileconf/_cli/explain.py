@@ -26,8 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a code such as lds-capacity, or tables and a point of their sweeps (default: list the codes)",
     )
     parser.add_argument("--op", choices=OP_NAMES, help="only this op's rule, where several have the code")
-    add_ck_arguments(parser, "list the facts, or judge the point,")
-    parser.add_argument("--targets", action="append", metavar="LIST", help="judge the point on these targets")
+    add_ck_arguments(parser, "list the facts, or judge a sweep's point,")
+    parser.add_argument("--targets", action="append", metavar="LIST", help="the targets of a sweep's point")
 
 
 def run(arguments: Namespace) -> int:
@@ -44,10 +44,11 @@ def run(arguments: Namespace) -> int:
     ops = map(find_op, [arguments.op] if arguments.op else OP_NAMES)
     rules = [(op, rule) for op in ops for rule in op.rules.rules.values()]
     if not words:
-        for op, rule in rules:
-            print(f"{rule.code:<26}{op.name:<10}{rule.summary}")
-        for code, entry in TABLE_CODES.items():
-            print(f"{code:<26}{entry.kind:<10}{entry.text.partition('. ')[0].rstrip('.')}")
+        lines = [(rule.code, op.name, rule.summary) for op, rule in rules]
+        lines += [(code, each.kind, each.text.partition(". ")[0].rstrip(".")) for code, each in TABLE_CODES.items()]
+        code_width, op_width = (max(len(line[column]) for line in lines) + 2 for column in (0, 1))
+        for code, owner, summary in lines:
+            print(f"{code:<{code_width}}{owner:<{op_width}}{summary}")
         return 0
     code = rule_code(words[0])
     pages = [rule_page(op, rule) for op, rule in rules if rule.code == code]
