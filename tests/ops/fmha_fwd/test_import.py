@@ -97,3 +97,9 @@ def test_a_tile_for_fp8_alone_is_counted_with_the_dtypes_that_tileconf_has(tmp_p
     (listed := tmp_path / "list.txt").write_text(NAME.replace("32x32x16", "16x16x16"))
     said = run_import(tmp_path, script_with("true").replace("    return", fp8), listed, *GFX942).said
     assert "in:3:" in said and "tileconf's fmha_fwd has only fp16 and bf16" in said
+
+
+def test_the_script_of_early_july_2025_has_one_tile_for_each_head(tmp_path):
+    script = f"def get_fmha_fwd_tile_dict_from_dtype(dtype):\n    return {{'64': {TILE.format(128, '')}}}\n"
+    (listed := tmp_path / "list.txt").write_text(name := NAME.replace("32x32x16", "16x16x16"))
+    assert run_import(tmp_path, script, listed, *GFX942, "--strict").names == {name}

@@ -35,7 +35,7 @@ class ForwardScript(Script):
 
     tile_class = "FmhaFwdTileSize"
     trait_class = "FmhaFwdApiTrait"
-    getters = (_GETTER,)
+    getters = (_GETTER, "get_fmha_fwd_tile_dict_from_dtype")
     dtypes = DTYPES
     prelude = "\n    ".join(
         (
