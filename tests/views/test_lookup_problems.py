@@ -162,3 +162,12 @@ def test_a_spreadsheets_error_in_the_first_cell_is_no_comment(cell, table, ask):
     outcome = ask(table, SHAPES.replace("16,", f"{cell},"), *KEY)
     assert outcome.code == 2 and "p.csv:2:1" in outcome.said
     assert "2 problems" in ask(table, SHAPES.replace("16,", "#16,"), *KEY).said
+
+
+def test_problems_without_a_count_of_compute_units_are_told_of_the_rows_that_need_one(tmp_path, ask):
+    rows = [GEMM_ROW | {"tile": "64x64x64", "when": {"m": 16, "cu_count": count}} for count in (304, 80)]
+    table = write_table(tmp_path / "t.yaml", "gemm", [*rows, GEMM_ROW | {"pad": True}])
+    said = ask(table, SHAPES, *KEY).said
+    assert "0 tuned" in said and said.count("--cu-count 80 or 304") == 1
+    said = ask(table, SHAPES, *KEY, "--cu-count", 80).said
+    assert "1 tuned" in said and "note" not in said

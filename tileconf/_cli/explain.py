@@ -45,7 +45,9 @@ def run(arguments: Namespace) -> int:
     rules = [(op, rule) for op in ops for rule in op.rules.rules.values()]
     if not words:
         lines = [(rule.code, op.name, rule.summary) for op, rule in rules]
-        lines += [(code, each.kind, each.text.partition(". ")[0].rstrip(".")) for code, each in TABLE_CODES.items()]
+        lines += [
+            (code, each.kind, each.text.partition(". ")[0].rstrip(".")) for code, each in TABLE_CODES.items()
+        ]
         code_width, op_width = (max(len(line[column]) for line in lines) + 2 for column in (0, 1))
         for code, owner, summary in lines:
             print(f"{code:<{code_width}}{owner:<{op_width}}{summary}")

@@ -5,9 +5,9 @@ import json
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from tileconf._base.diagnostics import UsageError, counted
+from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.importing.ledger import Ledger
 from tileconf._base.importing.source import BadSource
 from tileconf._ck.hardware import GpuTarget
@@ -33,6 +33,8 @@ def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
         default = (lookup_parts.one_target(arguments.targets, report.kernels),) if is_needed else ()
         answerer = Answerer(lookup_parts.named_tables(report._tables, arguments.table), flags)
         answered = [_answer(answerer, problem, problem.targets or default) for problem in problems]
+    for note in _cu_count_notes(answered, flags):
+        print(f"tileconf: note: {note}", file=sys.stderr)
     {"text": _print_text, "json": _print_json, "csv": _print_csv}[arguments.format](answered)
     return common.EXIT_FAULT if any(status(found) == "none" for *_, found in answered) else 0
 
@@ -60,6 +62,22 @@ def _answer(answerer: Answerer, problem: Problem, targets: Sequence[GpuTarget]) 
         return problem, targets[0], answerer.answer(targets[0], problem.texts)
     except UsageError as error:
         raise UsageError(f"{problem.place}: {error}") from None
+
+
+def _cu_count_notes(answered: Sequence[_Answered], flags: Mapping[str, str]) -> Iterator[str]:
+    """Every row from AITER's files has such a bound, so without the count every shape would look untuned."""
+    untuned = {
+        (found.table.name, target): found.table
+        for problem, target, found in answered
+        if "cu_count" not in problem.texts and "cu_count" not in flags and status(found) != "tuned"
+    }
+    for (name, target), table in untuned.items():
+        bounds = {each._when.get("cu_count") for each in table.kernels if each._config.target == target}
+        if counts := sorted({each.min for each in bounds if each and each.min}):
+            yield (
+                f"{name} keeps rows on {target} to a number of compute units, and those take no problem that "
+                f"lacks one; give a column cu_num, or --cu-count {listing(map(str, counts))}"
+            )
 
 
 def _print_text(answered: Sequence[_Answered]) -> None:
