@@ -112,3 +112,12 @@ def test_a_c_tail_goes_to_the_tdm_epilogue(sizes, ending):
         find_op("gemm"), {"dtype": "bf16", "layout": "crr", **dict(zip("mnk", sizes.split(), strict=True))}
     )
     assert answer(shipped, "gfx1250", asked).winner.name.endswith(ending)
+
+
+@pytest.mark.parametrize("switch", ["--mask", "--dropout"])
+def test_a_flag_that_takes_true_may_stand_alone(switch):
+    table = ROOT / "tileconf/_ops/fmha_fwd/presets/pytorch.yaml"
+    problem = ("--target", "gfx1201", "--dtype", "bf16", "--hdim", 64, "--seqlen-q", 8, "--seqlen-k", 8)
+    alone = cli("lookup", table, *problem, switch, "--lse")
+    assert alone == cli("lookup", table, *problem, switch, "true", "--lse")
+    assert alone.code == 0 and f"_{switch[2:]}_" in alone.said

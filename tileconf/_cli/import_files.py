@@ -25,7 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help=f"a JSON sweep, kernel names, {SCRIPTS}, benchmark results or AITER's tuned CSV; - is standard input",
+        help=f"a JSON sweep, kernel names, {SCRIPTS}, benchmark results or AITER's tuned CSV; "
+        "- is standard input",
     )
     parser.add_argument("-o", "--output", metavar="OUT.yaml", help="the table (default: standard output)")
     parser.add_argument(

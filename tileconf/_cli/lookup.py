@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from tileconf._base.diagnostics import UsageError, listing
-from tileconf._base.readers import BOOLEAN
+from tileconf._base.readers import BOOLEAN, Invalid
 from tileconf._ck.hardware import GpuTarget
 from tileconf._cli import common, formats
 from tileconf._cli.lookup_parts import (
@@ -19,6 +19,7 @@ from tileconf._cli.lookup_parts import (
     problem_flags,
 )
 from tileconf._compiler.check.tables import Table
+from tileconf._ops.lookup import Option
 from tileconf._views.lookup import Answer, NoProblemError, answer, flag, nearest_refusal, read_problem
 
 
@@ -34,10 +35,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     problem = parser.add_argument_group("the problem")
     for name, option in problem_flags().items():
-        if option.reader is BOOLEAN:
-            problem.add_argument(flag(name), nargs="?", const="true", metavar="BOOL", help=option.help)
+        if _is_switch(option):
+            metavar = "BOOL" if option.reader is BOOLEAN else None
+            problem.add_argument(flag(name), nargs="?", const="true", metavar=metavar, help=option.help)
         else:
             problem.add_argument(flag(name), help=option.help)
+
+
+def _is_switch(option: Option) -> bool:
+    """Such a flag may stand alone, as in `--mask --lse`."""
+    try:
+        option.reader.read("true")
+    except Invalid:
+        return False
+    return True
 
 
 def run(arguments: Namespace) -> int:
