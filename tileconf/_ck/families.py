@@ -49,7 +49,9 @@ _PATTERNS = {
 _OTHER_PIPELINES = (
     r"comp_tdm_(ra(_[a-z0-9]+)?|run_ahead|v4|scheduled)|comp_async_(eight_waves|v2)|wavelet|weight_preshuffle"
 )
+_OTHER_FORWARD_PIPELINES = r"qs|qr_(fp8|hpad|tdm\w*|pagedkv|nwarp_sshuffle|async_trload_v3)"
 _OTHER_DTYPES = ("tf32", "xf32", "fp64", "f64", "double")
+_OTHER_FORWARD_DTYPES = ("fp8fp16", "fp8bf16", "fp8fp32")  # FMHA forward's, for fp8 with a wider O
 
 
 @lru_cache(maxsize=4096)
@@ -63,8 +65,12 @@ def lacks_pipeline(word: str) -> bool:
     return bool(re.fullmatch(_OTHER_PIPELINES, word))
 
 
+def lacks_forward_pipeline(word: str) -> bool:
+    return bool(re.fullmatch(_OTHER_FORWARD_PIPELINES, word))
+
+
 def lacks_dtype(word: str) -> bool:
-    return word.removesuffix("_t") in _OTHER_DTYPES
+    return word.removesuffix("_t") in (*_OTHER_DTYPES, *_OTHER_FORWARD_DTYPES)
 
 
 def foreign(family: str) -> LeftOut:
