@@ -171,3 +171,19 @@ def test_problems_without_a_count_of_compute_units_are_told_of_the_rows_that_nee
     assert "0 tuned" in said and said.count("--cu-count 80 or 304") == 1
     said = ask(table, SHAPES, *KEY, "--cu-count", 80).said
     assert "1 tuned" in said and "note" not in said
+
+
+def test_a_column_that_only_one_pass_has_chooses_that_pass(tmp_path, ask):
+    assert cli("init", tmp_path / "both", "--op", "fmha_bwd", "--targets", "gfx942").code == 0
+    row = {"dtype": "fp16", "hdim": 64, "bm0": 128, "bn0": 64, "features": {"lse": True}}
+    write_table(tmp_path / "both/fmha_fwd.yaml", "fmha_fwd", [row | {"targets": "gfx942"}])
+    text = "dtype,hdim,seqlen_q,seqlen_k,lse\nfp16,64,512,512,true\n"
+    (answer,) = answers(ask(tmp_path / "both", text, "--format", "json"))
+    assert answer["table"] == "fmha_fwd" and "_lse_" in answer["kernel"]["name"]
+
+
+def test_a_problem_of_a_key_that_the_table_lacks_is_told_its_keys(table, ask):
+    assert (
+        "no row takes it: gemm has only fp16 rcr"
+        in ask(table, SHAPES, "--dtype", "bf16", "--layout", "rcr").said
+    )

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from tileconf._base.box_masks import BoxMasks
 from tileconf._base.boxes import Bounds, Extent
+from tileconf._base.diagnostics import listing
 from tileconf._base.readers import Invalid
 from tileconf._ck.hardware import GpuTarget
 from tileconf._compiler.check.kernel import Kernel
@@ -74,7 +75,10 @@ class Answerer:
                 dispatch, asked = self._dispatches[number, target], problems[table.op]
                 lacks_key = dispatch.key(asked) not in dispatch.by_key
                 found = dispatch.answer(asked)
-                answers.append(((lacks_key, table.is_pool, status(found) == "none"), found))
+                if lacks_key and found.keys:
+                    found = found._replace(lack=f"{table.name} has only {listing(found.keys, 'and')}")
+                unread = len(columns.keys() - table.op.lookup.options.keys())
+                answers.append(((unread, lacks_key, table.is_pool, status(found) == "none"), found))
         return min(answers, key=lambda each: each[0])[1]
 
     def _read(self, op: Op[Any], columns: Mapping[str, str]) -> Values:

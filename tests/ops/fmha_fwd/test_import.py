@@ -5,7 +5,7 @@ import pytest
 import tileconf
 
 from support.ck_example import EXAMPLE
-from support.helpers import ROOT
+from support.helpers import ROOT, write_table
 from support.import_bench import GFX942, run_import
 
 NAME = (
@@ -103,3 +103,12 @@ def test_the_script_of_early_july_2025_has_one_tile_for_each_head(tmp_path):
     script = f"def get_fmha_fwd_tile_dict_from_dtype(dtype):\n    return {{'64': {TILE.format(128, '')}}}\n"
     (listed := tmp_path / "list.txt").write_text(name := NAME.replace("32x32x16", "16x16x16"))
     assert run_import(tmp_path, script, listed, *GFX942, "--strict").names == {name}
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "said"), [("qr_async_trload_v3", "CK has the pipeline"), ("qr_asinc", "did you mean")]
+)
+def test_a_row_with_another_pipeline_of_cks_is_no_typo(pipeline, said, tmp_path):
+    row = {"targets": "gfx950", "dtype": "fp16", "hdim": 128, "bm0": 128, "bn0": 128, "pipeline": pipeline}
+    (fault,) = tileconf.check(write_table(tmp_path / "t.yaml", "fmha_fwd", [row])).diagnostics
+    assert said in fault.message

@@ -7,6 +7,7 @@ from pydantic import Field
 from tileconf._base import readers
 from tileconf._base.readers import BOOLEAN, MNK, SIGNED, SIZE, Reader, member
 from tileconf._base.vocabulary import Mnk
+from tileconf._ck.families import lacks_forward_pipeline
 from tileconf._ck.fmha_types import FmhaDropout
 from tileconf._ops import fmha_fields
 from tileconf._ops.fields import BOUNDS, When
@@ -21,7 +22,9 @@ CONDITIONS = {**fmha_fields.CONDITIONS, **dict.fromkeys(CU_LOADS, BOUNDS)}
 # Every kernel with dropout can store its random values.
 _DROPS = Reader(lambda value: DROPOUT.read(value) != FmhaDropout.NONE, DROPOUT.schema)
 _FEATURES = features_reader({"logits": BOOLEAN, "lse": BOOLEAN, "dropout": _DROPS, "pad": PAD})
-_PIPELINE = member("pipeline", FmhaFwdPipeline).about("How K and V reach LDS. Derived.")
+_PIPELINE = member("pipeline", FmhaFwdPipeline, None, lacks_forward_pipeline).about(
+    "How K and V reach LDS. Derived."
+)
 _WHEN = readers.mapping(CONDITIONS)
 
 
