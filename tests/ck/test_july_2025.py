@@ -3,7 +3,7 @@
 import pytest
 
 import tileconf
-from ck.stub_trees import FMHA_POLICY, write_stub
+from ck.stub_trees import FMHA_POLICY, FORWARD, write_stub
 from tileconf._ck.revisions import CkRevision
 from tileconf._ck.tree import inspect_tree
 
@@ -55,6 +55,18 @@ def test_a_tree_that_loads_only_whole_rows_takes_only_heads_that_are_powers_of_t
     policy = tree / "include" / FMHA_POLICY
     policy.write_text(policy.read_text().replace("swap_last2,", ""))
     assert codes(tileconf.check(table, ck=tree)) == ["early-hdim"]
+
+
+def test_a_tree_that_cannot_copy_v_in_pairs_takes_a_head_of_192_only_with_a_narrower_v(tmp_path):
+    tree = write_stub(tmp_path, "2025-07")
+    tile = {"targets": "gfx942", "dtype": "fp16", "hdim_q": 192, "bm0": 128, "bn0": 128}
+    rows = [tile | {"hdim_v": 128}, tile | {"hdim_v": 192}]
+    table = write_table(tmp_path / "t.yaml", "fmha_fwd", rows, usage="candidates")
+    assert codes(tileconf.check(table, ck=tree)) == []
+    (tree / "include" / f"{FORWARD}qx_ks_vs_custom_policy.hpp").write_text(
+        "static_assert(total_pixels % N1 == 0);"
+    )
+    assert [(each.row, each.code) for each in tileconf.check(table, ck=tree).diagnostics] == [(1, "v-copy")]
 
 
 @pytest.mark.hip

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import SchemaValidator, core_schema
@@ -14,6 +14,7 @@ M = TypeVar("M", bound="Model")
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    lacked_keys: ClassVar[tuple[str, ...]] = ()  # those that CK has and tileconf lacks
 
     @classmethod
     def readers(cls) -> dict[str, Reader[Any]]:

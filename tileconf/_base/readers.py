@@ -1,7 +1,7 @@
 """Parsers for field values. Each turns what people type into one value, and has a JSON Schema."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar
@@ -72,8 +72,11 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     return f"unknown {what} {quoted(word)}; expected {listing(known)}"
 
 
-def unknown_key(key: str, known: Iterable[str]) -> Invalid:
-    if ":" in key:
+def unknown_key(key: str, known: Iterable[str], lacked: Collection[str] = ()) -> Invalid:
+    """`lacked` has the keys that CK has and tileconf lacks, which are no typos."""
+    if key in lacked:
+        message = f"CK has {quoted(key)}, but tileconf has no kernels that use it; remove the key"
+    elif ":" in key:
         message = f"{quoted(key)} reads as one key; put a space after the colon"
     elif "\xa0" in key:
         message = f"{quoted(key)} has a no-break space (U+00A0) in it; use plain spaces"
@@ -206,11 +209,13 @@ def one_or_more(item: Reader[T]) -> Reader[tuple[T, ...]]:
     return Reader(read, schema)
 
 
-def mapping(fields: Mapping[str, Reader[Any]], required: Sequence[str] = ()) -> Reader[dict[str, Any]]:
+def mapping(
+    fields: Mapping[str, Reader[Any]], required: Sequence[str] = (), lacked: Collection[str] = ()
+) -> Reader[dict[str, Any]]:
     reads = {key: reader.read for key, reader in fields.items()}
 
     def refuse(key: str, _: object) -> None:
-        raise unknown_key(key, fields)
+        raise unknown_key(key, fields, lacked)
 
     def read(value: object) -> dict[str, Any]:
         if not isinstance(value, dict):

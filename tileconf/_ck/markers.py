@@ -117,6 +117,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_fmha_fwd_trload": Name(f"{_FORWARD}qr_ks_vs_async_trload.hpp", "BlockFmhaPipelineQRKSVSAsyncTrload"),
     "has_fmha_head_80": Text("ck_tile/ops/fmha/pipeline/tile_fmha_shape.hpp", r"Headdim == 80\b"),
     "fmha_has_small_tiles": Text(_FORWARD_POLICY, r"kNPerBlock % 32 == 0 \? 32 : 16"),
+    "fmha_lacks_v_pairs": Text(_FORWARD_POLICY, r"static_assert\(total_pixels % N1 == 0"),
     "fmha_counts_banks": Text(_FORWARD_POLICY, "get_n_lds_banks"),
     "fmha_copies_k_wide": Text(_FORWARD_POLICY, "MaxLoadSizeInBytes"),
     "fmha_schedules_wide_heads": Text(f"{_FORWARD}qr_ks_vs.hpp", r"static_assert\(NumMfmaInsts % 8 == 0"),

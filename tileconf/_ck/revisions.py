@@ -71,6 +71,7 @@ class CkFacts(NamedTuple):
     has_fmha_fwd_trload: Annotated[bool, "FMHA forward has the qr_async_trload pipeline"]
     has_fmha_head_80: Annotated[bool, "FMHA forward has a head of 80, and loads of 6 elements for its V"]
     fmha_has_small_tiles: Annotated[bool, "FMHA forward has a head of 48, and narrow copies and warp tiles"]
+    fmha_lacks_v_pairs: Annotated[bool, "FMHA forward cannot copy V in column pairs, as a bn1 of 192 needs"]
     fmha_counts_banks: Annotated[bool, "FMHA forward lays V out for the target's own number of LDS banks"]
     fmha_copies_k_wide: Annotated[bool, "qr_async copies 16 bytes of K for a lane on gfx950"]
     fmha_schedules_wide_heads: Annotated[bool, "qr schedules a head of 256 in groups of 8 instructions"]

@@ -1,6 +1,6 @@
 """The fields that the rows of both passes of attention have, in our spelling and in upstream's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any
 
 from tileconf._base import readers
@@ -38,10 +38,10 @@ _MASKED = Reader(lambda value: Bounds(*[int(BOOLEAN.read(value))] * 2), BOOLEAN.
 CONDITIONS = {**dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), BOUNDS), "mask": _MASKED}
 
 
-def features_reader(own: Mapping[str, Reader[Any]]) -> Reader[tuple[Any, ...]]:
+def features_reader(own: Mapping[str, Reader[Any]], lacked: Collection[str] = ()) -> Reader[tuple[Any, ...]]:
     """Of one set of features or several. Each becomes pairs, so that repeats can be told apart by hashing."""
     each: dict[str, Reader[Any]] = {"mode": MODE, "mask": MASK, "bias": BIAS, **own}
-    one_set = readers.mapping({name: one_or_more(reader) for name, reader in each.items()})
+    one_set = readers.mapping({name: one_or_more(reader) for name, reader in each.items()}, lacked=lacked)
     return one_or_more(Reader(lambda value: tuple(one_set.read(value).items()), one_set.schema)).about(
         "The variants to instantiate: every combination of the listed values."
     )

@@ -112,3 +112,12 @@ def test_a_row_with_another_pipeline_of_cks_is_no_typo(pipeline, said, tmp_path)
     row = {"targets": "gfx950", "dtype": "fp16", "hdim": 128, "bm0": 128, "bn0": 128, "pipeline": pipeline}
     (fault,) = tileconf.check(write_table(tmp_path / "t.yaml", "fmha_fwd", [row])).diagnostics
     assert said in fault.message
+
+
+@pytest.mark.parametrize(
+    "written", [{"vlayout": "col"}, {"features": {"pagedkv": True}}, {"features": {"sink": 1}}]
+)
+def test_a_key_of_cks_that_tileconf_lacks_is_no_typo(written, tmp_path):
+    row = {"targets": "gfx950", "dtype": "fp16", "hdim": 128, "bm0": 128, "bn0": 128, **written}
+    (fault,) = tileconf.check(write_table(tmp_path / "t.yaml", "fmha_fwd", [row])).diagnostics
+    assert (fault.code, fault.message[:6]) == ("unknown-key", "CK has")

@@ -296,6 +296,8 @@ def _stray_key(key: str, value: object, model: type[Model]) -> tuple[Invalid, li
     """The fault, and the field that was probably meant."""
     if model is Header and any(key in find_op(name).fields.model_fields for name in OP_NAMES):
         return Invalid(f"`{key}` is a row field; move it into `defaults`", "unknown-key", at_key=True), [key]
+    if key in model.lacked_keys:
+        return readers.unknown_key(key, model.model_fields, model.lacked_keys), []
     guess = nearest(key, model.model_fields)
     if guess is None and value is None and ":" not in key:
         message = f"{quoted(key)} has no key; inside braces a comma ends a value, so put a list in brackets"

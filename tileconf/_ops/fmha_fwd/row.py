@@ -21,7 +21,19 @@ CONDITIONS = {**fmha_fields.CONDITIONS, **dict.fromkeys(CU_LOADS, BOUNDS)}
 
 # Every kernel with dropout can store its random values.
 _DROPS = Reader(lambda value: DROPOUT.read(value) != FmhaDropout.NONE, DROPOUT.schema)
-_FEATURES = features_reader({"logits": BOOLEAN, "lse": BOOLEAN, "dropout": _DROPS, "pad": PAD})
+# As CK's generators spell them.
+_LACKED = (
+    "sink",
+    "skip",
+    "skip_min_seqlen_q",
+    "squant",
+    "qscale",
+    "vlayout",
+    "pagedkv",
+    "splitkv",
+    "appendkv",
+)
+_FEATURES = features_reader({"logits": BOOLEAN, "lse": BOOLEAN, "dropout": _DROPS, "pad": PAD}, _LACKED)
 _PIPELINE = member("pipeline", FmhaFwdPipeline, None, lacks_forward_pipeline).about(
     "How K and V reach LDS. Derived."
 )
@@ -29,6 +41,8 @@ _WHEN = readers.mapping(CONDITIONS)
 
 
 class FmhaFwdFields(FmhaFields):
+    lacked_keys = _LACKED
+
     hdim_v: Annotated[int, SIZE.about("The head dimension of V.")] = 0
     pipeline: Annotated[FmhaFwdPipeline | None, _PIPELINE] = None
     bm0: Annotated[int, SIZE.about("Query rows per tile.")] = 0

@@ -45,7 +45,7 @@ class QuantGemmLookup(GemmLookup[GemmQuantConfig]):
             if len({getattr(each, name) for each in kinds}) > 1
         ]:
             raise Invalid(
-                f"the table has {listing(map(str, kinds), 'and')} kernels; give {listing(flags, 'and')}"
+                f"quant_gemm has {listing(map(str, kinds), 'and')} kernels; give {listing(flags, 'and')}"
             )
         return dtype, layout, min(kinds, key=lambda kind: kind.preshuffle_n != AITER_STRIP, default=None)
 

@@ -161,6 +161,8 @@ def builds_v_copy(c: FwdConfig) -> bool:
     if v_share(c) < 2:
         return False
     adapts = facts(c.ck).fmha_has_small_tiles
+    if is_v_in_pairs(c) and facts(c.ck).fmha_lacks_v_pairs:
+        return False
     if is_v_in_pairs(c):
         return c.bn1 % (16 if adapts else 32) == 0 and c.bk1 >= v_pair_rows(c)
     is_scalar = c.pipeline == FmhaFwdPipeline.qr and c.features.pad_hdim_v
@@ -188,7 +190,8 @@ def v_copy(c: FwdConfig) -> Fault | None:
     """In qr and qr_async, a step of V must split into a rectangle for each thread.
 
     A thread loads a vector from each of two or more rows, and transposes them in registers. The vector must
-    be a power of two wide, and the lanes that share a row must divide a wave, or fill whole waves.
+    be a power of two wide, and the lanes that share a row must divide a wave, or fill whole waves. From late
+    July 2025 on, CK copies pairs of columns where there is no such rectangle.
     """
     if is_trload(c) or builds_v_copy(c):
         return None

@@ -4,7 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_fwd.config import FwdConfig, block_size, is_trload
-from tileconf._ops.fmha_fwd.resources import ELEMENT, PACK, is_prefill, lds_bytes, trload_k_columns
+from tileconf._ops.fmha_fwd.resources import ELEMENT, PACK, is_prefill, lds_bytes, trload_k_columns, v_pack
 from tileconf._ops.fmha_fwd.rules.sources import KERNEL, TRLOAD, TRLOAD_POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, run
 
@@ -12,6 +12,7 @@ RULES: RuleSet[FwdConfig] = RuleSet()
 
 MOST_LDS_READS = 15  # that s_waitcnt can count
 MOST_LOADS = 63
+TRANSPOSED_READ = 4  # the elements that a lane gets from one
 _TRLOAD = {"targets": "gfx950", "pipeline": "qr_async_trload"}
 _DECODE = {**_TRLOAD, "bm0": 32, "bn0": 32}
 _TILED = ("trload-target", "bm0-multiple", "bk0-step", "bk1-step")
@@ -123,6 +124,30 @@ def trload_q_buffer(c: FwdConfig) -> Fault | None:
     return Fault(
         "bn0 bm0 pipeline",
         f"Q needs {ELEMENT * c.bm0 * c.bk0max} bytes of LDS, and the buffers of K and V have {lds_bytes(c)}",
+    )
+
+
+@RULES.rule(
+    Kind.COMPILE,
+    example={**_TRLOAD, "bk1": 8, "warp_tile1": "32x32x8"},
+    repair={"bk1": 16},
+    evidence=compiled(
+        "2025.11", f"MakeVLdsBlockDescriptor in {TRLOAD_POLICY} takes its vector from GetSmemKPackV"
+    ),
+    after=("trload-heads", "trload-copy"),
+)
+def trload_v_read(c: FwdConfig) -> Fault | None:
+    """In qr_async_trload, a step of V must have at least 4 elements for each thread.
+
+    CK reads V from LDS in vectors no wider than a thread's share of bk1 x bn1, and a transposing read always
+    gives 4 elements.
+    """
+    if not is_trload(c) or v_pack(c) >= TRANSPOSED_READ:
+        return None
+    return Fault(
+        "bk1 warps0 warps1 bm0 pipeline",
+        f"bk1 {c.bk1} x bn1 {c.bn1} of V has fewer than {TRANSPOSED_READ} elements "
+        f"for each of {block_size(c)} threads",
     )
 
 
