@@ -1,7 +1,7 @@
 """Draw FMHA forward rows near the rules' edges.
 
 A walk changes one field of a legal row at a time. A step that breaks just one rule gives a refused row, and
-the row that it left is an accepted one beside it. --accepted gives only accepted rows, as varied as can be.
+the row that it left is an accepted one beside it. --accepted gives only rows that can run, as varied as can be.
 """
 
 import argparse
@@ -63,10 +63,14 @@ def row_of(point):
     }
 
 
-def refusals(point, ck):
+def config_of(point, ck):
     values = OP.fields.read(row_of(point)).written()
     (config,) = OP.configs(values, values["targets"][0])
-    return [rule.code for rule, _ in OP.rules.faults(config._replace(ck=ck)) if not rule.warning]
+    return config._replace(ck=ck)
+
+
+def refusals(point, ck):
+    return [rule.code for rule, _ in OP.rules.faults(config_of(point, ck)) if not rule.warning]
 
 
 def edges(rng, ck):
@@ -94,7 +98,8 @@ def main():
     pairs = edges(random.Random(arguments.seed), arguments.ck)
     points = (point for pair in pairs for point in pair)
     if arguments.accepted:
-        points = covering((legal for legal, _ in pairs), lambda point: point)
+        runnable = (legal for legal, _ in pairs if any(OP.proof.problems(config_of(legal, arguments.ck))))
+        points = covering(runnable, lambda point: point)
     print(f'tileconf: 1\nop: fmha_fwd\nusage: candidates\nck: "{arguments.ck}"\nrows:')
     for point in islice(points, max(arguments.count, 0)):
         print("  - " + json.dumps(row_of(point)).replace('"', ""))

@@ -137,17 +137,16 @@ def trload_q_buffer(c: FwdConfig) -> Fault | None:
     after=("trload-heads", "trload-copy"),
 )
 def trload_v_read(c: FwdConfig) -> Fault | None:
-    """In qr_async_trload, a step of V must have at least 4 elements for each thread.
+    """In qr_async_trload, a step of V must give each thread 4 elements, or 8 or more.
 
-    CK reads V from LDS in vectors no wider than a thread's share of bk1 x bn1, and a transposing read always
-    gives 4 elements.
+    CK cuts its LDS reads of V to a thread's share of bk1 x bn1, up to 8, and a transposing read always gives 4.
     """
-    if not is_trload(c) or v_pack(c) >= TRANSPOSED_READ:
+    if not is_trload(c) or (v_pack(c) > 0 and v_pack(c) % TRANSPOSED_READ == 0):
         return None
     return Fault(
         "bk1 warps0 warps1 bm0 pipeline",
-        f"bk1 {c.bk1} x bn1 {c.bn1} of V has fewer than {TRANSPOSED_READ} elements "
-        f"for each of {block_size(c)} threads",
+        f"bk1 {c.bk1} x bn1 {c.bn1} of V gives each of {block_size(c)} threads {v_pack(c)} elements, "
+        f"and a transposing read needs a multiple of {TRANSPOSED_READ}",
     )
 
 
