@@ -1,4 +1,4 @@
-"""Replays the blind batches of every op through today's `check`, with no compiler."""
+"""Replays each op's blind batches and other generated kernels through today's `check`, with no compiler."""
 
 import importlib
 
@@ -18,5 +18,6 @@ def disagreement(kernel, label):
 
 def test_every_disagreement_has_been_mended(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tools/evidence")
-    entries = importlib.import_module("stored_results").read_entries(ROOT, ["blind"])
-    assert [(fault, each.label) for each in entries if (fault := disagreement(each.kernel, each.label))] == []
+    entries = importlib.import_module("stored_results").read_entries(ROOT, ["blind", "compiles"])
+    generated = [each for each in entries if "row" in each.label]  # Each op's test_labels.py has the others.
+    assert [(fault, e.label) for e in generated if (fault := disagreement(e.kernel, e.label))] == []

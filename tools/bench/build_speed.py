@@ -49,7 +49,7 @@ def parse_options() -> Namespace:
     add("--target", default="gfx942")
     add("--dtype", default="fp16")
     add("--hdim", type=int, default=128, help="for FMHA")
-    add("--mode", choices=("batch", "group"), default="batch", help="for FMHA")
+    add("--mode", choices=("batch", "group", "both"), default="batch", help="for FMHA")
     add("--only", default="*", metavar="PATTERN", help="for FMHA: only the files with such a name")
     add("--layout", default="rcr", help="for gemm")
     add("--kernels", type=int, default=48, help="for gemm")

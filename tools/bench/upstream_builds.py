@@ -53,7 +53,8 @@ def _flash_attention(options: Namespace, folder: Path, api: str, goal: float, ma
     example = options.ck / "example/ck_tile/01_fmha"
     flags = f"--targets {options.target} -d {api} --receipt 2 --optdim {options.hdim} -o".split()
     _run(example / "generate.py", *flags, folder)
-    wanted = re.compile(rf"_d{options.hdim}_{options.dtype}_(b\w+_)?{options.mode}_")
+    mode = "(batch|group)" if options.mode == "both" else options.mode
+    wanted = re.compile(rf"_d{options.hdim}_{options.dtype}_(b\w+_)?{mode}_")
     names = sorted(path.stem for path in folder.glob(f"{options.only}.cpp") if wanted.search(path.stem))
     kernels = [name for name in names if name.startswith(f"fmha_{api}_d{options.hdim}_")]
     companions = [name for name in names if name not in kernels]

@@ -1,7 +1,7 @@
 """Draw FMHA forward rows near the rules' edges.
 
 A walk changes one field of a legal row at a time. A step that breaks just one rule gives a refused row, and
-the row that it left is an accepted one beside it. --accepted gives only rows that can run, as varied as can be.
+the row that it left is an accepted one beside it. --accepted gives only varied rows that can run.
 """
 
 import argparse

@@ -139,7 +139,8 @@ def trload_q_buffer(c: FwdConfig) -> Fault | None:
 def trload_v_read(c: FwdConfig) -> Fault | None:
     """In qr_async_trload, a step of V must give each thread 4 elements, or 8 or more.
 
-    CK cuts its LDS reads of V to a thread's share of bk1 x bn1, up to 8, and a transposing read always gives 4.
+    CK cuts its LDS reads of V to a thread's share of bk1 x bn1, up to 8, and a transposing read always
+    gives 4.
     """
     if not is_trload(c) or (v_pack(c) > 0 and v_pack(c) % TRANSPOSED_READ == 0):
         return None
