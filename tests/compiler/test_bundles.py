@@ -123,7 +123,7 @@ def test_a_new_kernel_touches_one_old_bundle_and_each_bundle_fits(seed):
 
 def test_the_size_can_be_set_and_the_single_files_stay(tmp_path):
     usual, _ = built(tmp_path, "gemm", GEMM_ROWS)
-    assert [len(each["kernels"]) for each in usual["bundles"]] == [12] * 3
+    assert [len(each["kernels"]) for each in usual["bundles"]] == [12, 24]
     command = ["build", tmp_path / "t.yaml", "-o", tmp_path / "out"]
 
     assert run_cli(*command, "--bundle-size", "4").returncode == 0

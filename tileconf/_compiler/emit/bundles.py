@@ -16,7 +16,7 @@ from tileconf._ops.building import Layer
 T = TypeVar("T")
 
 # More kernels would save little, and leave a big table too few files for a large machine's cores.
-DEFAULT_SIZE = 16
+DEFAULT_SIZE = 24
 # It leaves room under 2 GB for the error of the estimates. A larger size raises it in proportion.
 _MOST_MEGABYTES = 1800
 _HASH_BYTES = 12

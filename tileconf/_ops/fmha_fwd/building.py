@@ -22,11 +22,11 @@ class FmhaFwdBuilding(Building[FwdConfig]):
         tile = (str(value) for name, value in c._asdict().items() if name not in ("features", "ck"))
         elements = c.bm0 * (c.bn0 + c.bn1) / max(1, block_size(c))
         return (
-            Layer("", 550),
-            Layer(" ".join(tile), 150 + elements),
-            Layer(str(pads_of(c.features)), 60),
+            Layer("", 450),
+            Layer(" ".join(tile), 110 + elements),
+            Layer(str(pads_of(c.features)), 40),
             Layer(str(c.features.dropout), 40),
-            Layer("", 15 + 0.3 * elements),
+            Layer("", 10 + (0.33 if c.features.dropout else 0.25) * elements),
         )
 
 
