@@ -67,11 +67,12 @@ def has_raw_stores(config):
     return getattr(config, "epilogue", None) == "default" and (config.pad.m or config.pad.n)
 
 
-def test_the_shipped_kernels_that_were_compiled_build_and_no_dispatched_gemm_spills(tool):
+def test_every_shipped_kernel_builds_and_no_dispatched_gemm_spills(tool):
     entries = tool("stored_results").read_entries(ROOT, ["shipped-compiles"])
-    compiled = [each for each in entries if each.has_result]
-    assert compiled
-    for each in compiled:
+    assert entries and all(each.has_result for each in entries), (
+        "run tools/evidence/renew.py --renew --missing"
+    )
+    for each in entries:
         assert (each.label["verdict"], each.label["lds_bytes"]) == ("ok", each.kernel.lds_bytes), each.label
         if tool("stored_results").must_not_spill(each.kernel):
             assert each.label["vgpr_spills"] == 0, each.label

@@ -14,7 +14,6 @@ from support.helpers import DATA, ROOT, check_rows, load_tool
 from support.labels import read_labels
 
 LABELS = [label for op in OP_NAMES for label in read_labels(op, "runs")]
-PARTLY_RUN = ("fmha_fwd",)  # the ops of which the manual says that some shipped kernels have not been run
 
 
 def test_check_accepts_exactly_what_ran_right(tmp_path):
@@ -69,9 +68,7 @@ def test_the_shipped_kernels_that_this_ck_builds_ran_right():
     buildable = {each.id for each in kernels if each.legal}
     lines = (DATA / "labels" / "shipped_runs.txt").read_text().splitlines()
     ran = {line.split()[0] for line in lines}
-    assert buildable >= ran >= {each for each in buildable if not each.startswith(PARTLY_RUN)}, (
-        "run tools/evidence/renew.py --renew --missing --set shipped-runs"
-    )
+    assert buildable == ran, "run tools/evidence/renew.py --renew --missing --set shipped-runs"
     for page in ("README.md", "docs/evidence/run.md"):
-        said = f"Of the {len(buildable)} shipped kernels that CK 2025.11 builds, {len(ran)} have been run"
+        said = f"All {len(ran)} shipped kernels that CK 2025.11 builds"
         assert said in " ".join((ROOT / page).read_text().split())
