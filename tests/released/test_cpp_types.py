@@ -52,3 +52,18 @@ def program():
 def test_enumerators_and_members_keep_their_values_and_order(shipped_output):
     compiled = compile_cxx("g++", program(), "-fsyntax-only", "-I", shipped_output / "include")
     assert compiled.returncode == 0, compiled.stderr
+
+
+def test_a_revision_keeps_its_value_and_is_still_a_key(shipped_output):
+    source = """
+        #include <tileconf/types.hpp>
+        #include <map>
+        #include <unordered_map>
+        using enum tileconf::CkRevision;
+        static_assert(int(unspecified) == 0 && int(v2025_11) == 1 && int(v2026_11) == 2);
+        static_assert(tileconf::CkRevision{std::uint8_t{2}} == v2026_11);
+        int hashed = std::unordered_map<tileconf::CkRevision, int>{{v2025_11, 1}}.at(v2025_11);
+        int ordered = std::map<tileconf::CkRevision, int>{{v2025_11, 1}}.at(v2025_11);
+    """
+    compiled = compile_cxx("g++", source, "-fsyntax-only", "-I", shipped_output / "include")
+    assert compiled.returncode == 0, compiled.stderr
