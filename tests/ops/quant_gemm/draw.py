@@ -8,6 +8,7 @@ With --accepted it draws rows that `check` accepts, for `tileconf verify --run`.
 import argparse
 import json
 import random
+from collections.abc import Sequence
 from typing import Any
 
 from tileconf._base.diagnostics import Kind
@@ -32,12 +33,12 @@ _TUNINGS: dict[str, list[object]] = {
 }
 
 
-def _random_row(draw: random.Random) -> Row:
+def _random_row(draw: random.Random, scales: Sequence[str]) -> Row:
     operand = draw.choice(["fp8", "fp8", "int8"])
     row: Row = {
         "targets": draw.choice(["gfx942", "gfx950"]),
         "dtype": {"a": operand, "b": operand, "c": draw.choice(["fp16", "bf16"])},
-        "scale": draw.choice(["rowwise", "1x128x128"]),
+        "scale": draw.choice(scales),
         "preshuffle": draw.random() < 0.5,
         "warp_tile": draw.choice(["16x16x32", "16x16x32", "32x32x16"]),
         "pad": draw.random() < 0.5,
@@ -52,24 +53,28 @@ def _broken_kinds(row: Row) -> list[Kind]:
     return [rule.kind for rule, _ in OP.rules.faults(config)]
 
 
-def draw_rows(seed: int, count: int, *, accepted: bool = False) -> list[Row]:
+def draw_rows(seed: int, count: int, scales: Sequence[str], *, accepted: bool = False) -> list[Row]:
     """Each is one field away from a row with the other verdict. Two in three are the legal one of the two."""
     draw = random.Random(seed)
     rows: list[Row] = []
     while len(rows) < count:
-        legal, name = _random_row(draw), draw.choice(sorted(_TUNINGS))
+        legal, name = _random_row(draw, scales), draw.choice(sorted(_TUNINGS))
         refused = legal | {name: draw.choice(_TUNINGS[name])}
         if not _broken_kinds(legal) and _broken_kinds(refused) in ([Kind.COMPILE], [Kind.WRONG_RESULT]):
             rows.append(refused if len(rows) % 3 == 2 and not accepted else legal)
     return rows
 
 
-if __name__ == "__main__":
+def main(scales: Sequence[str] = ("rowwise", "1x128x128")) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=12)
     parser.add_argument("--accepted", action="store_true")
     arguments = parser.parse_args()
     print("tileconf: 1\nop: quant_gemm\nusage: candidates\nrows:")
-    for drawn in draw_rows(arguments.seed, arguments.count, accepted=arguments.accepted):
+    for drawn in draw_rows(arguments.seed, arguments.count, scales, accepted=arguments.accepted):
         print(f"  - {json.dumps(drawn)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from tileconf._base.vocabulary import ceil_div, volume
 from tileconf._ck.gemm_problems import GemmProblem
-from tileconf._ck.gemm_types import WHOLE_BYTES
 from tileconf._ck.pipelines import Pipeline
+from tileconf._ops.gemm.building import prefetch_stages
 from tileconf._ops.gemm.config import GemmConfig, multiplied_b
 from tileconf._ops.gemm.sentinels import SENTINELS
 from tileconf._ops.gemm.shapes import k_step, m_step, n_step, obstacle
 from tileconf._ops.proof import STRIDE_GAP, Problem, Product, Proof, extent
-
-_PREFETCH_BYTES = 32768
 
 
 class GemmProof(Proof[GemmConfig]):
@@ -82,9 +79,7 @@ def _problem(
 def _k_tiles_for_every_loop(c: GemmConfig, *, each_once: bool = False) -> int:
     """CK's K loops repeat with a period. Unless `each_once`, this also takes the hot loop round twice."""
     if c.pipeline == Pipeline.mem:
-        tile_bytes = (c.tile.m * WHOLE_BYTES[c.dtype.a] + c.tile.n * WHOLE_BYTES[c.dtype.b]) * c.tile.k
-        stages = min(max(ceil_div(_PREFETCH_BYTES // max(1, 4 // volume(c.warps)), tile_bytes), 2), 8)
-        return 2 * stages + (not each_once)
+        return 2 * prefetch_stages(c) + (not each_once)
     once = 3 if c.pipeline == Pipeline.compv3 else 5
     return once if each_once else once + 1
 
