@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.importing.ledger import Ledger
@@ -15,9 +16,14 @@ from tileconf._cli import common, formats, lookup_parts
 from tileconf._exchange.problems import Problem, read_problems
 from tileconf._ops.lookup import EXTENT
 from tileconf._views.lookup import Answer
-from tileconf._views.problems import Answerer, status
+from tileconf._views.problems import Answerer, Status, status
 
-_Answered = tuple[Problem, GpuTarget, Answer]
+
+class _Answered(NamedTuple):
+    problem: Problem
+    target: GpuTarget
+    found: Answer
+    status: Status
 
 
 def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
@@ -33,10 +39,10 @@ def run(arguments: Namespace, flags: Mapping[str, str]) -> int:
         default = (lookup_parts.one_target(arguments.targets, report.kernels),) if is_needed else ()
         answerer = Answerer(lookup_parts.named_tables(report._tables, arguments.table), flags)
         answered = [_answer(answerer, problem, problem.targets or default) for problem in problems]
-    for note in _cu_count_notes(answered, flags):
-        print(f"tileconf: note: {note}", file=sys.stderr)
-    {"text": _print_text, "json": _print_json, "csv": _print_csv}[arguments.format](answered)
-    return common.EXIT_FAULT if any(status(found) == "none" for *_, found in answered) else 0
+        for note in _cu_count_notes(answered, flags):
+            print(f"tileconf: note: {note}", file=sys.stderr)
+        {"text": _print_text, "json": _print_json, "csv": _print_csv}[arguments.format](answered)
+    return common.EXIT_FAULT if any(each.status == "none" for each in answered) else 0
 
 
 def _read(path: str) -> list[Problem]:
@@ -59,7 +65,8 @@ def _answer(answerer: Answerer, problem: Problem, targets: Sequence[GpuTarget]) 
     try:
         if len(targets) > 1:
             raise UsageError(f"the row must name one GPU, such as {targets[0]}")
-        return problem, targets[0], answerer.answer(targets[0], problem.texts)
+        found = answerer.answer(targets[0], problem.texts)
+        return _Answered(problem, targets[0], found, status(found))
     except UsageError as error:
         raise UsageError(f"{problem.place}: {error}") from None
 
@@ -68,8 +75,8 @@ def _cu_count_notes(answered: Sequence[_Answered], flags: Mapping[str, str]) -> 
     """Every row from AITER's files has such a bound, so without the count every shape would look untuned."""
     untuned = {
         (found.table.name, target): found.table
-        for problem, target, found in answered
-        if "cu_count" not in problem.texts and "cu_count" not in flags and status(found) != "tuned"
+        for problem, target, found, state in answered
+        if "cu_count" not in problem.texts and "cu_count" not in flags and state != "tuned"
     }
     for (name, target), table in untuned.items():
         bounds = {each._when.get("cu_count") for each in table.kernels if each._config.target == target}
@@ -81,16 +88,16 @@ def _cu_count_notes(answered: Sequence[_Answered], flags: Mapping[str, str]) -> 
 
 
 def _print_text(answered: Sequence[_Answered]) -> None:
-    for problem, _, found in answered:
+    for problem, _, found, state in answered:
         asked = " ".join(f"{name}={text}" for name, text in problem.texts.items())
         if found.winner and not found.lack:
             settings = "".join(f", {name} {value}" for name, value in found.settings.items() if value != 1)
-            mark = "; only the general row takes it" * (status(found) == "general")
+            mark = "; only the general row takes it" * (state == "general")
             verdict = f"{found.winner.name}{settings} ({lookup_parts.place_of(found.winner)}){mark}"
         else:
             verdict = "no row takes it" + (f": {found.lack}" if found.lack else "")
         print(f"{problem.place.file}:{problem.place.line}: {asked}: {verdict}")
-    counts = Counter(status(found) for *_, found in answered)
+    counts = Counter(each.status for each in answered)
     print(
         f"{counted(len(answered), 'problem')}: {counts['tuned']} tuned, "
         f"{counts['general']} left to a general row, {counts['none']} with no row"
@@ -103,10 +110,10 @@ def _print_json(answered: Sequence[_Answered]) -> None:
             "line": problem.place.line,
             "target": target,
             "table": found.table.name,
-            "status": status(found),
+            "status": state,
             "kernel": None if found.lack else lookup_parts.described_winner(found),
         }
-        for problem, target, found in answered
+        for problem, target, found, state in answered
     ]
     print(json.dumps({"problems": problems}))
 
@@ -114,8 +121,8 @@ def _print_json(answered: Sequence[_Answered]) -> None:
 def _print_csv(answered: Sequence[_Answered]) -> None:
     """The problem's own columns, then the answer's. A row's split takes the place of the problem's."""
     rows = []
-    for problem, target, found in answered:
-        row = {"line": problem.place.line, "target": target, **problem.texts, "status": status(found)}
+    for problem, target, found, state in answered:
+        row = {"line": problem.place.line, "target": target, **problem.texts, "status": state}
         if found.winner and not found.lack:
             winner = found.winner
             row |= {
@@ -126,8 +133,8 @@ def _print_csv(answered: Sequence[_Answered]) -> None:
             }
         # A spreadsheet would run a cell that starts like a formula.
         rows.append({name: f"'{cell}" if str(cell)[:1] in "=+-@" else cell for name, cell in row.items()})
-    asked = (name for problem, *_ in answered for name in problem.texts)
-    settings = (name for *_, found in answered for name in found.settings)
+    asked = (name for each in answered for name in each.problem.texts)
+    settings = (name for each in answered for name in each.found.settings)
     headings = dict.fromkeys(("line", "target", *asked, "status", "kernel", *settings, "id", "row"))
     writer = csv.DictWriter(sys.stdout, list(headings), lineterminator="\n")
     writer.writeheader()

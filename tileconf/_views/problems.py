@@ -16,6 +16,8 @@ from tileconf._views.lookup import Answer, Dispatch, NoProblemError, nearest_ref
 
 Status = Literal["tuned", "general", "none"]
 
+_ANY = Bounds()
+
 
 class _IndexedDispatch(Dispatch):
     """Passes over the rows whose `when` turns the problem away, so its answers do not list them as losers."""
@@ -29,9 +31,7 @@ class _IndexedDispatch(Dispatch):
         if not entries:
             return
         if key not in self._indexes:
-            boxes = [
-                tuple(Extent(*each._when.get(name, Bounds())) for name in op.conditions) for each in entries
-            ]
+            boxes = [tuple(Extent(*each._when.get(name, _ANY)) for name in op.conditions) for each in entries]
             self._indexes[key] = BoxMasks(boxes)
         values = op.lookup.conditions(asked)
         point = tuple(values[name] for name in op.conditions)
@@ -78,7 +78,8 @@ class Answerer:
                 if lacks_key and found.keys:
                     found = found._replace(lack=f"{table.name} has only {listing(found.keys, 'and')}")
                 unread = len(columns.keys() - table.op.lookup.options.keys())
-                answers.append(((unread, lacks_key, table.is_pool, status(found) == "none"), found))
+                is_left = not found.winner or bool(found.lack)
+                answers.append(((unread, lacks_key, table.is_pool, is_left), found))
         return min(answers, key=lambda each: each[0])[1]
 
     def _read(self, op: Op[Any], columns: Mapping[str, str]) -> Values:
@@ -103,5 +104,5 @@ def status(found: Answer) -> Status:
     """A general row has no bounds, so nobody chose it for this shape."""
     if not found.winner or found.lack:
         return "none"
-    is_bounded = any(bounds != Bounds() for name, bounds in found.winner._when.items() if name != "cu_count")
+    is_bounded = any(bounds != _ANY for name, bounds in found.winner._when.items() if name != "cu_count")
     return "tuned" if is_bounded and not found.winner._is_fallback else "general"
