@@ -55,6 +55,13 @@ def test_every_pair_of_formats_on_gfx1250(tmp_path):
     assert verdicts == [upstream_takes(*point) for point in points]
 
 
+def test_a_waiver_can_leave_no_warp_tile_to_advise(tmp_path):
+    row = TDM_ROW | {"dtype": "fp6", "scale_block": 16, "allow": {"tdm-six-bit": "a trial"}}
+    (diagnostic,) = check(tmp_path, [row]).diagnostics
+    assert diagnostic.code == "warp-tile"
+    assert diagnostic.message.endswith("on gfx1250; CK has none for these")
+
+
 @pytest.mark.parametrize(
     ("change", "name"),
     [

@@ -265,9 +265,9 @@ def warp_tile_known(c: GemmMxConfig) -> Fault | None:
         return None
     what = f"{c.dtype.a} x {c.dtype.b} in blocks of {c.scales.block} with {c.pipeline} on {isa(c.target)}"
     note = " (CK scales that instruction only in pairs)" if c.warp_tile == SCALED_FP4_SHAPE else ""
-    return Fault(
-        "warp_tile", f"{c.warp_tile} is no warp tile for {what}{note}; use {listing(legal_warp_tiles(c))}"
-    )
+    tiles = legal_warp_tiles(c)
+    advice = f"use {listing(tiles)}" if tiles else "CK has none for these"
+    return Fault("warp_tile", f"{c.warp_tile} is no warp tile for {what}{note}; {advice}")
 
 
 @RULES.rule(
