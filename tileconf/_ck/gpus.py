@@ -37,6 +37,8 @@ _SERIES = {
     "rx9060": GpuTarget.gfx1200,
     "rx9070|r9700": GpuTarget.gfx1201,
 }
+# As in "MI 300 X". The letter in "MI300 Accelerator" or "MI250 x8" starts another word, and is no suffix.
+_GAP_IN_A_NAME = r"(?<=mi)[\s_-]+|[\s_-]+(?=[ax](?![a-z0-9]))"
 _BRANDS = r"(?:(?:amd|instinct|radeon|ai|pro|nvidia|geforce|tesla|\(tm\)|\(r\)|[0-9]+ ?x)[\s_-]*)*"
 _MODEL = (
     r"gfx[0-9]\w*|mi[ -]?[0-9]{2,3}|rx ?[0-9]{4}|[wr][79][0-9]00|[cr]dna|rtx|g?[abhv][1-3]00(?![0-9])|l40|h20"
@@ -77,10 +79,12 @@ def mentions_a_gpu(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def product_of(text: str) -> Product | None:
-    letters = re.sub(r"[\s_-]", "", text[:100].lower())
+    text = text[:100].lower()
+    joined = re.sub(_GAP_IN_A_NAME, "", text)
     for product in _INSTINCTS:
-        if product.name.lower() in letters:
+        if product.name.lower() in joined:
             return product
+    letters = re.sub(r"[\s_-]", "", text)
     for pattern, target in _SERIES.items():
         if found := re.search(f"(?:{pattern})(?:xtx|xt|gre)?", letters):
             return Product(found[0].upper(), target, 0)
