@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import DataType
+from tileconf._base.vocabulary import DataType, Mnk
 from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa, wave_size
 from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
@@ -73,6 +73,26 @@ EXAMPLE_ROW: dict[str, object] = {
     "bn0": 128,
     "bk4": 32,
 }
+
+
+def warps0(c: FmhaConfig) -> Mnk:
+    return Mnk(c.rm0, c.rn0, c.rk0)
+
+
+def warps1(c: FmhaConfig) -> Mnk:
+    return Mnk(c.rm1, c.rn1, c.rk1)
+
+
+def warps2(c: FmhaConfig) -> Mnk:
+    return Mnk(c.rm2, c.rn2, c.rk2)
+
+
+def warp_tile0(c: FmhaConfig) -> Mnk:
+    return Mnk(c.wm0, c.wn0, c.wk0)
+
+
+def warp_tile1(c: FmhaConfig) -> Mnk:
+    return Mnk(c.wm1, c.wn1, c.wk1)
 
 
 def num_warps(c: FmhaConfig) -> int:

@@ -5,7 +5,15 @@ from typing import Any
 
 from tileconf._base.vocabulary import Mnk
 from tileconf._ops.fmha_bwd import derive
-from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps
+from tileconf._ops.fmha_bwd.config import (
+    FmhaConfig,
+    num_warps,
+    warp_tile0,
+    warp_tile1,
+    warps0,
+    warps1,
+    warps2,
+)
 from tileconf._ops.fmha_bwd.warp_tiles import legal_warp_tiles
 from tileconf._ops.fmha_tuner import FmhaTuner
 from tileconf._ops.op import Values
@@ -25,11 +33,11 @@ class FmhaBwdTuner(FmhaTuner[FmhaConfig]):
         c = config
         return {
             **{name: getattr(c, name) for name in (*_PIPELINE, *_SIZES)},
-            "warps0": Mnk(c.rm0, c.rn0, c.rk0),
-            "warps1": Mnk(c.rm1, c.rn1, c.rk1),
-            "warps2": Mnk(c.rm2, c.rn2, c.rk2),
-            "warp_tile0": Mnk(c.wm0, c.wn0, c.wk0),
-            "warp_tile1": Mnk(c.wm1, c.wn1, c.wk1),
+            "warps0": warps0(c),
+            "warps1": warps1(c),
+            "warps2": warps2(c),
+            "warp_tile0": warp_tile0(c),
+            "warp_tile1": warp_tile1(c),
         }
 
     def options(self, field: str, config: FmhaConfig, original: FmhaConfig) -> Iterable[Option]:

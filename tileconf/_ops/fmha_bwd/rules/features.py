@@ -5,7 +5,7 @@ from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind
 from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import DECODE_PIPELINE
+from tileconf._ops.fmha_bwd.rules.sources import DECODE_PIPELINE
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()

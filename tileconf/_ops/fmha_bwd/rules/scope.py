@@ -4,7 +4,7 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, is_size
 from tileconf._ck.hardware import has_mfma
 from tileconf._ops.fmha_bwd.config import FmhaConfig, lacks_gfx11, missing_from_ck
-from tileconf._ops.fmha_bwd.rules.wording import POLICY
+from tileconf._ops.fmha_bwd.rules.sources import POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
@@ -20,20 +20,13 @@ _ROW_KEYS = {
 _SIGNED = ("occupancy", "max_seq_q", "qdo_slots")
 
 
-def out_of_range_field(c: FmhaConfig) -> str:
+def out_of_range(c: FmhaConfig) -> tuple[str, str]:
+    """The row's fields, and the message."""
     sizes = [name for name in c._fields if name in _ROW_KEYS and not is_size(getattr(c, name))]
-    return (sizes or [name for name in _SIGNED if abs(getattr(c, name)) > LARGEST_SIZE])[0]
-
-
-def out_of_range_keys(c: FmhaConfig) -> str:
-    name = out_of_range_field(c)
-    return _ROW_KEYS.get(name, name)
-
-
-def out_of_range_message(c: FmhaConfig) -> str:
-    name = out_of_range_field(c)
+    name = (sizes or [name for name in _SIGNED if abs(getattr(c, name)) > LARGEST_SIZE])[0]
     lowest = -LARGEST_SIZE if name in _SIGNED else 1
-    return f"{name} is {getattr(c, name)}; it must be from {lowest} to {LARGEST_SIZE}"
+    message = f"{name} is {getattr(c, name)}; it must be from {lowest} to {LARGEST_SIZE}"
+    return _ROW_KEYS.get(name, name), message
 
 
 def are_sizes(first: int, second: int, third: int) -> bool:
@@ -65,7 +58,7 @@ def size_range(c: FmhaConfig) -> Fault | None:
         and -LARGEST_SIZE <= c.qdo_slots <= LARGEST_SIZE
     ):
         return None
-    return Fault(out_of_range_keys(c), out_of_range_message(c))
+    return Fault(*out_of_range(c))
 
 
 @RULES.rule(

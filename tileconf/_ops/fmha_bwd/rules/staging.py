@@ -1,6 +1,8 @@
 """Rules for the default pipeline's loads and LDS layouts, which CK sizes by integer division."""
 
-from tileconf._base.advice import nearest_multiples
+from collections.abc import Callable
+
+from tileconf._base.advice import nearest_multiples, one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
 from tileconf._ck.fmha_types import FmhaBiasType
@@ -8,7 +10,7 @@ from tileconf._ck.hardware import wave_size
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
 from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
-from tileconf._ops.fmha_bwd.rules.wording import POLICY, sizes_that_fit
+from tileconf._ops.fmha_bwd.rules.sources import POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()
@@ -16,6 +18,14 @@ RULES: RuleSet[FmhaConfig] = RuleSet()
 LAID_OUT_BYTES = 2  # CK's LDS layouts assume 16-bit elements, for fp32 too
 PIECE_COLUMNS = 32  # a head that is no power of two is loaded in such pieces,
 PIECE_VECTOR = 2  # this many elements to a lane
+
+
+def sizes_that_fit(field: str, value: int, step: int, fits: Callable[[int], bool]) -> str:
+    """Advice that names the nearest multiples of `step`, on either side of `value`, that pass a layout."""
+    smaller = (value - i * step for i in range(1, 7) if value > i * step)
+    larger = (value + i * step for i in range(1, 7))
+    nearest = [size for side in (smaller, larger) if (size := next(filter(fits, side), 0))]
+    return f"{field} {one_of(nearest)} would divide" if nearest else "change the number of warps"
 
 
 def uses_default_loads(c: FmhaConfig) -> bool:

@@ -6,7 +6,7 @@ warps2-split and bn0-multiple.
 
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
-from tileconf._ops.fmha_bwd.config import FmhaConfig, uses_tdm
+from tileconf._ops.fmha_bwd.config import FmhaConfig, uses_tdm, warps2
 from tileconf._ops.fmha_bwd.rules.pipeline import TDM_ROW
 from tileconf._rules.rule import Fault, RuleSet, read
 
@@ -57,6 +57,6 @@ def tdm_dq_pairs(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "warps2 hdim hdim_q tdm_kr_ktr",
-        f"warps2 {c.rm2}x{c.rn2}x{c.rk2} leaves each warp {c.hdim_q // (c.rn2 * c.wn0)} of the "
+        f"warps2 {warps2(c)} leaves each warp {c.hdim_q // (c.rn2 * c.wn0)} of the "
         f"{c.hdim_q // c.wn0} column tiles of dQ; tdm_kr_ktr needs an even number, so move warps from N to M",
     )

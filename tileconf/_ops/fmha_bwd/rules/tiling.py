@@ -3,8 +3,8 @@
 from tileconf._base.advice import nearest_multiples, one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
-from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps, uses_tdm
-from tileconf._ops.fmha_bwd.rules.wording import POLICY
+from tileconf._ops.fmha_bwd.config import FmhaConfig, num_warps, uses_tdm, warp_tile0, warp_tile1, warps2
+from tileconf._ops.fmha_bwd.rules.sources import POLICY
 from tileconf._ops.fmha_bwd.warp_tiles import dispatcher_has, legal_warp_tiles, target_runs
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
@@ -122,7 +122,7 @@ def hdim_fault(c: FmhaConfig, hdim: int) -> Fault | None:
         return Fault(
             "hdim hdim_q hdim_v warp_tile0 warp_tile1" if hdim == c.hdim_q else "hdim_v",
             f"head dimension {hdim} is not a multiple of {step}, which warp tiles "
-            f"{c.wm0}x{c.wn0}x{c.wk0} and {c.wm1}x{c.wn1}x{c.wk1} need; "
+            f"{warp_tile0(c)} and {warp_tile1(c)} need; "
             f"write {nearest_multiples(hdim, step)}",
         )
     return None
@@ -161,8 +161,8 @@ def bm0_multiple(c: FmhaConfig) -> Fault | None:
     step = max(c.rm0 * c.wm0, c.wk1)
     return Fault(
         "bm0 warp_tile0 warp_tile1",
-        f"bm0 {c.bm0} is not a multiple of {step}, which warp tiles {c.wm0}x{c.wn0}x{c.wk0} and "
-        f"{c.wm1}x{c.wn1}x{c.wk1} need; write {nearest_multiples(c.bm0, step)}",
+        f"bm0 {c.bm0} is not a multiple of {step}, which warp tiles {warp_tile0(c)} and "
+        f"{warp_tile1(c)} need; write {nearest_multiples(c.bm0, step)}",
     )
 
 
@@ -203,7 +203,7 @@ def warps2_split(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "warps2 bm0 hdim hdim_q warps0 warp_tile0",
-        f"warps2 {c.rm2}x{c.rn2}x{c.rk2} covers {c.rm2 * c.wm0}x{c.rn2 * c.wn0}, which does not divide the "
+        f"warps2 {warps2(c)} covers {c.rm2 * c.wm0}x{c.rn2 * c.wn0}, which does not divide the "
         f"{c.bm0}x{c.hdim_q} dQ tile; {warps2_advice(c)}",
     )
 
@@ -226,7 +226,7 @@ def bk4_multiple(c: FmhaConfig) -> Fault | None:
         return None
     return Fault(
         "bk4 warp_tile0",
-        f"bk4 {c.bk4} does not suit warp_tile0 {c.wm0}x{c.wn0}x{c.wk0}; write {bk4_advice(c)}",
+        f"bk4 {c.bk4} does not suit warp_tile0 {warp_tile0(c)}; write {bk4_advice(c)}",
     )
 
 

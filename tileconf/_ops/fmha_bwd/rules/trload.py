@@ -8,7 +8,7 @@ from tileconf._ck.tiling import LONGEST_FOLD
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import DECODE_PIPELINE, TRLOAD_POLICY
+from tileconf._ops.fmha_bwd.rules.sources import DECODE_PIPELINE, TRLOAD_POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FmhaConfig] = RuleSet()

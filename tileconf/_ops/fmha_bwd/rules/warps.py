@@ -2,10 +2,20 @@
 
 from tileconf._base.advice import one_of
 from tileconf._base.diagnostics import Kind
+from tileconf._base.vocabulary import Mnk
 from tileconf._ck.hardware import MAX_BLOCK_THREADS, Isa, isa, wave_size
-from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
+from tileconf._ops.fmha_bwd.config import (
+    FmhaConfig,
+    block_size,
+    num_warps,
+    warp_tile0,
+    warp_tile1,
+    warps0,
+    warps1,
+    warps2,
+)
 from tileconf._ops.fmha_bwd.rules.pipeline import TRLOAD_ROW
-from tileconf._ops.fmha_bwd.rules.wording import POLICY, TRLOAD_POLICY
+from tileconf._ops.fmha_bwd.rules.sources import POLICY, TRLOAD_POLICY
 from tileconf._ops.fmha_bwd.warp_tiles import (
     dispatcher_has,
     dispatcher_has_transposed,
@@ -17,13 +27,16 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
 
+def usable_warp_tiles(c: FmhaConfig) -> list[Mnk]:
+    return [tile for tile in legal_warp_tiles(c) if tile.m == 16 or not c.trload]
+
+
 def warp_tile0_choices(c: FmhaConfig) -> str:
-    return one_of(tile for tile in legal_warp_tiles(c) if tile.m == 16 or not c.trload)
+    return one_of(usable_warp_tiles(c))
 
 
 def warp_tile1_choices(c: FmhaConfig) -> str:
-    tiles = [tile for tile in legal_warp_tiles(c) if tile.m == 16 or not c.trload]
-    return one_of(tile for tile in tiles if takes_score_fragments(c, tile.k))
+    return one_of(tile for tile in usable_warp_tiles(c) if takes_score_fragments(c, tile.k))
 
 
 def takes_score_fragments(c: FmhaConfig, wk1: int) -> bool:
@@ -94,19 +107,19 @@ def warp_grid(c: FmhaConfig) -> Fault | None:
     if c.rm0 != 1 or c.rk0 != 1:
         return Fault(
             "warps0",
-            f"warps0 {c.rm0}x{c.rn0}x{c.rk0} gives wrong gradients, as warps may only split the keys; "
+            f"warps0 {warps0(c)} gives wrong gradients, as warps may only split the keys; "
             f"write 1x{num_warps(c)}x1",
         )
     if c.rn1 != 1 or c.rk1 != 1:
         return Fault(
             "warps1",
-            f"warps1 {c.rm1}x{c.rn1}x{c.rk1} gives wrong dK and dV, as warps may only split the keys; "
+            f"warps1 {warps1(c)} gives wrong dK and dV, as warps may only split the keys; "
             f"write {num_warps(c)}x1x1",
         )
     if c.rk2 != 1:
         return Fault(
             "warps2",
-            f"warps2 {c.rm2}x{c.rn2}x{c.rk2} gives a wrong dQ, as CK cannot split K over warps; "
+            f"warps2 {warps2(c)} gives a wrong dQ, as CK cannot split K over warps; "
             f"spread the {num_warps(c)} warps over M and N",
         )
     return None
@@ -129,12 +142,12 @@ def warp_tile_exists(c: FmhaConfig) -> Fault | None:
     if not dispatcher_has(c, c.wm0, c.wn0, c.wk0):
         return Fault(
             "warp_tile0 dtype",
-            f"CK has no {c.wm0}x{c.wn0}x{c.wk0} warp_tile0 for {c.dtype}; use {warp_tile0_choices(c)}",
+            f"CK has no {warp_tile0(c)} warp_tile0 for {c.dtype}; use {warp_tile0_choices(c)}",
         )
     if not dispatcher_has_transposed(c, c.wm1, c.wn1, c.wk1):
         return Fault(
             "warp_tile1 dtype",
-            f"CK has no {c.wm1}x{c.wn1}x{c.wk1} warp_tile1 for {c.dtype}; use {warp_tile1_choices(c)}",
+            f"CK has no {warp_tile1(c)} warp_tile1 for {c.dtype}; use {warp_tile1_choices(c)}",
         )
     return None
 
@@ -157,14 +170,12 @@ def warp_tile_target(c: FmhaConfig) -> Fault | None:
     if not target_runs(c, c.wm0, c.wk0):
         return Fault(
             "warp_tile0 targets",
-            f"warp_tile0 {c.wm0}x{c.wn0}x{c.wk0} multiplies nothing on {c.target}; "
-            f"use {warp_tile0_choices(c)}",
+            f"warp_tile0 {warp_tile0(c)} multiplies nothing on {c.target}; use {warp_tile0_choices(c)}",
         )
     if not target_runs(c, c.wm1, c.wk1):
         return Fault(
             "warp_tile1 targets",
-            f"warp_tile1 {c.wm1}x{c.wn1}x{c.wk1} multiplies nothing on {c.target}; "
-            f"use {warp_tile1_choices(c)}",
+            f"warp_tile1 {warp_tile1(c)} multiplies nothing on {c.target}; use {warp_tile1_choices(c)}",
         )
     return None
 
@@ -185,12 +196,12 @@ def trload_warp_tile(c: FmhaConfig) -> Fault | None:
     if c.trload and c.wm0 != 16:
         return Fault(
             "warp_tile0 trload",
-            f"trload cannot use warp_tile0 {c.wm0}x{c.wn0}x{c.wk0}; use {warp_tile0_choices(c)}",
+            f"trload cannot use warp_tile0 {warp_tile0(c)}; use {warp_tile0_choices(c)}",
         )
     if c.trload and c.wm1 != 16 and c.wk1 == 16:
         return Fault(
             "warp_tile1 trload",
-            f"trload cannot use warp_tile1 {c.wm1}x{c.wn1}x{c.wk1}; use {warp_tile1_choices(c)}",
+            f"trload cannot use warp_tile1 {warp_tile1(c)}; use {warp_tile1_choices(c)}",
         )
     return None
 
@@ -218,7 +229,6 @@ def warp_tile_pair(c: FmhaConfig) -> Fault | None:
     if not takes_score_fragments(c, c.wk1):
         return Fault(
             "warp_tile1 trload",
-            f"warp_tile1 {c.wm1}x{c.wn1}x{c.wk1} gives wrong dK and dV in this pipeline; "
-            f"use {c.wm1}x{c.wn1}x16",
+            f"warp_tile1 {warp_tile1(c)} gives wrong dK and dV in this pipeline; use {c.wm1}x{c.wn1}x16",
         )
     return None

@@ -2,11 +2,7 @@
 
 from tileconf._base.diagnostics import Kind, listing
 from tileconf._base.vocabulary import LARGEST_SIZE, DataType, Mnk, is_power_of_two, is_size
-from tileconf._ck.hardware import (
-    Isa,
-    has_mfma,
-    isa,
-)
+from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import is_shape
 from tileconf._ops.fmha_fwd.config import (
@@ -37,9 +33,8 @@ def out_of_range(c: FwdConfig) -> tuple[str, str]:
     sizes = c._fields[: c._fields.index("occupancy")]
     name = next((name for name in sizes if not is_size(getattr(c, name))), "occupancy")
     lowest = 1 if name in sizes else -LARGEST_SIZE
-    return _ROW_KEYS.get(
-        name, name
-    ), f"{name} is {getattr(c, name)}; it must be from {lowest} to {LARGEST_SIZE}"
+    message = f"{name} is {getattr(c, name)}; it must be from {lowest} to {LARGEST_SIZE}"
+    return _ROW_KEYS.get(name, name), message
 
 
 @RULES.rule(Kind.COMPILE, example={"bk1": 0}, evidence=read("2025.11", f"{POLICY} divides by these sizes"))
@@ -61,7 +56,7 @@ def size_range(c: FwdConfig) -> Fault | None:
         and abs(c.occupancy) <= LARGEST_SIZE
     ):
         return None
-    return Fault(out_of_range(c)[0], out_of_range(c)[1])
+    return Fault(*out_of_range(c))
 
 
 @RULES.rule(

@@ -2,21 +2,11 @@
 
 from tileconf._base.advice import nearest_multiples
 from tileconf._base.diagnostics import Kind
-from tileconf._ck.hardware import (
-    has_mfma,
-)
+from tileconf._ck.hardware import has_mfma
 from tileconf._ck.revisions import facts
-from tileconf._ops.fmha_fwd.config import (
-    FmhaFwdPipeline,
-    FwdConfig,
-    is_trload,
-    q_columns,
-)
+from tileconf._ops.fmha_fwd.config import FmhaFwdPipeline, FwdConfig, is_trload, q_columns
 from tileconf._ops.fmha_fwd.rules.sources import QR, SHAPE
-from tileconf._ops.fmha_fwd.warp_tiles import (
-    qk_depth,
-    qk_instructions,
-)
+from tileconf._ops.fmha_fwd.warp_tiles import qk_depth, qk_instructions
 from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()

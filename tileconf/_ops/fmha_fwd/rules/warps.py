@@ -3,10 +3,7 @@
 from tileconf._base.advice import one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk
-from tileconf._ck.hardware import (
-    MAX_BLOCK_THREADS,
-    wave_size,
-)
+from tileconf._ck.hardware import MAX_BLOCK_THREADS, wave_size
 from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_fwd.config import (
     FwdConfig,
@@ -18,12 +15,7 @@ from tileconf._ops.fmha_fwd.config import (
     warps1,
 )
 from tileconf._ops.fmha_fwd.rules.sources import QR
-from tileconf._ops.fmha_fwd.warp_tiles import (
-    dispatcher_has,
-    legal_warp_tiles,
-    takes_p,
-    target_runs,
-)
+from tileconf._ops.fmha_fwd.warp_tiles import dispatcher_has, legal_warp_tiles, takes_p, target_runs
 from tileconf._rules.rule import Fault, RuleSet, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
