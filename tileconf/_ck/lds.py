@@ -24,7 +24,7 @@ def lds_line_bytes(c: TileGemm) -> int:
     """One word from every LDS bank."""
     if facts(c.ck).assumes_32_banks:
         return BANK_ROW_BYTES
-    return 256 if isa(c.target) in (Isa.gfx950, Isa.gfx1250) else 128
+    return 256 if isa(c.target) in (Isa.gfx950, Isa.gfx1250) else BANK_ROW_BYTES
 
 
 def rows_per_lds_line(c: TileGemm, row_bytes: int) -> int:

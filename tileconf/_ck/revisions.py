@@ -199,6 +199,10 @@ def knows_target(ck: CkRevision, target: GpuTarget) -> bool:
     return facts(ck).has_gfx1250 if isa(target) == Isa.gfx1250 else facts(ck).has_gfx1153
 
 
+def unknown_target_text(ck: CkRevision, target: GpuTarget) -> str:
+    return f"CK {ck} does not know {target}; CK 2026.11 does"
+
+
 def revision_with(known: Mapping[str, bool], label: str) -> CkRevision:
     """The declared revision that has just these facts, or else one that messages call "CK {label}"."""
     record = CkFacts(*(known.get(name, False) for name in CkFacts._fields))

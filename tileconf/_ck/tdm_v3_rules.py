@@ -3,11 +3,14 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BITS, ceil_div, volume
 from tileconf._ck.gemm_types import TileGemm
+from tileconf._ck.hardware import HARDWARE, SIMDS_PER_WORKGROUP, GpuTarget
 from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS, c_is_row_major
 from tileconf._ck.pipelines import Pipeline
 from tileconf._rules.rule import Fault, read, shared_rule
 
-WAVE_REGISTER_BITS = 32 * 32
+LANES = HARDWARE[GpuTarget.gfx1250].wave_size
+SIMD_REGISTERS = HARDWARE[GpuTarget.gfx1250].simd_registers
+WAVE_REGISTER_BITS = 32 * LANES
 
 
 @shared_rule(Kind.COMPILE, evidence=read("2026.11", "an assertion in gemm_pipeline_ag_bg_cr_comp_tdm_v3.hpp"))
@@ -26,11 +29,11 @@ def tdm_v3_layout(c: TileGemm) -> Fault | None:
 
 
 def register_budget(c: TileGemm) -> int:
-    return 1024 // ceil_div(volume(c.warps), 4)
+    return SIMD_REGISTERS // ceil_div(volume(c.warps), SIMDS_PER_WORKGROUP)
 
 
 def accumulators(c: TileGemm) -> int:
-    return c.tile.m * c.tile.n // (32 * volume(c.warps))
+    return c.tile.m * c.tile.n // (LANES * volume(c.warps))
 
 
 def registers_of_a(c: TileGemm) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tileconf._base.vocabulary import DataType, Mnk
 from tileconf._ck.fmha_types import FmhaBiasType, FmhaDropout, FmhaMaskKind, FmhaMode
 from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa, wave_size
-from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target, unknown_target_text
 from tileconf._rules.rule import Fault
 
 
@@ -115,7 +115,7 @@ def lacks_gfx11(c: FmhaConfig) -> bool:
 def missing_from_ck(c: FmhaConfig) -> Fault | None:
     ck = facts(c.ck)
     if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+        return Fault("targets ck", unknown_target_text(c.ck, c.target))
     if ck.fmha_has_workspace and not ck.fmha_prepares_on_device:
         return Fault("ck", f"CK {c.ck} has no kernel that prepares the FMHA workspace; CK 2026.11 has")
     if not ck.has_fmha_bwd_wmma and not has_mfma(c.target):

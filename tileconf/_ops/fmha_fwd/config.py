@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tileconf._base.vocabulary import DataType, Mnk, Word
 from tileconf._ck.fmha_types import FmhaBiasType, FmhaMaskKind, FmhaMode
 from tileconf._ck.hardware import GpuTarget, Isa, has_mfma, isa, wave_size
-from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target
+from tileconf._ck.revisions import NEWEST, CkRevision, facts, knows_target, unknown_target_text
 from tileconf._rules.rule import Fault
 
 
@@ -116,7 +116,7 @@ def lacks_gfx11(c: FwdConfig) -> bool:
 def missing_from_ck(c: FwdConfig) -> Fault | None:
     ck = facts(c.ck)
     if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+        return Fault("targets ck", unknown_target_text(c.ck, c.target))
     if not ck.has_tile_wmma and not has_mfma(c.target):
         return Fault("targets ck", f"CK {c.ck} has no warp tile for {c.target}; CK 2025.11 has")
     if lacks_gfx11(c):

@@ -3,7 +3,7 @@
 from tileconf._base.vocabulary import DataType
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.pipelines import Epilogue, Pipeline, needs_tdm
-from tileconf._ck.revisions import facts, knows_target
+from tileconf._ck.revisions import facts, knows_target, unknown_target_text
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, is_stream_k
 from tileconf._rules.rule import Fault
 
@@ -45,7 +45,7 @@ def missing_stream_k(c: GemmConfig) -> Fault | None:
 def missing_from_ck(c: GemmConfig) -> Fault | None:
     ck = facts(c.ck)
     if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+        return Fault("targets ck", unknown_target_text(c.ck, c.target))
     if not ck.has_universal_gemm:
         return Fault("ck", f"CK {c.ck} has no UniversalGemmKernel, which GEMM needs; CK 2025.07 has")
     if not ck.has_tile_wmma and not has_mfma(c.target):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tileconf._base.advice import nearest_multiples, one_of
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, is_power_of_two
+from tileconf._ck.copies import WIDEST_ACCESS_BYTES
 from tileconf._ck.fmha_types import FmhaBiasType
 from tileconf._ck.hardware import wave_size
 from tileconf._ck.lds import BANK_ROW_BYTES, transposed_folding, xor_stays_inside
@@ -16,8 +17,8 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 RULES: RuleSet[FmhaConfig] = RuleSet()
 
 LAID_OUT_BYTES = 2  # CK's LDS layouts assume 16-bit elements, for fp32 too
-PIECE_COLUMNS = 32  # a head that is no power of two is loaded in such pieces,
-PIECE_VECTOR = 2  # this many elements to a lane
+PIECE_COLUMNS = 32  # A head that is no power of two is loaded in pieces this wide.
+PIECE_VECTOR = 2  # the elements of a piece that one lane loads
 
 
 def sizes_that_fit(field: str, value: int, step: int, fits: Callable[[int], bool]) -> str:
@@ -35,7 +36,7 @@ def uses_default_loads(c: FmhaConfig) -> bool:
 def load_vector(c: FmhaConfig, per_thread: int) -> int:
     """Elements per load: up to 16 bytes, but leaving a thread enough rows to transpose into a dword."""
     e = ELEMENT_BYTES[c.dtype]
-    return min(16 // e, per_thread // (4 // e))
+    return min(WIDEST_ACCESS_BYTES // e, per_thread // (4 // e))
 
 
 def transposed_layout_fits(c: FmhaConfig, lanes: int, rows: int, rows_per_thread: int) -> bool:
@@ -56,7 +57,11 @@ def operand_fits(c: FmhaConfig, rows: int, hdim: int, transposed: bool) -> bool:
     """Whether the workgroup can load rows x hdim of Q, K or dO (transposed) or of V (not) into LDS."""
     wave = wave_size(c.target)
     per_thread = rows * hdim // block_size(c)
-    vector = load_vector(c, per_thread) if transposed else min(per_thread, 16 // ELEMENT_BYTES[c.dtype])
+    vector = (
+        load_vector(c, per_thread)
+        if transposed
+        else min(per_thread, WIDEST_ACCESS_BYTES // ELEMENT_BYTES[c.dtype])
+    )
     if vector == 0 or not 1 <= hdim // vector <= wave:
         return False
     lanes = PIECE_COLUMNS // PIECE_VECTOR
@@ -113,7 +118,7 @@ def early_hdim(c: FmhaConfig) -> Fault | None:
     if (facts(c.ck).fmha_loads_in_pieces or is_power_of_two(c.hdim_q)) and not (
         leaves_lanes_over(c, c.bm0, load_vector(c, c.bm0 * c.hdim_q // block_size(c)))
         or leaves_lanes_over(c, c.bn0, load_vector(c, keys))
-        or leaves_lanes_over(c, c.bn0, min(keys, 16 // ELEMENT_BYTES[c.dtype]))
+        or leaves_lanes_over(c, c.bn0, min(keys, WIDEST_ACCESS_BYTES // ELEMENT_BYTES[c.dtype]))
     ):
         return None
     return Fault(

@@ -3,6 +3,7 @@
 from tileconf._base.advice import nearest_multiples
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, lcm
+from tileconf._ck.copies import WIDEST_ACCESS_BYTES
 from tileconf._ck.hardware import wave_size
 from tileconf._ck.tiling import LONGEST_FOLD
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
@@ -110,7 +111,7 @@ def trload_layout(c: FmhaConfig) -> Fault | None:
 
 
 def schedule_length(first: int, second: int) -> int:
-    """The least common multiple, or some number above LONGEST_FOLD if it is."""
+    """The least common multiple. Above LONGEST_FOLD it may be too low, so that it cannot overflow in C++."""
     if first > LONGEST_FOLD or second > LONGEST_FOLD or first < 1 or second < 1:
         return max(first, second)
     return lcm(first, second)
@@ -120,7 +121,7 @@ def longest_schedule(c: FmhaConfig) -> int:
     """The most steps in which CK interleaves one stage's loads with its matrix instructions."""
     wave = wave_size(c.target)
     threads = block_size(c)
-    vector = 16 // ELEMENT_BYTES[c.dtype]
+    vector = WIDEST_ACCESS_BYTES // ELEMENT_BYTES[c.dtype]
     transposed_vector = vector // 2
     q = c.bm0 * c.hdim_q
     do = c.bm0 * c.hdim_v

@@ -10,9 +10,11 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
-MOST_LDS_READS = 15  # that s_waitcnt can count
+# What s_waitcnt can count.
+MOST_LDS_READS = 15
 MOST_LOADS = 63
-TRANSPOSED_READ = 4  # the elements that a lane gets from one
+
+TRANSPOSED_READ = 4  # elements for each lane
 _TRLOAD = {"targets": "gfx950", "pipeline": "qr_async_trload"}
 _DECODE = {**_TRLOAD, "bm0": 32, "bn0": 32}
 _TILED = ("trload-target", "bm0-multiple", "bk0-step", "bk1-step")
@@ -96,7 +98,7 @@ def trload_copy(c: FwdConfig) -> Fault | None:
     """
     if not is_trload(c):
         return None
-    each = f"a multiple of 8 elements for each of {block_size(c)} threads"
+    each = f"a multiple of {PACK} elements for each of {block_size(c)} threads"
     if not copies_whole(c, c.bm0, c.bk0max):
         return Fault("bk0max warp_tile0 pipeline", f"Q's tile of {c.bm0} x {c.bk0max} is not {each}")
     if not copies_whole(c, c.bn0, trload_k_columns(c)):
@@ -172,7 +174,7 @@ def trload_wait_count(c: FwdConfig) -> Fault | None:
     if loads > MOST_LOADS:
         return Fault("bn0 pipeline", f"a lane has {loads} copies in flight; the limit is {MOST_LOADS}")
     k_reads = (c.bn0 // c.wn0) * (c.bk0 // c.wk0)
-    v_reads = c.bk1 * c.bn1 // (4 * wave_size(c.target))
+    v_reads = c.bk1 * c.bn1 // (TRANSPOSED_READ * wave_size(c.target))
     if is_prefill(c) and k_reads > MOST_LDS_READS:
         return Fault("bk0 bn0 pipeline", f"a step of K is {k_reads} LDS reads; the limit is {MOST_LDS_READS}")
     if is_prefill(c) and v_reads > MOST_LDS_READS:

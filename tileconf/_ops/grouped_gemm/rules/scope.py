@@ -6,7 +6,7 @@ from tileconf._ck.classic import DERIVED_MN, is_cluster
 from tileconf._ck.hardware import Isa, has_mfma, isa
 from tileconf._ck.instructions import FLOAT8_TYPES, FLOAT16_TYPES, can_multiply
 from tileconf._ck.pipelines import Scheduler
-from tileconf._ck.revisions import facts, knows_target
+from tileconf._ck.revisions import facts, knows_target, unknown_target_text
 from tileconf._ck.tiling import is_shape
 from tileconf._ops.grouped_gemm.config import (
     ON_RDNA4,
@@ -84,7 +84,7 @@ def ck_revision(c: GemmGroupedConfig) -> Fault | None:
     if revision_has(c):
         return None
     if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+        return Fault("targets ck", unknown_target_text(c.ck, c.target))
     if not facts(c.ck).has_xdl_on_rdna:
         return Fault("targets ck", f"CK {c.ck} has no grouped GEMM for {c.target}; CK 2025.11 has the XDL op")
     return Fault(

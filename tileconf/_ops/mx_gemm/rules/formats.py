@@ -6,7 +6,7 @@ from tileconf._ck import gemm_rules
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import INSTRUCTIONS, SCALED_FP4_SHAPE, SCALED_SHAPE, SCALED_TYPES
 from tileconf._ck.pipelines import Pipeline
-from tileconf._ck.revisions import knows_target
+from tileconf._ck.revisions import knows_target, unknown_target_text
 from tileconf._ops.mx_gemm.config import (
     GFX1250_ROW,
     GemmMxConfig,
@@ -63,7 +63,7 @@ def ck_revision(c: GemmMxConfig) -> Fault | None:
     if revision_has(c):
         return None
     if not knows_target(c.ck, c.target):
-        return Fault("targets ck", f"CK {c.ck} does not know {c.target}; CK 2026.11 does")
+        return Fault("targets ck", unknown_target_text(c.ck, c.target))
     return Fault("pipeline dtype ck", f"CK {c.ck} has no scaled {c.pipeline} pipeline; CK 2026.11 has")
 
 

@@ -2,6 +2,7 @@
 
 from tileconf._base.diagnostics import Kind
 from tileconf._ck import gemm_rules, tdm_v3_rules
+from tileconf._ck.classic import LAUNCH_BOUND
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.instructions import FLOAT6_TYPES, FLOAT8_TYPES
@@ -13,7 +14,6 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, reported, run
 
 RULES: RuleSet[GemmMxConfig] = RuleSet()
 
-CLASSIC_THREADS = 256
 DEEPEST_TRANSPOSED_READ = 64
 V3_ROW = {**GFX1250_ROW, "pipeline": "comp_tdm_v3"}
 
@@ -213,6 +213,8 @@ def compv3_waves(c: GemmMxConfig) -> Fault | None:
 
     Its kernel has a fixed launch bound of 256 threads, so every launch of a larger workgroup fails.
     """
-    if not is_classic(c) or not facts(c.ck).mx_bounds_256_threads or block_size(c) <= CLASSIC_THREADS:
+    if not is_classic(c) or not facts(c.ck).mx_bounds_256_threads or block_size(c) <= LAUNCH_BOUND:
         return None
-    return Fault("warps", f"warps {c.warps} launches {block_size(c)} threads; compv3 in CK {c.ck} takes 256")
+    return Fault(
+        "warps", f"warps {c.warps} launches {block_size(c)} threads; compv3 in CK {c.ck} takes {LAUNCH_BOUND}"
+    )

@@ -3,6 +3,7 @@
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import Mnk, ceil_div, is_power_of_two
 from tileconf._ck.classic import LAUNCH_BOUND, LONGEST_K1, VECTOR_BYTES
+from tileconf._ck.hardware import HARDWARE, GpuTarget
 from tileconf._ck.tiling import has_mn_remainder, thread_limit_fault
 from tileconf._ops.quant_gemm.config import (
     BLOCK_SCALED,
@@ -17,7 +18,7 @@ from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[GemmQuantConfig] = RuleSet()
 
-_SIMD_REGISTERS = 512
+_SIMD_REGISTERS = HARDWARE[GpuTarget.gfx942].simd_registers  # gfx950 has as many
 _MOST_SCALES_PER_LOAD = 8
 # With these silent, the waves tile the block exactly.
 TILING_RULES = ("block-size", "tile-divisibility", "tile-remainder")
