@@ -125,45 +125,43 @@ def _holding(names: str) -> CkFacts:
     return CkFacts(**dict.fromkeys(CkFacts._fields, False) | dict.fromkeys(names.split(), True))
 
 
-_FORWARD = (
-    "has_fmha_fwd_trload fmha_has_small_tiles fmha_counts_banks fmha_copies_k_wide fmha_fwd_takes_lengths"
+# The facts that neighbouring revisions share.
+_ALWAYS = "has_universal_gemm fmha_loads_in_pieces"
+_UNTIL_2025_11 = (
+    "has_compv5 transposes_natively reads_fp32_transposed cshuffle_groups_small default_epilogue_adds "
+    "casts_bf8_as_fp8 mx_bounds_256_threads epilogue_takes_store_kind"
+)
+_SINCE_2025_11 = (
+    "has_tile_wmma has_fp32_tiles has_compv6 has_comp_async has_all_mfma_tiles has_persistent_compv4 "
+    "has_stream_k has_fmha_fwd_trload fmha_has_small_tiles fmha_counts_banks fmha_copies_k_wide "
+    "fmha_fwd_takes_lengths has_xdl_on_rdna multi_d_pads_lds has_fmha_bwd_traits has_fmha_bwd_wmma "
+    "has_fmha_trload has_preshufflev2 fmha_takes_lengths"
 )
 
 DECLARED = {
     CkRevision.v2025_11: _holding(
-        f"{_FORWARD} fmha_schedules_wide_heads "
-        "has_tile_wmma has_fp32_tiles has_universal_gemm has_compv5 has_compv6 has_comp_async "
-        "has_preshufflev2 async_tries_8_bytes transposes_natively reads_fp32_transposed swizzles_past_lds "
-        "multi_d_pads_lds multi_d_pads_gfx950 "
-        "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 has_stream_k stream_k_in_reboot "
-        "has_xdl_on_rdna mx_bounds_256_threads has_fmha_trload decode_skips_masked_keys "
-        "epilogue_takes_store_kind has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
-        "has_fmha_bwd_wmma fmha_loads_in_pieces fmha_takes_lengths"
+        f"{_ALWAYS} {_UNTIL_2025_11} {_SINCE_2025_11} async_tries_8_bytes swizzles_past_lds "
+        "fmha_schedules_wide_heads multi_d_pads_gfx950 decode_skips_masked_keys stream_k_in_reboot"
     ),
     CkRevision.v2026_11: _holding(
-        f"{_FORWARD} has_fmha_head_80 "
-        "has_gfx1153 has_gfx1250 has_tile_wmma has_fp32_tiles has_universal_gemm has_compv6 has_comp_async "
-        "has_preshufflev2 has_tdm has_tdm_v3 has_tdm_pc has_short_fp32_tiles has_two_read_fp8_tiles "
-        "has_two_compute_types has_persistent_async checks_split_k_depth steps_along_rows "
-        "folds_transposed_lds narrows_lds_accesses has_one_lds_array cshuffle_pads_lds "
-        "cshuffle_knows_buffers cshuffle_groups_large default_epilogue_overwrites has_stream_k "
-        "has_stream_k_tree has_stream_k_gfx1250 has_stream_k_tdm stream_k_is_coherent "
-        "stream_k_stops_at_k stream_k_needs_cshuffle has_mx_gemm_kernel has_xdl_on_rdna multi_d_pads_lds "
-        "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_trload has_fmha_tdm "
-        "has_fmha_gfx11 fmha_has_workspace fmha_prepares_on_device chooses_k_loop_on_device "
-        "has_eight_wave_paths has_unified_mma compv3_miscounts_8_waves compv3_spares_gfx12 has_scaled_tdm_v3 "
-        "has_all_mfma_tiles has_persistent_compv4 has_fmha_bwd_traits "
-        "has_fmha_bwd_wmma fmha_loads_in_pieces fmha_takes_lengths unpacks_int4_on_load"
+        f"{_ALWAYS} {_SINCE_2025_11} has_gfx1153 has_gfx1250 has_tdm has_tdm_v3 has_tdm_pc "
+        "has_short_fp32_tiles has_two_read_fp8_tiles has_two_compute_types unpacks_int4_on_load "
+        "has_persistent_async compv3_miscounts_8_waves compv3_spares_gfx12 checks_split_k_depth "
+        "steps_along_rows folds_transposed_lds narrows_lds_accesses has_one_lds_array cshuffle_pads_lds "
+        "cshuffle_knows_buffers cshuffle_groups_large has_eight_wave_paths default_epilogue_overwrites "
+        "has_stream_k_tree has_stream_k_gfx1250 has_stream_k_tdm stream_k_stops_at_k "
+        "stream_k_needs_cshuffle has_mx_gemm_kernel has_scaled_tdm_v3 has_fmha_head_80 "
+        "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_tdm has_fmha_gfx11 "
+        "fmha_has_workspace fmha_prepares_on_device stream_k_is_coherent chooses_k_loop_on_device "
+        "has_unified_mma"
     ),
     CkRevision.v2025_07: _holding(
-        "has_universal_gemm has_compv5 transposes_natively reads_fp32_transposed "
-        "cshuffle_groups_small default_epilogue_adds casts_bf8_as_fp8 mx_bounds_256_threads "
-        "epilogue_takes_block_size epilogue_takes_store_kind assumes_32_banks fmha_misloads_heads "
-        "dropout_assumes_4_waves int4_suits_only_fp16 transposes_even_blocks fmha_loads_in_pieces"
+        f"{_ALWAYS} {_UNTIL_2025_11} int4_suits_only_fp16 transposes_even_blocks assumes_32_banks "
+        "fmha_misloads_heads dropout_assumes_4_waves epilogue_takes_block_size"
     ),
 }
 
-# tree.digest of each header that a markers.Behaviour names. No tree of 2026.11 has been at hand.
+# tree.digest of each header that a markers.Behaviour names. Those of 2026.11 are not known.
 DIGESTS = {
     CkRevision.v2025_11: "ddbfe71607a6 871b45d458a8 2f526e120210 fbd28e763a45 e3ab6b05f4ee f7a15a7b9899 "
     "16430c36e223",
