@@ -1,5 +1,7 @@
 """Writes dispatch tables as AITER's tuned CSVs, one file for each of its four families of kernels."""
 
+import csv
+import io
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
@@ -64,7 +66,7 @@ class QuantGemmExporter(Exporter[GemmQuantConfig]):
             raise UsageError(f"-o {request.out}: AITER keeps {listing(families, 'and')} apart; name a folder")
         files = {
             request.out if request.is_file else request.out / _file_name(prefix): (
-                "".join(f"{','.join(map(str, line))}\n" for line in _lines(winners, lists.get(prefix, {}))),
+                _csv_text(list(_records(winners, lists.get(prefix, {})))),
                 f"{counted(len(winners), 'shape')} of {prefix}",
             )
             for prefix, winners in families.items()
@@ -169,27 +171,43 @@ def _listed(
     return {shape: config for shape, config in winners.items() if OP.kernel_name(config, {}) in ids}
 
 
-def _lines(winners: Mapping[_Shape, GemmQuantConfig], ids: Mapping[str, int]) -> Iterator[list[object]]:
+def _csv_text(records: Sequence[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue()
+
+
+def _records(
+    winners: Mapping[_Shape, GemmQuantConfig], ids: Mapping[str, int]
+) -> Iterator[dict[str, object]]:
     """A table has no timings, so those columns stay empty."""
-    is_typed = not has_block_scales(next(iter(winners.values())))
-    key = ["gfx", "cu_num", "M", "N", "K", *["q_dtype_w"] * is_typed]
-    yield [*key, "libtype", "kernelId", "splitK", "us", "kernelName", "tflops", "bw", "errRatio"]
-    for shape in sorted(winners, key=lambda each: (each[:2], each.operands, each.n, each.k, each.m)):
+    for shape in sorted(
+        winners, key=lambda each: (each.target, each.cu_count, each.operands, each.n, each.k, each.m)
+    ):
         name, parts = _stated(winners[shape])
-        fp8 = "float8_e4m3fn" if HARDWARE[shape.target].ocp_fp8 else "float8_e4m3fnuz"
-        operands = [f"torch.{fp8 if shape.operands == DataType.FP8 else shape.operands}"] * is_typed
-        yield [
-            *shape[:5],
-            *operands,
-            "ck",
-            ids.get(name, _NO_ID),
-            parts.bit_length() - 1,
-            "",
-            name,
-            "",
-            "",
-            "",
-        ]
+        yield {
+            "gfx": shape.target,
+            "cu_num": shape.cu_count,
+            "M": shape.m,
+            "N": shape.n,
+            "K": shape.k,
+            **({} if has_block_scales(winners[shape]) else {"q_dtype_w": _torch_type(shape)}),
+            "libtype": "ck",
+            "kernelId": ids.get(name, _NO_ID),
+            "splitK": parts.bit_length() - 1,
+            "us": "",
+            "kernelName": name,
+            "tflops": "",
+            "bw": "",
+            "errRatio": "",
+        }
+
+
+def _torch_type(shape: _Shape) -> str:
+    fp8 = "float8_e4m3fn" if HARDWARE[shape.target].ocp_fp8 else "float8_e4m3fnuz"
+    return f"torch.{fp8 if shape.operands == DataType.FP8 else shape.operands}"
 
 
 EXPORTER = QuantGemmExporter()
