@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from itertools import product
 from operator import ge
-from typing import Any
+from typing import Any, NamedTuple
 
 from tileconf._base.first_match import uncovered_point
 from tileconf._ck.hardware import GpuTarget
@@ -20,14 +20,23 @@ _Column = dict[str, str]
 _Lines = dict[str, dict[str, _Cell]]  # by target, then by the key's text
 
 
+class Finding(NamedTuple):
+    verdict: str  # that it leads to
+    code: str
+    message: str
+
+
 def key_text(op: Op[Any], config: Any) -> str:
     """The whole dispatch key less the target, by which the page tells which cell a kernel belongs to."""
     return " ".join(map(str, op.key(config)))
 
 
-def dispatch_fault(entry: Kernel) -> tuple[str, str] | None:
-    """The code and message of an error that the entry has for its place among the other rows."""
-    return next((clash for clash in entry._clashes if clash[0] != "hole"), None)
+def dispatch_fault(entry: Kernel) -> Finding | None:
+    """An error that the entry has for its place among the other rows."""
+    for code, message in entry._clashes:
+        if code != "hole":
+            return Finding(code.removesuffix("-row"), code, message)
+    return None
 
 
 def coverage(table: Table, title: str, targets: Collection[str] | None) -> dict[str, Any]:
@@ -82,7 +91,7 @@ def _cell(entries: list[Kernel], holes: dict[Hashable, str | None], *, is_pool: 
             errors["refused"] += 1
         if entry._clashes:
             if entry.legal and (fault := dispatch_fault(entry)):
-                errors[fault[0].removesuffix("-row")] += 1
+                errors[fault.verdict] += 1
             hole = dict(entry._clashes).get("hole", hole)
     # `check` looks for no hole beside a refused or unread row, which may be the one to fill it.
     is_unsearched = "refused" in errors or entries[0]._row.file.diagnostics

@@ -11,7 +11,7 @@ from tileconf._ck.hardware import HARDWARE
 from tileconf._compiler.check.dispatch import identity
 from tileconf._compiler.check.kernel import Kernel, Survivor
 from tileconf._compiler.check.tables import Report, Table
-from tileconf._views.report.coverage import dispatch_fault, key_text
+from tileconf._views.report.coverage import Finding, dispatch_fault, key_text
 from tileconf._views.report.verified import Entry
 
 MOST_LISTED = 100_000
@@ -21,7 +21,9 @@ COLUMNS = (
     *("capacity", "threads", "tiles", "notes", "findings", "verified"),
 )
 
-_Finding = tuple[str, str, str]  # the verdict that it leads to, its code and its message
+# A kernel takes the verdict of its finding with the lowest rank.
+_RANKS = {"refused": 0, "waived": 2, "warning": 3}
+_RANK_OF_DISPATCH_FAULT = 1
 
 
 def kernel_list(
@@ -62,13 +64,13 @@ def _entries(
         config, identifier = kernel._config, kernel.id
         findings = _findings(kernel) if not isinstance(kernel, Survivor) or config in flawed else []
         if clashes and (clash := clashes.get(_entry_of(kernel))):
-            findings.append((clash[0].removesuffix("-row"), *clash))
-        findings.sort(key=lambda each: {"refused": 0, "waived": 2, "warning": 3}.get(each[0], 1))
+            findings.append(clash)
+        findings.sort(key=lambda each: _RANKS.get(each.verdict, _RANK_OF_DISPATCH_FAULT))
         result = verified.get(identifier)
         yield [
             *(title, kernel.target, kernel.dtype, str(getattr(config, op.space.key_field))),
             *(key_text(op, config), kernel.file, kernel._row.span.line, kernel.row, kernel.name, identifier),
-            findings[0][0] if findings else "legal",
+            findings[0].verdict if findings else "legal",
             *(kernel.lds_bytes, HARDWARE[config.target].lds_bytes, kernel.block_size),
             tiles.get(kernel, ()),
             list(_notes(kernel)),
@@ -96,11 +98,11 @@ def _tiles(table: Table, listed: set[Kernel], first_sweep: int) -> dict[Kernel, 
     return tiles
 
 
-def _findings(kernel: Kernel) -> list[_Finding]:
-    found: dict[str, _Finding] = {}
+def _findings(kernel: Kernel) -> list[Finding]:
+    found: dict[str, Finding] = {}
     for rule, fault, _ in kernel._findings:
         verdict = "waived" if rule.code in kernel._waived else "warning" if rule.warning else "refused"
-        found.setdefault(rule.code, (verdict, rule.code, fault.message))
+        found.setdefault(rule.code, Finding(verdict, rule.code, fault.message))
     return list(found.values())
 
 
