@@ -150,8 +150,9 @@ class RuleSet(Generic[Config]):
         """
         rule, test = _SHARED[shared], test or shared
         test.__doc__ = shared.__doc__
+        evidence = confirmed + rule.evidence
         self._register(
-            Rule(rule.code, rule.kind, test, after, example, repair, confirmed + rule.evidence, False)
+            rule._replace(test=test, after=after, example=example, repair=repair, evidence=evidence)
         )
 
     def _register(self, rule: Rule) -> None:

@@ -35,10 +35,10 @@ def _jobs(kernels: Sequence[Kernel], runner: Runner) -> list[CompileJob]:
         return []
     wanted = [flags_of(kernel, runner.options.flags) for kernel in kernels]
     usable = usable_flags(wanted, kernels[0].target, runner)
-    return [_job(kernel, usable[flags]) for kernel, flags in zip(kernels, wanted, strict=True)]
+    return [job_for(kernel, usable[flags]) for kernel, flags in zip(kernels, wanted, strict=True)]
 
 
-def _job(kernel: Kernel, flags: tuple[str, ...]) -> CompileJob:
+def job_for(kernel: Kernel, flags: tuple[str, ...]) -> CompileJob:
     """A refused kernel would fail its bundle, and a stand-in's symbols do not say whose it is."""
     if (stand_in := stand_in_for(kernel)) is None:
         return kernel_job(kernel, flags, alone=not kernel.legal)

@@ -18,7 +18,7 @@ from tileconf._verify.compile_job import CompileJob
 from tileconf._verify.digest import digest_of_texts
 from tileconf._verify.emulator.jobs import problems_for, run_job
 from tileconf._verify.toolchain import Identity
-from tileconf._verify.verification import _job
+from tileconf._verify.verification import job_for
 
 # Literals are matched too, so that nothing in one is taken for a comment. A number may hold a quote.
 _LITERAL_OR_COMMENT = re.compile(
@@ -29,7 +29,7 @@ _LENGTH = 16
 
 def compile_digest(kernel: Kernel, toolchain: Identity) -> str:
     flags = flags_of(kernel, NO_FLAGS)  # The compiler decides which of the optional ones it takes.
-    job = _job(kernel, flags.required + flags.optional)
+    job = job_for(kernel, flags.required + flags.optional)
     return digest_of_texts([toolchain.ck, toolchain.compiler, *_parts(job)])[:_LENGTH]
 
 
