@@ -189,8 +189,9 @@ def rule_examples(op: str) -> Iterator[Row]:
     from support.commands import run_here
 
     for code in codes(None)[op]:
-        table = yaml.safe_load(re.split("```(?:yaml)?", run_here("explain", code, "--op", op).stdout)[1])
-        yield table["rows"][0]
+        # A code that is about the table, and is no rule, has no example.
+        for table in re.split("```(?:yaml)?", run_here("explain", code, "--op", op).stdout)[1:2]:
+            yield yaml.safe_load(table)["rows"][0]
 
 
 def labelled_rows(op: str, arguments: Namespace) -> Iterator[Row]:
