@@ -29,6 +29,9 @@ def setting_of(flag: str) -> str:
     return re.sub(r"^(?:-mllvm=)?-+(?:[DU]|f(?:no-)?|(O).*)?|=.*", r"\1", flag)
 
 
+# The most terms of a fold expression, which CK unrolls with. It is clang 22's default; CK's build has 1024.
+LONGEST_FOLD = 2048
+
 NO_FLAGS = Flags()
 # CK's top-level CMakeLists.txt. CK counts on -O3's inlining to keep its tiles in registers.
 EVERY_KERNEL = Flags(
@@ -38,7 +41,7 @@ EVERY_KERNEL = Flags(
         "-mllvm=--lsr-drop-solution=1",
         "-mllvm=-enable-post-misched=0",
         "-mllvm=-amdgpu-coerce-illegal-types=1",
-        "-fbracket-depth=1024",
+        f"-fbracket-depth={LONGEST_FOLD}",
         # This one is not CK's. Without it LLVM moves a thread's scratch memory, such as the descriptors of
         # CK's raw stores, to LDS that the tile leaves free. No rule could predict the LDS size then.
         "-mllvm=-disable-promote-alloca-to-lds",

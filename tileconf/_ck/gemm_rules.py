@@ -4,13 +4,13 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import LARGEST_SIZE, is_size, volume
 from tileconf._ck.copies import can_distribute, distribution_problem, operand_a, operand_b, row_count
 from tileconf._ck.epilogues import is_odd_repeat, shuffle_transfer
+from tileconf._ck.flags import LONGEST_FOLD
 from tileconf._ck.gemm_types import NATIVE, Pad, TileGemm, block_size
 from tileconf._ck.hardware import MAX_BLOCK_THREADS
 from tileconf._ck.layouts import c_is_row_major
 from tileconf._ck.pipelines import PACKED_B_PIPELINES, Epilogue, Pipeline, Scheduler, needs_tdm
 from tileconf._ck.revisions import facts
 from tileconf._ck.tiling import (
-    LONGEST_FOLD,
     accumulator_registers,
     is_shape,
     m_repeat,

@@ -6,8 +6,6 @@ from tileconf._base.vocabulary import LARGEST_SIZE, Mnk
 from tileconf._ck.hardware import GpuTarget, Isa, isa, registers_per_wave, wave_size
 from tileconf._rules.rule import Fault
 
-LONGEST_FOLD = 2048  # terms of a fold expression that CK unrolls with: clang 22's default -fbracket-depth
-
 
 class Tiled(Protocol):
     """Any config with these fields."""

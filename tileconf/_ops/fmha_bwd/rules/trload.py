@@ -4,8 +4,8 @@ from tileconf._base.advice import nearest_multiples
 from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import ELEMENT_BYTES, lcm
 from tileconf._ck.copies import WIDEST_ACCESS_BYTES
+from tileconf._ck.flags import LONGEST_FOLD
 from tileconf._ck.hardware import wave_size
-from tileconf._ck.tiling import LONGEST_FOLD
 from tileconf._ops.fmha_bwd.config import FmhaConfig, block_size, num_warps
 from tileconf._ops.fmha_bwd.resources import score_bytes, trload_key_bytes, trload_lds_bytes
 from tileconf._ops.fmha_bwd.rules.pipeline import DECODE_ROW, TRLOAD_ROW
