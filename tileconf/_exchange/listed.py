@@ -12,6 +12,8 @@ from tileconf._exchange.judge import Judge
 from tileconf._ops.importer import Entry, Options, Row
 from tileconf._ops.space import LaunchKind
 
+_Targets = tuple[GpuTarget, ...]
+
 
 class _Tile(NamedTuple):
     entry: Entry
@@ -20,14 +22,23 @@ class _Tile(NamedTuple):
     variants: dict[Hashable, list[Entry]]  # the names of each
 
 
-def asked_for(entries: Iterable[Entry], options: Options, ledger: Ledger) -> Iterator[Entry]:
+def asked_for(entries: Sequence[Entry], options: Options, ledger: Ledger) -> Iterator[Entry]:
     """--targets and --dtype narrow the list as they narrow the tiles."""
-    for entry in entries:
+    families = {entry.targets for entry in entries if entry.kind == "name"}
+    own = {family: _own_targets(family, families) for family in families}
+    for named in entries:
+        entry = named._replace(targets=own[named.targets]) if named.kind == "name" else named
         other_target = entry.targets and options.targets and set(entry.targets).isdisjoint(options.targets)
         if other_target or (options.dtype and entry.fields.get("dtype") not in options.dtype):
             ledger.record(entry.place, Fate.NOT_ASKED, "for none of the asked targets and dtypes")
         else:
             yield entry
+
+
+def _own_targets(family: _Targets, families: Iterable[_Targets]) -> _Targets:
+    """A target gets only the kernels of the narrowest family in the list, as gfx115 is within gfx11."""
+    taken = {target for other in families if len(other) < len(family) for target in other}
+    return tuple(target for target in family if target not in taken) or family
 
 
 def listed_rows(entries: Sequence[Entry], judge: Judge, ledger: Ledger) -> list[Row]:
@@ -57,8 +68,13 @@ def listed_rows(entries: Sequence[Entry], judge: Judge, ledger: Ledger) -> list[
         if not tile.variants:
             ledger.record(tile.entry.place, Fate.UNLISTED)
         elif not _wins_any(launches, taken.setdefault(key, {})):
+            why = (
+                "earlier tiles take all that it can run"
+                if _wins_any(launches, {})
+                else "no problem of its head dimensions suits the pads of its variants"
+            )
             for place in _places(tile):
-                ledger.record(place, Fate.CONFLICT, "never chosen: earlier tiles take all that it can run")
+                ledger.record(place, Fate.CONFLICT, f"never chosen: {why}")
         else:
             for kind, box in launches:
                 taken[key].setdefault(kind, []).append(box)

@@ -68,33 +68,37 @@ def _read_word(written: str) -> Named:
     before = name[: start.start()] if start else ""
     if before and not _SETTING.search(before) and not families.family_of(before):
         name = name.removeprefix(before)
+    reason = Invalid(f"{quoted(written)} is no kernel name that tileconf knows")
     try:
-        return _read_whole(name, written)
-    except Invalid as reason:
-        # A file's name may add any plain words. Elsewhere an unknown ending may belong to a newer kernel.
-        for cut in [each.start() for each in re.finditer("_", name)][: -_MOST_ADDED_WORDS - 1 : -1]:
-            added = name[cut:]
-            if _SETTING.search(added) or families.family_of(added):
-                break
-            if (extension or re.fullmatch(r"(_gfx[0-9a-f]+|_)+", added)) and (
-                named := _try_whole(name[:cut])
-            ):
-                targets = ",".join(re.findall("gfx[0-9a-f]+", added))
-                return named[0], named[1], named[2] or (TARGETS.read(targets) if targets else ())
-        raise reason
+        if named := _read_whole(name):
+            return named
+        reason = families.foreign(other) if (other := families.family_of(name)) else reason
+    except LeftOut:
+        raise  # An op knows every word of it, so none was added.
+    except Invalid as fault:
+        reason = fault
+    # A file's name may add any plain words. Elsewhere an unknown ending may belong to a newer kernel.
+    for cut in [each.start() for each in re.finditer("_", name)][: -_MOST_ADDED_WORDS - 1 : -1]:
+        added = name[cut:]
+        if _SETTING.search(added) or families.family_of(added):
+            break
+        if (extension or re.fullmatch(r"(_gfx[0-9a-f]+|_)+", added)) and (named := _try_whole(name[:cut])):
+            targets = ",".join(re.findall("gfx[0-9a-f]+", added))
+            return named[0], named[1], named[2] or (TARGETS.read(targets) if targets else ())
+    raise reason
 
 
 def _try_whole(name: str) -> Named | None:
     try:
-        return _read_whole(name, name)
+        return _read_whole(name)
+    except LeftOut:
+        raise
     except Invalid:
         return None
 
 
-def _read_whole(name: str, written: str) -> Named:
+def _read_whole(name: str) -> Named | None:
     for op in map(find_op, OP_NAMES):
         if fields := dict(op.read_name(name) or {}):
             return op.name, fields, fields.pop("targets", ())
-    if other := families.family_of(name):
-        raise families.foreign(other)
-    raise Invalid(f"{quoted(written)} is no kernel name that tileconf knows")
+    return None

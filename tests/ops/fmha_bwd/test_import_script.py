@@ -234,6 +234,19 @@ FOLLOWED = {
         "def few():\n  return [64]\n@dataclass\nclass Setup:\n  hdims: list = field(default_factory=few)\n"
         "HDIMS = Setup().hdims"
     ),
+    "a lambda": edited("HDIMS = (lambda first, last=256: [first, last])(64)\nBN0 = 64"),
+    "a union of sets": edited("KEPT = frozenset({32}) | set([64])\nHDIMS = [h for h in HDIMS if h in KEPT]"),
+    "an instance that is called": edited(
+        "class Half:\n  def __call__(self, n):\n    return n // 2\nBN0 = Half()(BN0)"
+    ),
+    "a deep copy": edited(
+        "import copy\nBOTH = copy.deepcopy([HDIMS, HDIMS])\nBOTH[0].append(256)\nBN0 = 32 * len(HDIMS)\n"
+        "HDIMS = BOTH[1]"
+    ),
+    "a shallow copy": edited("from copy import copy\ncopy([HDIMS])[0].append(256)\nBN0 = 64"),
+    "a loop over a generator, which is lazy": edited(
+        "BN0 = 64\nfor each in (h for h in [256, 192] if len(HDIMS) < 3):\n  HDIMS.append(each)"
+    ),
 }
 
 
@@ -272,6 +285,13 @@ STOPPED = {
     "a list that outlives the call": edited("def more(tiles):\n  HDIMS.append(256)  # here"),
     "a default that outlives the call": edited("def more(tiles, seen=[]):\n  seen += tiles  # here"),
     "the order of a set": edited("HDIMS = list({128, 64})  # here"),
+    "a set that grows": edited("A = B = {64}\nA |= {128}  # here\nHDIMS = [h for h in HDIMS if h in A]"),
+    "a deep copy of a changed list": edited(
+        "import copy\nALL = [HDIMS]\nHDIMS.pop()  # here\nHDIMS = copy.deepcopy(ALL)[0]"
+    ),
+    "a called instance that sets a global": edited(
+        "class Set:\n  def __call__(self):\n    global BN0  # here\n    BN0 = 64\nSET = Set()\nSET()"
+    ),
     "a generator that is kept": edited("HDIMS = (h for h in [64, 128])  # here"),
     "a special method": edited(
         "class Wide:  # here\n  def __bool__(self):\n    return 0\nBN0 = Wide() and 64"

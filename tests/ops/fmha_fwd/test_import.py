@@ -51,6 +51,75 @@ def test_a_tiles_condition_becomes_its_when(condition, when, tmp_path):
     assert [kernel._config.bm0 for kernel in outcome.kernels] == [64, 128]
 
 
+def test_of_two_alternatives_the_one_that_when_can_state_is_kept(tmp_path):
+    outcome = import_with_list(tmp_path, "(a.batch == 1 || t.has_lse) || a.max_seqlen_q < 128")
+    assert "seqlen_q: {max: 127}" in outcome.body and "keeps only 'a.max_seqlen_q < 128'" in outcome.said
+    assert "cannot state" in import_with_list(tmp_path, "a.seqlen_k < 9 && (a.seqlen_q < 9 || a.x)").said
+
+
+# The ways in which the generator of 2026 is written, on a few tiles.
+LATER = f"""\
+import copy, itertools, os
+from codegen.arch import ArchTrait, get_factories_for_targets
+@dataclass
+class Pipeline:
+    tag: str
+    F_sink: str
+    F_spad = F_skpad = "t"
+    F_dpad = F_dvpad = F_dropout = "f"
+    F_bias = "no"
+    F_constraint: CppConstraint = field(default_factory=lambda: CppConstraint())
+@dataclass(frozen=True)
+class Product:
+    rule: object
+    def __call__(self, pipeline):
+        return self.rule(pipeline)
+class FactoryGfx11:
+    arch = ArchTrait("gfx11")
+    TAGS = frozenset({{"qr"}}) | frozenset({{"qr_hpad"}})
+    TILES = ({TILE.format(128, "")},)
+    @classmethod
+    def supported_dtypes(cls):
+        return ("fp16", "fp8")
+    @classmethod
+    def get_hdim_tile_size_dict(cls, dtype):
+        assert dtype == "fp16"
+        return {{(64, 64): list(copy.deepcopy(cls.TILES))}}
+class FactoryGfx115(FactoryGfx11):
+    arch = ArchTrait("gfx115")
+    TILES = ({TILE.format(64, "")},)
+def get_factory(target):
+    if os.environ.get("TUNED", "").strip():
+        return None
+    return FactoryGfx115 if target.startswith("gfx115") else FactoryGfx11
+def get_fwd_blobs(targets, receipt):
+    kernels = []
+    factories = get_factories_for_targets(targets, get_factory)
+    for factory, dtype in ((f, t) for f in factories for t in f.supported_dtypes()):
+        pipelines = [Pipeline(tag, sink) for tag in ("qr", "qr_hpad", "qs") for sink in "tf"]
+        for tile, pipeline in itertools.product(factory.get_hdim_tile_size_dict(dtype)[64, 64], pipelines):
+            if Product(lambda each: each.tag in factory.TAGS)(pipeline):
+                kernels.append(FmhaFwdKernel(F_hdim=64, F_tile=tile, F_pipeline=pipeline))
+    return None, kernels
+"""
+RDNA3 = ("--targets", "gfx1100,gfx1151", "--dtype", "fp16", "--ck", "2026.11")
+
+
+def test_the_script_of_2026(tmp_path):
+    outcome = run_import(tmp_path, LATER, *RDNA3)
+    assert "warning[other-family]: FMHA forward on the pipeline qr_hpad" in outcome.said
+    tiles = [(each.target, each._config.bm0) for each in outcome.kernels]
+    assert tiles == [("gfx1100", 128), ("gfx1151", 64)]
+
+
+def test_a_target_gets_only_the_listed_kernels_of_its_narrowest_family(tmp_path):
+    name = NAME.replace("32x32x16", "16x16x16").replace("qr_async", "qr")
+    (listed := tmp_path / "list.txt").write_text(
+        f"{name}_gfx11.cpp\n{name.replace('b128', 'b64')}_gfx115.cpp"
+    )
+    assert len(run_import(tmp_path, LATER, listed, *RDNA3, "--strict").kernels) == 2
+
+
 def test_a_condition_that_when_cannot_state_leaves_its_tile_out(tmp_path):
     outcome = import_with_list(tmp_path, "a.batch % 2 == 0")
     assert "cannot state the condition" in outcome.said
@@ -70,6 +139,8 @@ def test_each_trees_spelling_of_a_name_gives_the_same_kernel(ending, tmp_path):
         ("_nskip", "_skip", "skips short sequences"),
         ("_qr_async_", "_qs_", "on the pipeline qs"),
         ("_ntrload", "_ntrload_sink", "with sinks"),
+        ("_ntrload", "_ntrload_sink_gfx9.cpp", "with sinks"),
+        ("_ntrload", "_ntrload_sink_results.log", "with sinks"),
     ],
 )
 def test_what_tileconf_lacks_is_named(old, new, said, tmp_path):

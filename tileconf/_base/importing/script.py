@@ -32,7 +32,7 @@ from tileconf._base.importing.script_values import (
 )
 
 _MOST_STEPS = 500_000
-_SPECIAL_METHODS = ("__init__", "__post_init__")
+_SPECIAL_METHODS = ("__init__", "__post_init__", "__call__")
 # Instances are never compared, hashed, printed or joined with `&` here.
 _UNUSED_SPECIALS = ("__doc__", "__slots__", "__repr__", "__str__", "__hash__", "__eq__", "__lt__", "__and__")
 _IN_PLACE: dict[type, Callable[..., Any]] = {ast.Add: operator.iadd, ast.BitOr: operator.ior}
@@ -81,6 +81,10 @@ class Evaluator:
         self._given = dict(self.names)
         self._define(module.body, self.names)
         self._is_loading = False
+
+    def renew_steps(self) -> None:
+        """For a caller that asks several long questions, and a fixed number of them."""
+        self._steps = 0
 
     def known(self, value: Any) -> Any:
         """The value, unless a statement that could not be followed decides it."""
@@ -159,16 +163,47 @@ class Evaluator:
     def _import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
         """An unknown name stays undefined, so that its use is the error. But it may replace a known one."""
         is_from = isinstance(node, ast.ImportFrom)
-        offered = MODULES.get(str(getattr(node, "module", "")).rpartition(".")[2], {})
+        module = str(getattr(node, "module", ""))
+        offered = MODULES.get(module.rpartition(".")[2], {})
+        copiers = {
+            "copy": lambda value: self._copy(value, None),
+            "deepcopy": lambda value: self._copy(value, {}),
+        }
         for alias in node.names:
             name = alias.asname or alias.name.partition(".")[0]
             if alias.name in offered or (not is_from and alias.name == "dataclasses"):
                 scope[name] = BUILTINS[alias.name]
+            elif module == "copy" and alias.name in copiers:
+                scope[name] = copiers[alias.name]
+            elif not is_from and alias.name == "copy":
+                scope[name] = SimpleNamespace(**copiers)
             elif name == "*" or (name in scope and (name in BUILTINS or name in self._own_names(scope))):
                 fault = NotFollowed(
                     node, f"this import may replace {'any name' if name == '*' else quoted(name)}"
                 )
                 scope.update(dict.fromkeys(self._own_names(scope) if name == "*" else [name], fault))
+
+    def _copy(self, value: Any, copies: dict[int, Any] | None) -> Any:
+        """A deep copy keeps its `copies` so far, by the identity of their originals."""
+
+        def part(each: Any) -> Any:
+            return each if copies is None else self._copy(each, copies)
+
+        if copies and id(self.known(value)) in copies:
+            return copies[id(value)]
+        self._steps += 1
+        if type(self.known(value)) in (list, tuple):
+            made = type(value)(map(part, value))
+        elif type(value) is dict:
+            made = {key: part(each) for key, each in value.items()}
+        elif is_instance(value):
+            made = object.__new__(type(value))
+            vars(made).update({name: part(each) for name, each in vars(value).items()})
+        else:
+            return value
+        if copies is not None:
+            copies[id(value)] = made
+        return made
 
     def _own_names(self, scope: Scope) -> list[str]:
         """Less those of Python and the prelude, which stands in for what an excerpt imports."""
@@ -213,7 +248,7 @@ class Evaluator:
             case ast.If(test=test, body=body, orelse=orelse):
                 return self._run(body if self._value(test, scope) else orelse, scope)
             case ast.For(target=target, iter=items, body=body, orelse=[]):
-                for item in self._value(items, scope):
+                for item in self._items(items, scope):
                     self._assign(target, item, scope)
                     if (leaving := self._run(body, scope)) and not isinstance(leaving.by, ast.Continue):
                         return leaving if isinstance(leaving.by, ast.Return) else None
@@ -229,6 +264,8 @@ class Evaluator:
                     result = small(
                         _IN_PLACE[type(op)](self._changeable(old, node), self._value(value, scope))
                     )
+                elif isinstance(old, Members):
+                    raise NotFollowed(node, "it does not know how a set changes")
                 else:
                     result = self._value(ast.copy_location(ast.BinOp(target, op, value), node), scope)
                 self._assign(target, result, scope)
@@ -302,6 +339,12 @@ class Evaluator:
                 return small("".join(str(flat(value_of(part))) for part in parts))
             case ast.FormattedValue(value=value, conversion=-1, format_spec=None):
                 return value_of(value)
+            case ast.Lambda(args=parameters, body=body):
+                returning: ast.stmt = ast.copy_location(ast.Return(body), body)
+                definition = ast.FunctionDef(
+                    name="lambda", args=parameters, body=[returning], decorator_list=[]
+                )
+                return self._function(ast.copy_location(definition, node), scope)
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 return value_of(body if value_of(test) else orelse)
             case ast.BoolOp(op=op, values=values):
@@ -331,6 +374,12 @@ class Evaluator:
                 spread = small(list(self._spread(arguments, scope, are_arguments=True)))
                 return self.call(value_of(callee), node, *spread, **named)
         raise NotFollowed(node, f"it does not know the expression {quoted(ast.unparse(node))}")
+
+    def _items(self, node: ast.expr, scope: Scope) -> Any:
+        """What a `for` statement loops over."""
+        if isinstance(node, ast.GeneratorExp):
+            return (self._value(node.elt, each) for each in self._loop(node.generators, ChainMap({}, scope)))
+        return self._value(node, scope)
 
     def _spread(self, items: list[ast.expr], scope: Scope, *, are_arguments: bool = False) -> Iterator[Any]:
         for item in items:

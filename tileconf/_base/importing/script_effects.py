@@ -50,7 +50,8 @@ class Effects:
             return
         elif isinstance(value, Class) or is_instance(value):
             self.objects[id(value)] = value
-            parts = [*vars(value).values(), *(value.__bases__ if isinstance(value, Class) else ())]
+            others = value.__bases__ if isinstance(value, Class) else [getattr(type(value), "__call__", None)]  # noqa: B004
+            parts = [*vars(value).values(), *others]
         elif isinstance(value, list | tuple | dict):
             self.objects[id(value)] = value
             parts = list(value.values() if isinstance(value, dict) else value)

@@ -30,7 +30,7 @@ class Class(type):
 class Members:
     """A set. Python does not fix the order of its members, so it only answers `in`."""
 
-    def __init__(self, items: Iterable[Any]) -> None:
+    def __init__(self, items: Iterable[Any] = ()) -> None:
         self._items = frozenset(map(flat, items))
 
     def __contains__(self, item: object) -> bool:
@@ -41,6 +41,9 @@ class Members:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Members) and self._items == other._items
+
+    def __or__(self, other: "Members") -> "Members":
+        return Members(self._items | other._items)
 
 
 def is_instance(value: object) -> bool:
@@ -79,6 +82,10 @@ def _replace(instance: Any, **changes: Any) -> Any:
     return changed
 
 
+def _set(items: Any = ()) -> Members:
+    return items if isinstance(items, Members) else Members(items)
+
+
 def _on_flat(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *arguments: function(*map(flat, arguments))
 
@@ -100,12 +107,14 @@ BUILTINS: dict[str, Any] = {
     **{name: value for members in MODULES.values() for name, value in members.items()},
     "dataclasses": SimpleNamespace(**_DATACLASSES),
     "dict": lambda **pairs: pairs,
+    **dict.fromkeys(("set", "frozenset"), _set),
+    "zip": lambda *lists, strict=False: iter(list(zip(*lists, strict=strict))),
     "range": lambda *bounds: list(small(range(*bounds))),
     "print": lambda *_, **__: None,
 }
 CHANGING_METHODS = ("append", "extend", "insert")
 METHODS: dict[type, tuple[str, ...]] = {
-    str: ("startswith", "endswith", "lower"),
+    str: ("startswith", "endswith", "lower", "strip"),
     list: (*CHANGING_METHODS, "copy"),
     dict: ("get", "items", "keys", "values"),
 }

@@ -7,6 +7,7 @@ from tileconf._base.spelling import Spelled
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fmha_fwd import pads
 from tileconf._ops.fmha_fwd.derive import usual_pads
+from tileconf._ops.fmha_fwd.names import require_pipeline
 from tileconf._ops.fmha_fwd.op import OP
 from tileconf._ops.fmha_fwd.script import ForwardScript
 from tileconf._ops.fmha_importer import FmhaImporter
@@ -25,7 +26,7 @@ class FmhaFwdImporter(FmhaImporter):
 
     def paired(self, entries: Sequence[Entry], ledger: Ledger) -> list[Entry]:
         tiles = [entry for entry in entries if entry.kind == "tier"]
-        others = [entry for entry in entries if entry.kind != "tier"] or list(_generated(tiles))
+        others = [entry for entry in entries if entry.kind != "tier"] or list(_generated(tiles, ledger))
         listed = {
             (target, _tile_of(name.fields), name.fields["pipeline"])
             for name in others
@@ -45,7 +46,8 @@ class FmhaFwdImporter(FmhaImporter):
         for lineup in keys.values():
             for tier in lineup:
                 try:
-                    when = tier.script.bounds(tier.fields, max(each.fields["bm0"] for each in lineup))
+                    largest_bm0 = max(each.fields["bm0"] for each in lineup)
+                    when = tier.script.bounds(tier.fields, largest_bm0, tier.place)
                     tiers.append(tier._replace(fields={**tier.fields, "when": when}))
                 except LeftOut as reason:
                     ledger.refuse(tier.place, reason)
@@ -56,7 +58,7 @@ def _tile_of(fields: Spelled) -> Hashable:
     return tuple(pair for pair in fields.items() if pair[0] not in ("pipeline", "features", "when"))
 
 
-def _generated(tiles: Sequence[Entry]) -> Iterator[Entry]:
+def _generated(tiles: Sequence[Entry], ledger: Ledger) -> Iterator[Entry]:
     """Each stands at the place of its tile."""
     places = {(tile.targets, _tile_of(tile.fields)): tile.place for tile in reversed(tiles)}
     for script, targets, dtype in dict.fromkeys(
@@ -64,7 +66,11 @@ def _generated(tiles: Sequence[Entry]) -> Iterator[Entry]:
     ):
         for fields in script.generated(*targets, dtype):
             if place := places.get((targets, _tile_of(fields))):
-                yield Entry(place, OP.name, fields, targets)
+                try:
+                    require_pipeline(fields["pipeline"])
+                    yield Entry(place, OP.name, fields, targets)
+                except LeftOut as reason:
+                    ledger.refuse(place, reason)
 
 
 IMPORTER = FmhaFwdImporter(OP)

@@ -72,8 +72,7 @@ def read_name(name: str) -> Spelled | None:
     if not (found := re.fullmatch(_NAME, name)):
         raise Invalid("not a forward kernel's whole name, as CK 2025.07 and later spell it")
     require_dtype(found["dtype"])
-    if found["pipeline"] not in list(FmhaFwdPipeline):
-        raise foreign(f"FMHA forward on the pipeline {found['pipeline']}")
+    require_pipeline(found["pipeline"])
     if found["quant"] not in ("nsquant", "nqscale"):
         raise foreign("quantised FMHA forward")
     for word in filter(_LACKING.get, found.group("layout", "skip", "sink")):
@@ -92,6 +91,11 @@ def read_name(name: str) -> Spelled | None:
 def require_dtype(dtype: str) -> None:
     if dtype not in DTYPES:
         raise foreign(f"FMHA forward in {dtype}")
+
+
+def require_pipeline(pipeline: str) -> None:
+    if pipeline not in list(FmhaFwdPipeline):
+        raise foreign(f"FMHA forward on the pipeline {pipeline}")
 
 
 def row_of(tile: Mapping[str, int], dtype: str, hdim_q: int, pipeline: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 from tileconf._base.diagnostics import quoted
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
 from tileconf._base.importing.script_values import Class, NotFollowed, is_instance, small
+from tileconf._base.importing.source import Place
 from tileconf._base.spelling import Spelled
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ops.fmha_fwd import pads
@@ -73,7 +74,8 @@ class ForwardScript(Script):
                 try:
                     require_dtype(dtype)
                     row = self._row(tile, dtype, int(hdim), FmhaFwdPipeline.qr)
-                    self._narrow(row["when"], getattr(getattr(tile, "F_constraint", None), "bool_expr", None))
+                    condition = getattr(getattr(tile, "F_constraint", None), "bool_expr", None)
+                    self._narrow(row["when"], condition, place)
                     yield Entry(place, self.op.name, row, (target,), kind="tier", script=self)
                 except LeftOut as reason:
                     self.ledger.refuse(place, reason)
@@ -81,20 +83,32 @@ class ForwardScript(Script):
     def _row(self, tile: Any, dtype: str, hdim: int, pipeline: str) -> dict[str, Any]:
         return row_of(self.numbers_of(tile, TILE_FIELDS, others=["constraint"]), dtype, hdim, pipeline)
 
-    def _narrow(self, when: When, condition: object) -> None:
-        """`condition` is C++."""
-        text = re.sub(r"/\*.*?\*/|[\s()]", "", str(condition or ""))
-        for term in (each for each in text.split("&&") if each not in ("", "true")):
-            if length := _LENGTH.fullmatch(term):
-                narrow(when, length[1], length[2], int(length[3]))
-            elif (load := _LOAD.fullmatch(term)) and f"cu_load{load[1]}" in CU_LOADS:
-                narrow(
-                    when, f"cu_load{load[1]}", load[2], int(load[3] or 1) * (self._rate if load[4] else 1000)
-                )
-            else:
-                raise LeftOut(Fate.UNREADABLE, f"`when` cannot state the condition {quoted(str(condition))}")
+    def _narrow(self, when: When, condition: object, place: Place) -> None:
+        """`condition` is C++. Of several alternatives, the first that `when` can state is kept."""
+        alternatives = _alternatives(re.sub(r"/\*.*?\*/", "", str(condition or "")))
+        for each in alternatives:
+            if (bounds := self._bounds_in(each)) is not None:
+                if len(alternatives) > 1:
+                    message = f"`when` has no 'or', so of this tile's condition it keeps only {quoted(each)}"
+                    self.ledger.warn(place, Fate.UNREADABLE.code, message)
+                for bound in bounds:
+                    narrow(when, *bound)
+                return
+        raise LeftOut(Fate.UNREADABLE, f"`when` cannot state the condition {quoted(str(condition))}")
 
-    def bounds(self, tile: Spelled, largest_bm0: int) -> When:
+    def _bounds_in(self, condition: str) -> list[tuple[str, str, int]] | None:
+        bounds = []
+        for term in re.sub(r"[\s()]", "", condition).split("&&"):
+            if length := _LENGTH.fullmatch(term):
+                bounds.append((length[1], length[2], int(length[3])))
+            elif (load := _LOAD.fullmatch(term)) and f"cu_load{load[1]}" in CU_LOADS:
+                bound = int(load[3] or 1) * (self._rate if load[4] else 1000)
+                bounds.append((f"cu_load{load[1]}", load[2], bound))
+            elif term not in ("", "true"):
+                return None
+        return bounds
+
+    def bounds(self, tile: Spelled, largest_bm0: int, place: Place) -> When:
         """The dispatcher may also keep a tile to short sequences, unless it is its key's largest."""
         when = {name: dict(sides) for name, sides in tile["when"].items()}
         if hasattr(self.python.names.get(self.trait_class), "seqtune"):
@@ -102,10 +116,9 @@ class ForwardScript(Script):
                 seqtune = self.python.attribute(
                     self.trait_with(bm0=tile["bm0"], mode="batch"), "seqtune", self.module
                 )
-                self._narrow(
-                    when,
-                    self.python.call(seqtune, self.module, largest_bm0) if callable(seqtune) else seqtune,
-                )
+                if callable(seqtune):
+                    seqtune = self.python.call(seqtune, self.module, largest_bm0)
+                self._narrow(when, seqtune, place)
         return when
 
     def generated(self, target: GpuTarget, dtype: str) -> Iterator[Spelled]:
@@ -143,25 +156,45 @@ class ForwardScript(Script):
             MODE_MAP={"batch": ""},
             BIAS_MAP={"no": "", "bias": ""},
             get_mask_map=lambda _: {"s_no": ""},
-            get_factories_for_targets=lambda targets, choose: list(map(choose, targets)),
+            get_factories_for_targets=lambda targets, choose: [_for_dtype(choose(*targets), dtype)],
             itertools=SimpleNamespace(product=_product_of_plain),
-            zip=lambda *lists: list(zip(*lists, strict=False)),
             FmhaFwdApiPool=lambda *_: SimpleNamespace(register_traits=lambda _: None),
             FmhaFwdKernel=lambda **fields: SimpleNamespace(**fields, api_trait=lambda: None),
         )
         given = {**_FOR_ALL, "targets": [str(target)]}
         arguments = {name: given.get(name) for name in signature(loop).parameters}
+        self.python.renew_steps()
         result = self.python.call(loop, loop.node, **arguments)
         if not (isinstance(result, tuple) and result and isinstance(result[-1], list)):
             raise NotFollowed(loop.node, "the function returns something other than kernels")
         return result[-1]
 
 
+def _alternatives(condition: str) -> list[str]:
+    """Splits C++ at each `||` that is in no parentheses."""
+    parts, depth = [""], 0
+    for piece in re.split(r"(\|\||[()])", condition):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "||" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [each.strip() for each in parts]
+
+
+def _for_dtype(factory: Any, dtype: str) -> Any:
+    """From 2026 the loop asks the factory for its dtypes, and not FWD_DTYPE_MAP."""
+    if not (isinstance(factory, Class) and hasattr(factory, "supported_dtypes")):
+        return factory
+    dtypes = [each for each in factory.supported_dtypes() if each == dtype]
+    return Class(factory.__name__, (factory,), {"supported_dtypes": staticmethod(lambda: dtypes)})
+
+
 def _product_of_plain(*lists: Any) -> list[Any]:
     """Leaves out the pipelines with other features, which would take the loop eight times as long."""
 
     def is_plain(item: Any) -> bool:
-        others = (getattr(item, name, "f") for name in ("F_logits", "F_lse", "F_skip"))
+        others = (getattr(item, name, "f") for name in ("F_logits", "F_lse", "F_skip", "F_sink"))
         return "t" not in others and getattr(item, "F_vlayout", "row") == "row"
 
     points: list[Any] = [()]
