@@ -29,6 +29,13 @@ def tiles(outcome):
     return [row["tile"] for row in outcome.table["rows"]]
 
 
+def test_many_warnings_that_differ_only_in_their_numbers_become_one(tmp_path):
+    ragged = [(SMALL, 64, 64, 65 + k, 1) for k in range(20)]
+    said = run_import(tmp_path, results((SMALL, 64, 64, 64, 1), *ragged), *GFX942).said
+    (warning,) = re.findall(".*warning.*", said)
+    assert "k=65" in warning and warning.endswith("likewise with other numbers (20 rows: lines 3-22)")
+
+
 @pytest.mark.parametrize(
     ("file", "line"),
     {

@@ -1,5 +1,6 @@
 """Records what became of each row that was read, so that none is dropped in silence."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import Enum
@@ -34,6 +35,10 @@ class Fate(Enum):
 # What importing is for, and so no cause for a warning.
 _EXPECTED = (Fate.KEPT, Fate.SLOWER, Fate.COMPANION, Fate.UNLISTED)
 _RANK = {fate: rank for rank, fate in enumerate(Fate)}
+_NUMBER = re.compile(r"\b[0-9][0-9.]*")
+_MOST_ALIKE = 10  # More messages than this that differ only in their numbers would bury the others.
+
+_Notes = dict[tuple[str, str, str], dict[Place, None]]  # the places of each file, code and message
 
 
 class LeftOut(Invalid):
@@ -49,7 +54,7 @@ class Ledger:
         self.noun = "row"
         self._fates: dict[Place, Fate] = {}
         self._remarks: set[str] = set()  # the codes of notes
-        self._notes: dict[tuple[str, str, str], dict[Place, None]] = {}
+        self._notes: _Notes = {}
 
     def record(self, place: Place, fate: Fate, message: str = "") -> None:
         self._fates[place] = min(fate, self._fates.get(place, fate), key=_RANK.__getitem__)
@@ -91,12 +96,27 @@ class Ledger:
         def order(note: tuple[tuple[str, str, str], dict[Place, None]]) -> tuple[bool, Place]:
             return note[0][1] in self._remarks, min(note[1])
 
-        for (_, code, message), places in sorted(self._notes.items(), key=order):
+        for (_, code, message), places in sorted(_folded(self._notes).items(), key=order):
             lines = sorted({place.line for place in places})
             where = f"lines {_ranges(lines)}" if len(lines) > 1 else f"line {lines[0]}"
             others = f" ({len(places)} {self.noun}s: {where})" if len(places) > 1 else ""
             severity = "note" if code in self._remarks else "warning"
             yield f"{min(places)}: {severity}[{code}]: {message}{others}"
+
+
+def _folded(notes: _Notes) -> _Notes:
+    alike: dict[tuple[str, str, str], _Notes] = {}
+    for (file, code, message), places in notes.items():
+        alike.setdefault((file, code, _NUMBER.sub("", message)), {})[file, code, message] = places
+    folded: _Notes = {}
+    for some in alike.values():
+        if len(some) > _MOST_ALIKE:
+            file, code, message = min(some, key=lambda note: min(notes[note]))
+            places = {place: None for each in some.values() for place in each}
+            folded[file, code, f"{message}; likewise with other numbers"] = places
+        else:
+            folded |= some
+    return folded
 
 
 def _ranges(numbers: Iterable[int]) -> str:
