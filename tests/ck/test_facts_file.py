@@ -10,6 +10,7 @@ from tileconf._cli.main import COMMANDS
 
 from support.commands import run_here
 from support.helpers import GEMM_ROW, codes, write_table
+from support.import_bench import GFX942, gemm_name, run_import
 
 ODD = {**GEMM_ROW, "tile": "192x128x64"}  # wrong where cshuffle groups large warp tiles
 
@@ -31,6 +32,14 @@ def test_the_file_settles_what_the_headers_leave_open(tree, table, tmp_path, bes
         assert codes(tileconf.check(table, ck=tree if beside else None, ck_facts=facts)) == expected
     facts = write_facts(tmp_path / "facts.yaml", tree)
     assert codes(tileconf.check(table, ck=tree if beside else None, ck_facts=facts)) == ["unknown-fact"]
+
+
+@pytest.mark.parametrize("flag", ["--ck", "--ck-facts"])
+def test_import_keeps_what_only_that_tree_runs(tree, tmp_path, flag):
+    ck = tree if flag == "--ck" else write_facts(tmp_path / "facts.yaml", tree, cshuffle_groups_large=False)
+    outcome = run_import(tmp_path, gemm_name(ODD["tile"]), *GFX942, flag, ck, "--strict")
+    assert outcome.code == 0 and "that tree's --ck or --ck-facts" in outcome.body
+    assert not tileconf.check(outcome.path).ok
 
 
 def test_the_file_alone_builds_what_it_builds_beside_its_tree(tree, table, tmp_path):

@@ -37,7 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--op", choices=OP_NAMES, help="the op to take from mixed files (default: the commonest)"
     )
     parser.add_argument("--name", help="the table's name (default: the op)")
-    parser.add_argument("--ck", metavar="REVISION|DIR", help="judge for this CK, and say so in the table")
+    parser.add_argument(
+        "--ck", metavar="REVISION|DIR", help="judge for this CK; a revision goes in the table"
+    )
     common.add_facts_argument(parser)
     parser.add_argument(
         "--ranges", action="store_true", help="write ranges of M in place of the timed shapes"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tileconf._base.diagnostics import UsageError
 from tileconf._base.importing.ledger import Fate, Ledger
 from tileconf._base.importing.source import BadSource, Place
-from tileconf._ck.revisions import DEFAULT_REVISIONS
+from tileconf._ck.revisions import DECLARED, DEFAULT_REVISIONS
 from tileconf._compiler.check.tables import Report, check_files
 from tileconf._compiler.load.table_file import TableFile
 from tileconf._exchange.judge import Judge
@@ -70,7 +70,7 @@ def import_files(files: Sequence[tuple[str, bytes]], options: Options, out: str)
         return Imported(ledger, [])
     usage = "candidates" if kind == _POOL else ""
     text = table_text(op, rows, sweeps, options, usage=usage, files=dict(files))
-    report = _check(out, text)
+    report = _check(out, text, options)
     errors = [
         BadSource(Place(files[0][0]), f"the table would not pass `check`: {each.message}", each.code)
         for each in report.diagnostics
@@ -119,8 +119,11 @@ def _with_survivors(sweeps: Iterable[Entry], options: Options, ledger: Ledger) -
 
 def _sweep_fault(sweep: Entry, options: Options) -> str:
     alone = table_text(sweep.op, [], [Row(sweep.fields)], options, usage="candidates", files=["sweep"])
-    return next((each.message for each in _check("sweep", alone).diagnostics if each.severity == "error"), "")
+    faults = _check("sweep", alone, options).diagnostics
+    return next((each.message for each in faults if each.severity == "error"), "")
 
 
-def _check(path: str, text: str) -> Report:
-    return check_files([TableFile(path, text.encode())], None, None)
+def _check(path: str, text: str, options: Options) -> Report:
+    """The text itself names a declared revision."""
+    ck = None if options.ck in DECLARED else options.ck
+    return check_files([TableFile(path, text.encode())], ck, None)

@@ -42,6 +42,8 @@ def table_text(
     }
     names = listing(dict.fromkeys(ascii(os.path.basename(file))[1:-1] for file in files), "and")
     lines = textwrap.wrap(f"Imported from {names}.", _WIDTH, initial_indent="# ", subsequent_indent="# ")
+    if options.ck and options.ck not in DECLARED:
+        lines.append("# Checked against one CK tree. Give other commands that tree's --ck or --ck-facts too.")
     lines += [f"{key}: {flow(value)}" for key, value in top.items() if value]
     if defaults:
         one_line = f"defaults: {flow(defaults)}"
