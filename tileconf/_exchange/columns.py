@@ -14,6 +14,7 @@ from tileconf._base.readers import Invalid
 NAME_PARTS = {
     **{name: (name, "") for name in ("pipeline", "scheduler", "epilogue", "persistent", "tile", "warp_tile")},
     **{f"{name}_{axis}": (name, axis) for name in ("tile", "warp_tile", "pad") for axis in "mnk"},
+    "preshuffle": ("preshuffle", ""),
 }
 # Each column's headings, less case and punctuation.
 _HEADINGS = {
@@ -36,6 +37,7 @@ _HEADINGS = {
     "dtype_c": "dtypec cdtype datatypec cdatatype outdtype outputdtype",
     **{f"layout_{operand}": f"layout{operand} {operand}layout" for operand in "abc"},
     **{name: name.replace("_", "") for name in ("m", "n", "k", "layout", *NAME_PARTS)},
+    "preshuffle": "preshuffle preshuffleb bpreshuffle",
     "aiter_id": "kernelid solidx kernelname1",
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}

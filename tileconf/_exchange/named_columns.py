@@ -11,6 +11,7 @@ from tileconf._base.importing.ledger import Fate, LeftOut
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled, flow
 from tileconf._base.vocabulary import DataType
+from tileconf._ck import families
 from tileconf._exchange import numerals
 from tileconf._exchange.columns import NAME_PARTS, is_true
 from tileconf._ops.fields import dtype_reader
@@ -86,6 +87,12 @@ def _check_parts(op: Op[Any], fields: Spelled, cells: Mapping[str, str]) -> None
     for column in filter(cells.__contains__, NAME_PARTS):
         name, part = NAME_PARTS[column]
         if name not in fields:
+            if (
+                name == "preshuffle"
+                and name not in fields.get("pipeline", "")
+                and is_true(cells[column], column)
+            ):
+                raise families.foreign(families.PRESHUFFLE)
             continue
         try:
             named = op.importer.read({name: fields[name]})[name]

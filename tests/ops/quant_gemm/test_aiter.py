@@ -9,7 +9,7 @@ import tileconf
 
 from ops.quant_gemm.samples import FAMILIES, ROW
 from support.helpers import check_rows, write_table
-from support.import_bench import cli, run_import
+from support.import_bench import cli, gemm_name, run_import
 
 ROWWISE = "a8w8_rowwise_256x128x128x128_32x32_2x2_8x32x1_8x32x1_1x32x1x8_8x8x1_1x1_intrawave_v3"
 SMALL = "a8w8_rowwise_256x16x64x512_16x16_1x1_32x8x1_32x8x1_1x16x1x16_4x4x1_1x1_intrawave_v1"
@@ -87,6 +87,23 @@ def test_without_gfx_the_target_is_a_guess_that_says_so(tmp_path):
     outcome = run_import(tmp_path, tuned(SMALL, (SMALL, {"cu_num": 256}), without=["gfx"]))
     assert "note[guessed-target]" in outcome.said
     assert {kernel.target for kernel in outcome.kernels} == {"gfx942", "gfx950"}
+
+
+def test_an_unknown_number_of_compute_units_costs_only_its_own_rows(tmp_path):
+    text = tuned(SMALL, (SMALL, {"cu_num": 64}), without=["gfx"])
+    assert "in:3:1: warning[unreadable]: the file names no GPU" in run_import(tmp_path, text).said
+    assert "2 rows read: 2 kept" in run_import(tmp_path, text, "--targets", "gfx942").said
+
+
+def test_a_column_that_says_whether_b_is_preshuffled_is_held_to_the_name(tmp_path):
+    def with_column(text):
+        return "\n".join(map(",".join, zip(text.splitlines(), ("preshuffleB", "False", "True"), strict=True)))
+
+    said = run_import(tmp_path, with_column(tuned(SMALL, (SMALL, {"M": 99})))).said
+    assert "in:3:1: warning[conflict]: preshuffle is 'True', but the name says false" in said
+    timings = f"kernel,M,N,K,us\n{gemm_name()},128,128,128,9\n{gemm_name()},256,128,128,9"
+    said = run_import(tmp_path, with_column(timings), "--targets", "gfx942").said
+    assert "in:3:1: warning[other-family]: preshuffled-B" in said
 
 
 def test_the_faster_of_two_rows_wins_by_its_time_and_a_wrong_one_never(tmp_path):

@@ -28,6 +28,12 @@ class QuantGemmImporter(GemmImporter):
     def completed(self, entry: Entry, options: Options, ledger: Ledger) -> Iterator[Entry]:
         shape = dict(entry.timing.shape) if entry.timing else {}
         said = entry.targets or _guessed_target(entry, shape, options, ledger)
+        if not said and not options.targets and "cu_count" in shape:
+            message = (
+                f"the file names no GPU, and none is known to have {shape['cu_count']} CUs; give --targets"
+            )
+            ledger.record(entry.place, Fate.UNREADABLE, message)
+            return
         targets = options.complete(self.op, entry.place, ledger, targets=said)["targets"]
         fields = {**entry.fields, "pad": _needs_pad(entry.fields, shape)}
         if options.layout and "rcr" not in options.layout:
