@@ -93,3 +93,8 @@ def test_sentinels_that_cannot_be_built_leave_a_file_with_the_headers_facts(tmp_
         assert finished.exit_code == 0 and f"{len(BEHAVIOURS)} facts left unknown" in finished.stdout
     known = known_facts(choose_ck(None, str(facts)).revision)
     assert known.keys() == MARKERS.keys() - BEHAVIOURS and known["has_stream_k_tree"]
+
+
+def test_a_revision_is_no_tree_to_calibrate(tmp_path):
+    refused = run_here("calibrate", "--ck", "2025.11", "-o", tmp_path / "facts.yaml")
+    assert refused.exit_code == 2 and "calibrate needs a folder" in refused.stderr

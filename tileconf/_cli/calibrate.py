@@ -5,9 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tileconf._base.diagnostics import counted
+from tileconf._base.diagnostics import UsageError, counted
 from tileconf._ck.revisions import known_facts, revision_with, unknown_facts
-from tileconf._ck.tree import digest_of_tree, inspect_tree
+from tileconf._ck.tree import digest_of_tree, include_folder, inspect_tree
 from tileconf._cli import runner_options, saving
 from tileconf._compiler.emit.kernel_files import BuildOptions
 from tileconf._compiler.load.ck_choice import facts_file_lines
@@ -31,6 +31,8 @@ def run(arguments: Namespace) -> int:
     runner_options.require_posix("calibrate")
     output: Path = arguments.output
     saving.refuse_existing([output], force=arguments.force or _holds_facts(output))
+    if include_folder(arguments.ck) is None:
+        raise UsageError(f"--ck {arguments.ck}: calibrate needs a folder with include/ck_tile/core.hpp")
     tree = inspect_tree(arguments.ck)
     digest = digest_of_tree(tree.include)
     if arguments.scheduler is None:
