@@ -15,6 +15,7 @@ M = TypeVar("M", bound="Model")
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
     lacked_keys: ClassVar[tuple[str, ...]] = ()  # those that CK has and tileconf lacks
+    part_keys: ClassVar[dict[str, str]] = {}  # CK's names for the parts of an MxNxK, and the field of each
 
     @classmethod
     def readers(cls) -> dict[str, Reader[Any]]:

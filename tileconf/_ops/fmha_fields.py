@@ -34,6 +34,12 @@ DROPOUT = member(
     | {"dropout_wg16_storerandval": FmhaDropout.STORE_RANDVAL},
 )
 
+_PARTS = {
+    f"{letter}{axis}{number}": f"{field}{number}"
+    for letter, field in (("r", "warps"), ("w", "warp_tile"))
+    for axis in "mnk"
+    for number in range(3)
+}
 _MASKED = Reader(lambda value: Bounds(*[int(BOOLEAN.read(value))] * 2), BOOLEAN.schema)
 CONDITIONS = {**dict.fromkeys(("seqlen_q", "seqlen_k", "grid"), BOUNDS), "mask": _MASKED}
 
@@ -48,6 +54,8 @@ def features_reader(own: Mapping[str, Reader[Any]], lacked: Collection[str] = ()
 
 
 class FmhaFields(Fields):
+    part_keys = _PARTS
+
     dtype: Annotated[tuple[DataType, ...], one_or_more(DTYPE).about("The type of Q, K and V.")] = ()
     hdim: Annotated[int, SIZE.about("The head dimension: sets hdim_q and hdim_v.")] = 0
     hdim_q: Annotated[int, SIZE.about("The head dimension of Q and K.")] = 0

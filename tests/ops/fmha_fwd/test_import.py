@@ -192,3 +192,10 @@ def test_a_key_of_cks_that_tileconf_lacks_is_no_typo(written, tmp_path):
     row = {"targets": "gfx950", "dtype": "fp16", "hdim": 128, "bm0": 128, "bn0": 128, **written}
     (fault,) = tileconf.check(write_table(tmp_path / "t.yaml", "fmha_fwd", [row])).diagnostics
     assert (fault.code, fault.message[:6]) == ("unknown-key", "CK has")
+
+
+@pytest.mark.parametrize(("key", "field"), [("rm0", "warps0"), ("wk1", "warp_tile1")])
+def test_a_part_of_a_shape_is_no_typo(key, field, tmp_path):
+    row = {"targets": "gfx950", "dtype": "fp16", "hdim": 128, "bm0": 128, "bn0": 128, key: 4}
+    (fault,) = tileconf.check(write_table(tmp_path / "t.yaml", "fmha_fwd", [row])).diagnostics
+    assert f"a part of `{field}`" in fault.message

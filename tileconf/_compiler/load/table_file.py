@@ -298,6 +298,9 @@ def _stray_key(key: str, value: object, model: type[Model]) -> tuple[Invalid, li
         return Invalid(f"`{key}` is a row field; move it into `defaults`", "unknown-key", at_key=True), [key]
     if key in model.lacked_keys:
         return readers.unknown_key(key, model.model_fields, model.lacked_keys), []
+    if (whole := model.part_keys.get(key)) in model.model_fields:
+        message = f"CK's `{key}` is a part of `{whole}`, which is written MxNxK"
+        return Invalid(message, "unknown-key", at_key=True), []
     guess = nearest(key, model.model_fields)
     if guess is None and value is None and ":" not in key:
         message = f"{quoted(key)} has no key; inside braces a comma ends a value, so put a list in brackets"
