@@ -123,7 +123,7 @@ PERIODS = {
             "bool EightWave; int PadWords;",
         ),
         f"{STREAM_K}coherency.hpp": "struct StreamKCoherency;",
-        STREAM_K_COMMON: "enum { Atomic, Linear, Tree };",
+        STREAM_K_COMMON: "enum { Atomic, Reduction, TreeReduction };",
         KERNEL: "struct UniversalGemmKernel { int partial_k_read; };",
         POLICY: (
             "inline bool supports_transpose_load, Wave64, folded = Wave64 && true;\n"
@@ -140,6 +140,10 @@ PERIODS = {
         ),
     },
     "2026-05": {
+        f"{FORWARD}qr_ks_vs_async_trload.hpp": (
+            "struct BlockFmhaPipelineQRKSVSAsyncTrload { void operator_impl_hdim256(); };"
+        ),
+        STREAM_K_COMMON: "enum { Atomic, Linear, Tree };",
         CONFIG: knows("gfx942", "gfx1153", "gfx1250"),
         "ck_tile/ops/epilogue/tdm_epilogue.hpp": "struct TdmEpilogue;",
         PROBLEM: template("class A, class BComputeDataType_ = A", "UniversalGemmPipelineProblem") + FLATMM,

@@ -54,7 +54,11 @@ def test_the_stub_of_a_declared_revision_has_its_facts_but_for_those_that_need_a
     ("period", "gained", "lost"),
     [
         ("2025-12", "chooses_k_loop_on_device", "stream_k_in_reboot"),
-        ("2026-03", "stream_k_is_coherent has_eight_wave_paths", "epilogue_takes_store_kind"),
+        (
+            "2026-03",
+            "stream_k_is_coherent has_stream_k_tree has_eight_wave_paths",
+            "epilogue_takes_store_kind",
+        ),
         ("2026-05", "has_gfx1250 has_tdm has_two_compute_types has_mx_gemm_kernel", ""),
         ("2026-06", "fmha_has_workspace", ""),
         ("2026-09", "has_unified_mma has_stream_k_gfx1250 fmha_prepares_on_device", ""),
@@ -84,6 +88,15 @@ def test_what_a_tree_lacks_is_one_error(stubs, tmp_path, op, row, lacking):
     table = write_table(tmp_path / "t.yaml", op, [row], usage="candidates")
     found = {period: codes(tileconf.check(table, ck=tree)) for period, tree in stubs.items()}
     assert found == {period: ["ck-revision"] * (period in lacking) for period in stubs}
+
+
+def test_later_trees_take_upstreams_trload_tile_for_a_head_of_256(stubs, tmp_path):
+    tile = {"hdim": 256, "bm0": 128, "bn0": 64, "bk0": 32, "bk1": 32, "pipeline": "qr_async_trload"}
+    table = write_table(tmp_path / "t.yaml", "fmha_fwd", [{"targets": "gfx950", "dtype": "bf16", **tile}])
+    assert codes(tileconf.check(table, ck=stubs["2026-03"])) == ["trload-wait-count"]
+    later = tileconf.check(table, ck=stubs["2026-05"])
+    q_bytes, v_bytes = 2 * 128 * 256, 2 * 64 * 256  # K takes the place of Q.
+    assert (codes(later), later.kernels[0].lds_bytes) == ([], q_bytes + v_bytes)
 
 
 def test_a_row_that_an_unknown_fact_could_break_gets_a_warning_that_names_it(stubs, tmp_path):

@@ -51,7 +51,8 @@ _OTHER_PIPELINES = (
 )
 _OTHER_FORWARD_PIPELINES = r"qs|qr_(fp8|hpad|tdm\w*|pagedkv|nwarp_sshuffle|async_trload_v3)"
 _OTHER_DTYPES = ("tf32", "xf32", "fp64", "f64", "double")
-_OTHER_FORWARD_DTYPES = ("fp8fp16", "fp8bf16", "fp8fp32")  # FMHA forward's, for fp8 with a wider O
+# FMHA forward's, for fp8 with a wider O or with block scales.
+_OTHER_FORWARD_DTYPES = ("fp8fp16", "fp8bf16", "fp8fp32", "mxfp8bf16")
 
 
 @lru_cache(maxsize=4096)

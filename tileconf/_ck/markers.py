@@ -39,6 +39,7 @@ _FMHA = "ck_tile/ops/fmha/pipeline/block_fmha_bwd_"
 _FMHA_KERNEL = "ck_tile/ops/fmha/kernel/fmha_bwd_kernel.hpp"
 _DECODE = f"{_FMHA}dq_dk_dv_pipeline_trload_qr_qtr_dor.hpp"
 _FORWARD = "ck_tile/ops/fmha/pipeline/block_fmha_pipeline_"
+_FORWARD_TRLOAD = f"{_FORWARD}qr_ks_vs_async_trload.hpp"
 _FORWARD_POLICY = f"{_FORWARD}qx_ks_vs_custom_policy.hpp"
 _CLASSIC = "ck/tensor_operation/gpu/"
 _GROUPED = f"{_CLASSIC}device/impl/device_grouped_gemm_"
@@ -106,7 +107,7 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "default_epilogue_overwrites": Behaviour(_DEFAULT_EPILOGUE),
     "casts_bf8_as_fp8": Behaviour("ck_tile/core/tensor/tile_elementwise.hpp"),
     "has_stream_k": Name(f"{_GEMM}kernel/**/streamk_gemm_tile_partitioner.hpp", "StreamKTilePartitionerBase"),
-    "has_stream_k_tree": Text(_STREAM_K_COMMON, r"\bTree\b"),
+    "has_stream_k_tree": Text(_STREAM_K_COMMON, r"\bTree(Reduction)?\b"),
     "has_stream_k_gfx1250": Text(_STREAM_K_COMMON, r"\bGFX1250\b"),
     "has_stream_k_tdm": Name(_STREAM_K, "kIsCompTdmPipeline"),
     "stream_k_stops_at_k": Behaviour(_STREAM_K),
@@ -114,7 +115,8 @@ MARKERS: dict[str, Name | Text | Behaviour] = {
     "has_mx_gemm_kernel": Name(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "MxGemmKernel"),
     "has_scaled_tdm_v3": Text(f"{_PIPELINE}comp_tdm_v3.hpp", "ScaleWindow|ScaleAWindow"),
     "mx_takes_ragged_k": Text(f"{_GEMM}kernel/mx_gemm_kernel.hpp", "is_mx_tdm_k_tail_config_v"),
-    "has_fmha_fwd_trload": Name(f"{_FORWARD}qr_ks_vs_async_trload.hpp", "BlockFmhaPipelineQRKSVSAsyncTrload"),
+    "has_fmha_fwd_trload": Name(_FORWARD_TRLOAD, "BlockFmhaPipelineQRKSVSAsyncTrload"),
+    "has_trload_head_256": Name(_FORWARD_TRLOAD, "operator_impl_hdim256"),
     "has_fmha_head_80": Text("ck_tile/ops/fmha/pipeline/tile_fmha_shape.hpp", r"Headdim == 80\b"),
     "fmha_has_small_tiles": Text(_FORWARD_POLICY, r"kNPerBlock % 32 == 0 \? 32 : 16"),
     "fmha_lacks_v_pairs": Text(_FORWARD_POLICY, r"static_assert\(total_pixels % N1 == 0"),

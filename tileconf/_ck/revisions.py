@@ -69,6 +69,7 @@ class CkFacts(NamedTuple):
     mx_takes_ragged_k: Annotated[bool, "scaled TDM pipelines take a K that ends inside a tile"]
     # FMHA forward
     has_fmha_fwd_trload: Annotated[bool, "FMHA forward has the qr_async_trload pipeline"]
+    has_trload_head_256: Annotated[bool, "qr_async_trload keeps one tile each of K and V for a head of 256"]
     has_fmha_head_80: Annotated[bool, "FMHA forward has a head of 80, and loads of 6 elements for its V"]
     fmha_has_small_tiles: Annotated[bool, "FMHA forward has a head of 48, and narrow copies and warp tiles"]
     fmha_lacks_v_pairs: Annotated[bool, "FMHA forward cannot copy V in column pairs, as a bn1 of 192 needs"]
@@ -153,7 +154,7 @@ DECLARED = {
         "stream_k_needs_cshuffle has_mx_gemm_kernel has_scaled_tdm_v3 has_fmha_head_80 "
         "has_wmma_grouped_gemm wmma_doubles_k_pack wave_copy_goes_by_width has_fmha_tdm has_fmha_gfx11 "
         "fmha_has_workspace fmha_prepares_on_device stream_k_is_coherent chooses_k_loop_on_device "
-        "has_unified_mma"
+        "has_unified_mma has_trload_head_256"
     ),
     CkRevision.v2025_07: _holding(
         f"{_ALWAYS} {_UNTIL_2025_11} int4_suits_only_fp16 transposes_even_blocks assumes_32_banks "

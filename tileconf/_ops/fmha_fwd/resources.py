@@ -41,12 +41,21 @@ def v_pack(c: FwdConfig) -> int:
     return min(PACK, v_share(c)) if facts(c.ck).fmha_has_small_tiles else PACK
 
 
-def is_prefill(c: FwdConfig) -> bool:
+def keeps_whole_keys(c: FwdConfig) -> bool:
     return is_trload(c) and c.bm0 >= PREFILL_ROWS
 
 
+def is_head_256_form(c: FwdConfig) -> bool:
+    """Later trees give this head one buffer each for K and V, and wait for every copy to finish."""
+    return keeps_whole_keys(c) and c.bk0max == 256 and facts(c.ck).has_trload_head_256
+
+
+def is_prefill(c: FwdConfig) -> bool:
+    return keeps_whole_keys(c) and not is_head_256_form(c)
+
+
 def trload_k_columns(c: FwdConfig) -> int:
-    return q_columns(c.bk0max) if is_prefill(c) else c.bk0
+    return q_columns(c.bk0max) if keeps_whole_keys(c) else c.bk0
 
 
 def trload_lds_bytes(c: FwdConfig) -> int:
@@ -57,6 +66,8 @@ def trload_lds_bytes(c: FwdConfig) -> int:
     if is_prefill(c):
         return 2 * keys_and_values
     scores = 4 * max(0, c.bn0 // 4 * 4 * (c.bm0 + 1) - 4) if c.rn0 > 1 else 0
+    if is_head_256_form(c):
+        return ELEMENT * (max(c.bm0, c.bn0) * c.bk0max + c.bn0 * c.bn1) + scores
     return max(ELEMENT * c.bm0 * q_columns(c.bk0max), keys_and_values + scores)
 
 

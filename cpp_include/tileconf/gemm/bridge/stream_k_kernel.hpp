@@ -13,7 +13,8 @@ consteval auto ck_reduction()
     if constexpr (stream_k == GemmStreamK::atomic) return Strategy::Atomic;
     else if constexpr (stream_k == GemmStreamK::linear && requires { Strategy::Linear; }) return Strategy::Linear;
     else if constexpr (stream_k == GemmStreamK::linear) return Strategy::Reduction;
-    else return Strategy::Tree;
+    else if constexpr (requires { Strategy::Tree; }) return Strategy::Tree;
+    else return Strategy::TreeReduction;
 }
 
 #if TILECONF_CK_STREAM_K_IN_REBOOT

@@ -4,7 +4,16 @@ from tileconf._base.diagnostics import Kind
 from tileconf._base.vocabulary import is_power_of_two
 from tileconf._ck.hardware import wave_size
 from tileconf._ops.fmha_fwd.config import FwdConfig, block_size, is_trload
-from tileconf._ops.fmha_fwd.resources import ELEMENT, PACK, is_prefill, lds_bytes, trload_k_columns, v_pack
+from tileconf._ops.fmha_fwd.resources import (
+    ELEMENT,
+    PACK,
+    is_head_256_form,
+    is_prefill,
+    keeps_whole_keys,
+    lds_bytes,
+    trload_k_columns,
+    v_pack,
+)
 from tileconf._ops.fmha_fwd.rules.sources import KERNEL, TRLOAD, TRLOAD_POLICY
 from tileconf._rules.rule import Fault, RuleSet, compiled, run
 
@@ -74,7 +83,7 @@ def trload_k_swizzle(c: FwdConfig) -> Fault | None:
     From 64 queries on, the kernel swizzles whole rows of K. But only from 128 on does the pipeline keep whole
     rows in LDS. Below that it undoes a swizzle that is bk0 wide.
     """
-    if not is_trload(c) or c.bm0 < 64 or is_prefill(c) or c.bk0 == c.bk0max:
+    if not is_trload(c) or c.bm0 < 64 or keeps_whole_keys(c) or c.bk0 == c.bk0max:
         return None
     return Fault("bk0 bm0 pipeline", f"with bm0 {c.bm0}, bk0 must be bk0max, {c.bk0max}, and not {c.bk0}")
 
@@ -164,9 +173,10 @@ def trload_wait_count(c: FwdConfig) -> Fault | None:
     """In qr_async_trload, the accesses in flight must fit the counters of s_waitcnt.
 
     It waits until all but the latest copies are done, and there can be 63 of those. From a bm0 of 128 on it
-    also leaves the LDS reads of one step in flight, and there can be 15 of those.
+    also leaves the LDS reads of one step in flight, and there can be 15 of those. CK 2026.11 does neither for
+    a head of 256.
     """
-    if not is_trload(c):
+    if not is_trload(c) or is_head_256_form(c):
         return None
     k_loads = c.bn0 * trload_k_columns(c) // (block_size(c) * PACK)
     v_loads = c.bn0 * c.bn1 // (block_size(c) * PACK)
