@@ -4,6 +4,7 @@
 
 #include <tileconf/bridge/gemm_pipelines.hpp>
 #include <tileconf/bridge/verdict.hpp>
+#include <tileconf/gemm/bridge/int8_to_bf16.hpp>
 #include <tileconf/gemm/bridge/variants.hpp>
 
 namespace tileconf::detail::bridge {

@@ -84,19 +84,19 @@ def mixed_operands(c: GemmConfig) -> Fault | None:
     Kind.WRONG_RESULT,
     example={"dtype": {"a": "int8", "b": "int8", "c": "fp8"}},
     repair={"dtype": "int8"},
-    evidence=run("2025.11", "core/numeric/type_convert.hpp has no conversion from int32; with a bf16 C"),
+    evidence=run("2025.11", "core/numeric/type_convert.hpp has no conversion from int32"),
     after=("operand-types",),
 )
 def c_type(c: GemmConfig) -> Fault | None:
-    """An int8 GEMM must not have a C of bf16, fp8 or bf8.
+    """An int8 GEMM must not have a C of fp8 or bf8.
 
-    CK holds these types as plain integers (bf16 only before HIP 6.5) and converts to them from fp32 alone.
-    The int32 accumulator is cast instead, so its low bits become the float's bit pattern.
+    CK holds these types as plain integers and converts to them from fp32 alone. The int32 accumulator is
+    cast instead, so its low bits become the float's bit pattern.
     """
-    if c.dtype.a != DataType.I8 or c.dtype.c not in (DataType.BF16, DataType.FP8, DataType.BF8):
+    if c.dtype.a != DataType.I8 or c.dtype.c not in (DataType.FP8, DataType.BF8):
         return None
     return Fault(
-        "dtype", f"CK does not convert int32 sums to {c.dtype.c}; use a C of int32, int8, fp32 or fp16"
+        "dtype", f"CK does not convert int32 sums to {c.dtype.c}; use a C of int32, int8, fp32, fp16 or bf16"
     )
 
 
