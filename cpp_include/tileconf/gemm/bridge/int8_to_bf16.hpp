@@ -3,9 +3,10 @@
 #ifndef TILECONF_GEMM_BRIDGE_INT8_TO_BF16_HPP
 #define TILECONF_GEMM_BRIDGE_INT8_TO_BF16_HPP
 
-#include <ck_tile/core.hpp>
+#include <tileconf/bridge/ck_tile_gemm.hpp>
 
-#if !CK_TILE_USE_CUSTOM_DATA_TYPE && !(defined(CK_TILE_USE_LLVM_BUILTIN_BF16) && CK_TILE_USE_LLVM_BUILTIN_BF16)
+// A tree from before compv6 may not heed the setting, and for a `__bf16` this does no harm.
+#if !CK_TILE_USE_CUSTOM_DATA_TYPE && !(TILECONF_CK_HAS_COMPV6 && CK_TILE_USE_LLVM_BUILTIN_BF16)
 namespace ck_tile {
 
 template <>
