@@ -260,6 +260,7 @@ def test_companions_beside_an_fmha_kernel_are_passed_over(text, tmp_path):
         ("compv3", "comp_tmd", "did you mean 'comp_tdm'"),
         ("fp16", "tf32", "CK has the dtype 'tf32'"),
         ("fp16", "fp8bf16", "CK has the dtype 'fp8bf16'"),
+        ("fp16", "mxfp8", "rules for mxfp8 only in a block-scaled GEMM; use `op: mx_gemm`"),
     ],
 )
 def test_what_tileconf_lacks_is_not_taken_for_a_typo(old, new, message, tmp_path):

@@ -60,6 +60,11 @@ def test_json_and_csv(table, ask):
     assert rows[0]["kernel"] == found[0]["kernel"]["name"]
 
 
+def test_csv_has_the_same_columns_when_no_row_takes_a_problem(table, ask):
+    said = ask(table, "M,N,K\n512,4097,4096\n", *KEY, "--format", "csv").said
+    assert said.splitlines()[0] == "line,target,m,n,k,status,kernel,split_k,id,row"
+
+
 def test_a_files_name_is_no_formula(table, ask, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert ",'=1+1.yaml:2\n" in ask(table.rename("=1+1.yaml"), SHAPES, *KEY, "--format", "csv").said

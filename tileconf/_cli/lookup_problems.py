@@ -134,7 +134,7 @@ def _print_csv(answered: Sequence[_Answered]) -> None:
         # A spreadsheet would run a cell that starts like a formula.
         rows.append({name: f"'{cell}" if str(cell)[:1] in "=+-@" else cell for name, cell in row.items()})
     asked = (name for each in answered for name in each.problem.texts)
-    settings = (name for each in answered for name in each.found.settings)
+    settings = (name for each in answered for name in each.found.table.op.lookup.setting_names)
     headings = dict.fromkeys(("line", "target", *asked, "status", "kernel", *settings, "id", "row"))
     writer = csv.DictWriter(sys.stdout, list(headings), lineterminator="\n")
     writer.writeheader()

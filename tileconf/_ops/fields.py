@@ -74,13 +74,14 @@ def _read_whole_byte_dtype(value: object) -> DataType:
         return _WHOLE_BYTE_DTYPE.read(value)
     except Invalid as unknown:
         try:
-            dtype = dtype_reader(list(DataType)).read(value)
+            dtype = SCALED_DTYPE.read(value)
         except Invalid:
             raise unknown from None
     if dtype == DataType.I4:
         raise Invalid("tileconf has rules for int4 only as the B of a plain GEMM, as in {a: fp16, b: int4}")
     ops = listing(f"`op: {name}`" for name in OP_NAMES if find_op(name).has_block_scales)
-    raise Invalid(f"tileconf has rules for {dtype} only with block scales; use {ops}, or another dtype")
+    name = f"mx{dtype}" if dtype in ELEMENT_BYTES else dtype
+    raise Invalid(f"tileconf has rules for {name} only in a block-scaled GEMM; use {ops}, or another dtype")
 
 
 def _read_dtype_or_int4(value: object) -> DataType:
@@ -129,6 +130,7 @@ TARGETS = Reader(_read_targets, _TARGET_GROUPS.schema).about(
 )
 CK = readers.member("CK revision", CkRevision)
 DTYPE = Reader(_read_whole_byte_dtype, _WHOLE_BYTE_DTYPE.schema)
+SCALED_DTYPE = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})
 DTYPE_OR_INT4 = Reader(_read_dtype_or_int4, _WHOLE_BYTE_OR_INT4.schema)
 BOUNDS = readers.either(
     _EXACTLY, dict, readers.mapping({"min": readers.integer(0, UNBOUNDED), "max": _EXTENT}), _make_bounds

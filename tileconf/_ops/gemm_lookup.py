@@ -29,6 +29,7 @@ class GemmLookup(Lookup[Config]):
         "split_k": Option(EXTENT, "the parts to split K into (default: 1, which leaves it to the row)"),
         "cu_count": Option(EXTENT, "the device's compute units (default: unknown)"),
     }
+    setting_names = ("split_k",)
 
     def __init__(self, obstacle: Callable[[Config, Any], Fault | None]) -> None:
         self._obstacle = obstacle

@@ -23,6 +23,7 @@ class Option(NamedTuple):
 
 class Lookup(ABC, Generic[Config]):
     options: ClassVar[Mapping[str, Option]]  # split_k is --split-k; `Op.shorthands` hold here too
+    setting_names: ClassVar[tuple[str, ...]] = ()  # the keys of `settings`
 
     @abstractmethod
     def key(self, asked: Values, keys: Sequence[Hashable]) -> Hashable:

@@ -12,10 +12,10 @@ from tileconf._base.importing.json_text import Array, Object
 from tileconf._base.importing.ledger import Fate, Ledger, LeftOut
 from tileconf._base.importing.source import BadSource, Place
 from tileconf._base.readers import BOOLEAN, SIZE, Invalid
-from tileconf._base.vocabulary import LARGEST_SIZE, DataType
+from tileconf._base.vocabulary import LARGEST_SIZE
 from tileconf._ck import families
 from tileconf._ops import tile_engine_names
-from tileconf._ops.fields import TARGETS, dtype_reader
+from tileconf._ops.fields import SCALED_DTYPE, TARGETS
 from tileconf._ops.importer import Entry, Importer, Options
 from tileconf._ops.registry import find_op
 
@@ -44,7 +44,6 @@ _NO_TILES = (
     f"a sweep for {_ATTENTION}, which holds no tiles that a table can take; "
     "import the generator's script, or the names of the kernels"
 )
-_ELEMENT = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})
 _GIVEAWAYS = {
     families.CONVOLUTION: r"ndim.*|num_groups_to_merge|conv_.*",
     families.QUANTISED: r".*quant.*|group_size_[mnk]|profile",
@@ -200,13 +199,15 @@ class _Reader:
         read_layouts = self.readers["layout"].read
         letter = readers.choice("layout", {"r": "r", "c": "c"})
         letters = product(*(self._values(f"layout_{operand}", letter.read) for operand in "abc"))
-        a, b, c = (self._values(f"datatype_{operand}", _ELEMENT.read) for operand in "abc")
+        a, b, c = (self._values(f"datatype_{operand}", SCALED_DTYPE.read) for operand in "abc")
         return {
             "targets": tuple(
                 dict.fromkeys(t for some in self._values("targets", TARGETS.read) for t in some)
             ),
-            "dtype": tuple(map(str, self._values("dtype", _ELEMENT.read)))
-            or tuple(tile_engine_names.spell_types(*types, _ELEMENT) for types in product(a, b, c or [None])),
+            "dtype": tuple(map(str, self._values("dtype", SCALED_DTYPE.read)))
+            or tuple(
+                tile_engine_names.spell_types(*types, SCALED_DTYPE) for types in product(a, b, c or [None])
+            ),
             "layout": tuple(str(each) for some in self._values("layout", read_layouts) for each in some)
             or tuple(map("".join, letters)),
         }

@@ -5,9 +5,8 @@ import re
 from tileconf._base.readers import Invalid
 from tileconf._base.spelling import Spelled
 from tileconf._ops import tile_engine_names
-from tileconf._ops.fields import When
+from tileconf._ops.fields import SCALED_DTYPE, When
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
-from tileconf._ops.mx_gemm.row import ELEMENT
 from tileconf._ops.tile_engine_names import UNWRITTEN
 
 _SCALES = r"_scale(?P<block>[0-9]{1,6})_(?P<a>e[0-9]m[0-9])(?:_(?P<b>e[0-9]m[0-9]))?"
@@ -20,7 +19,7 @@ def kernel_name(c: GemmMxConfig, when: When) -> str:
 
 def read_name(name: str) -> Spelled | None:
     unscaled = re.sub(_SCALES, "", name.removeprefix("mx_"), count=1)
-    fields = name.startswith("mx_gemm_") and tile_engine_names.read_name(unscaled, ELEMENT)
+    fields = name.startswith("mx_gemm_") and tile_engine_names.read_name(unscaled, SCALED_DTYPE)
     if not fields and name.startswith("mx_gemm_"):
         raise Invalid("not an mx_gemm kernel's whole name, as `tileconf list` prints it")
     if not fields:

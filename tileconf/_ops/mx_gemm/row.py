@@ -7,12 +7,12 @@ from pydantic import Field
 
 from tileconf._base import readers
 from tileconf._base.readers import SIZE
-from tileconf._base.vocabulary import DataType, GemmMxScale
+from tileconf._base.vocabulary import GemmMxScale
 from tileconf._ck.families import lacks_pipeline
 from tileconf._ck.gemm_types import GemmTypes
 from tileconf._ck.hardware import GpuTarget
 from tileconf._ck.pipelines import Epilogue, Pipeline
-from tileconf._ops.fields import Fields, dtype_reader
+from tileconf._ops.fields import SCALED_DTYPE, Fields
 from tileconf._ops.gemm_fields import (
     BlocksPerCuField,
     LayoutField,
@@ -27,7 +27,6 @@ from tileconf._ops.gemm_fields import (
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales, usual_epilogue, usual_pipeline
 from tileconf._ops.op import Values
 
-ELEMENT = dtype_reader(list(DataType), {"mxfp8": DataType.FP8, "mxbf8": DataType.BF8})
 SCALE = readers.member(
     "scale type",
     GemmMxScale,
@@ -51,7 +50,7 @@ _SCALE_TYPES = readers.either(
 class MxGemmFields(Fields):
     dtype: Annotated[
         tuple[GemmTypes, ...],
-        types_reader(ELEMENT).about(
+        types_reader(SCALED_DTYPE).about(
             "fp8, bf8, fp6, bf6 or fp4, or {a, b, c} where they differ. A list makes one kernel each."
         ),
     ] = ()
