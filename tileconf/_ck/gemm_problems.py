@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm
+from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm, round_up
 from tileconf._ck.copies import load_width, operand_a, operand_b, vector_c
 from tileconf._ck.gemm_types import WHOLE_BYTES, AnyGemm, TileGemm
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.pipelines import is_tdm_epilogue, is_tdm_pipeline
+from tileconf._rules.rule import Fault
 
 
 class GemmProblem(NamedTuple):
@@ -53,7 +54,37 @@ def spans_32_bits(dtype: DataType, row_major: bool, rows: int, columns: int, str
     return outer * stride <= LARGEST_EXTENT // WHOLE_BYTES[dtype]
 
 
-def is_addressable(c: AnyGemm, p: GemmProblem) -> bool:
+def drops_rest_of_c(c: AnyGemm, p: GemmProblem, is_padded: bool) -> bool:
+    """C's last tiles are stored whole. What lies past C is dropped only until its offset wraps around into C.
+
+    That is at 4 GiB. CK drops a store to padding by adding 2 GiB to its offset, so that one wraps at 2 GiB.
+    """
+    row_major = c_is_row_major(c.layout)
+    rows = round_up(p.m, c.tile.m)
+    columns = round_up(p.n, c.tile.n)
+    stride = max(p.stride_c, p.n if row_major else p.m)
+    end = (rows - 1) * stride + columns if row_major else (columns - 1) * stride + rows
+    return end * WHOLE_BYTES[c.dtype.c] <= (LARGEST_EXTENT + 1) * (1 if is_padded else 2)
+
+
+def is_tile_addressable(c: TileGemm, p: GemmProblem) -> bool:
+    return _spans_fit(c, p) and (is_tdm_epilogue(c.epilogue) or drops_rest_of_c(c, p, c.pad.m or c.pad.n))
+
+
+def is_classic_addressable(c: AnyGemm, p: GemmProblem) -> bool:
+    """Classic CK always pads C."""
+    return _spans_fit(c, p) and drops_rest_of_c(c, p, True)
+
+
+def too_large() -> Fault:
+    return Fault(
+        "m n k",
+        "each matrix must span less than 2 GiB, with a stride no shorter than its rows, "
+        "and C must leave room for the rest of its last tile",
+    )
+
+
+def _spans_fit(c: AnyGemm, p: GemmProblem) -> bool:
     return (
         spans_32_bits(c.dtype.a, a_is_row_major(c.layout), p.m, p.k, p.stride_a)
         and spans_32_bits(c.dtype.b, b_is_row_major(c.layout), p.k, p.n, p.stride_b)

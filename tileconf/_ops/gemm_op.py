@@ -19,6 +19,8 @@ NO_SIZE = Extent(1, 0)
 CPP_TYPES = (GemmTypes, GemmProblem)
 PLAIN_TYPES = (Layout, Pipeline, Scheduler, Epilogue, Pad, GemmVectors)
 
+_ORDINARY_TILE = 512  # as in gemm_common/select.hpp
+
 GemmT = TypeVar("GemmT", bound=AnyGemm)
 
 
@@ -47,7 +49,7 @@ class GemmOp(Op[GemmT]):
     def surely_runs(self, config: Any, asked: Values) -> bool:
         m, n, k = sizes = asked.get("m", 0), asked["n"], asked["k"]
         is_plain = asked.keys().isdisjoint(("split_k", "stride_a", "stride_b", "stride_c"))
-        is_ordinary = is_plain and max(m * k, k * n, m * n) + 512 * max(sizes) < 2**29
+        is_ordinary = is_plain and max(m * k, k * n, (m + _ORDINARY_TILE) * (n + _ORDINARY_TILE)) < 2**29
         return (
             is_ordinary
             and self.sizes_decide(config)
@@ -65,6 +67,11 @@ class GemmOp(Op[GemmT]):
         device = f" on {p['cu_count']} CUs" if p["cu_count"] else ""
         shape = f"{self.describe_m(p)}, n={p['n']}, k={p['k']}{device}"
         return f"{shape}; end with a general row: {self.general_row}"
+
+
+def has_ordinary_tile(config: AnyGemm) -> bool:
+    """An ordinary problem leaves room for the rest of such a tile."""
+    return max(config.tile.m, config.tile.n) <= _ORDINARY_TILE
 
 
 @lru_cache(maxsize=4096)

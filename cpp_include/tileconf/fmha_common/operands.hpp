@@ -72,6 +72,7 @@ inline bool resolve(const void* data, const FmhaStrides& given, const TensorShap
 template <class Args>
 struct FmhaOperands {
     const Args& args; // for the pointers
+    const int tile_rows; // the most that one workgroup stores
     const bool group = args.mode == FmhaMode::GROUP;
     int batch = narrow(args.batch), heads = narrow(args.heads_q);
     int heads_per_kv = args.heads_kv == 0 ? 1 : narrow(args.heads_q / args.heads_kv);
@@ -95,6 +96,13 @@ struct FmhaOperands {
         return {group ? 1 : batch, key_heads, rows, seqlen_k, columns, bytes_of(args.dtype)};
     }
 
+    // A last tile is stored whole. What lies past the tensor is dropped only until its offset wraps around.
+    TensorShape stored(TensorShape shape) const
+    {
+        shape.longest = round_up(shape.longest, tile_rows);
+        return shape;
+    }
+
     static bool take(const auto& tensor, const TensorShape& shape, Strides& strides)
     {
         return resolve(tensor.data, tensor.stride, shape, strides);
@@ -103,10 +111,10 @@ struct FmhaOperands {
     bool resolve_tensors(bool has_lse)
     {
         const int bytes = bytes_of(args.dtype), heads_kv = heads / heads_per_kv;
-        return take(args.q, queries(hdim_q, bytes), q) && take(args.o, queries(hdim_v, bytes), o) &&
+        return take(args.q, queries(hdim_q, bytes), q) && take(args.o, stored(queries(hdim_v, bytes)), o) &&
                take(args.k, keys(heads_kv, hdim_q), k) && take(args.v, keys(heads_kv, hdim_v), v) && resolve_bias() &&
                (!has_lse || (take(args.lse, queries(1, 4), lse) && lse.row == 1)) &&
-               (args.randval.data == nullptr || take(args.randval, queries(seqlen_k, 1), randval));
+               (args.randval.data == nullptr || take(args.randval, stored(queries(seqlen_k, 1)), randval));
     }
 
     // CK's own functions check no tensor, and their callers pass views that repeat a head or a batch.

@@ -80,7 +80,7 @@ constexpr bool is_ordinary_stride(Int stride, bool row_major, Int rows, Int colu
 {
     const Int lines = row_major ? rows : columns, line = row_major ? columns : rows;
     return stride == 0 || (line <= stride && stride % 16 == 0 && stride < most_ordinary_elements &&
-                           (lines + largest_ordinary_tile) * stride < most_ordinary_elements);
+                           (lines + largest_ordinary_tile) * stride + largest_ordinary_tile < most_ordinary_elements);
 }
 
 constexpr bool is_ordinary(const auto& /* another op's problem */, Layout) { return false; }
@@ -89,8 +89,8 @@ constexpr bool is_ordinary(const auto& /* another op's problem */, Layout) { ret
 {
     using Word = std::uint64_t;
     if (p.split_k != 1 || ((Word(p.m) - 1) | (Word(p.n) - 1) | (Word(p.k) - 1)) >= most_ordinary_elements) return false;
-    const Int m = p.m + largest_ordinary_tile;
-    if ((m * p.n | m * p.k | p.n * p.k) >= most_ordinary_elements) return false;
+    const Int m = p.m + largest_ordinary_tile, n = p.n + largest_ordinary_tile;
+    if ((m * n | m * p.k | p.n * p.k) >= most_ordinary_elements) return false;
     return (p.stride_a | p.stride_b | p.stride_c) == 0 ||
            (is_ordinary_stride(p.stride_a, is_a_row_major(layout), p.m, p.k) &&
             is_ordinary_stride(p.stride_b, is_b_row_major(layout), p.k, p.n) &&

@@ -102,6 +102,8 @@ REFUSED = [
     ("fmha_plain", "args.heads_kv = 4"),
     ("fmha_plain", "args.k.stride.row = 63"),
     ("fmha_plain", "args.v.stride.batch = 1LL << 31"),
+    # The rows fit 2 GiB, and the rest of their last tile does not.
+    ("fmha_plain", "args.batch = args.heads_q = args.heads_kv = 1; args.dq.stride.row = 1 << 23"),
     ("fmha_plain", "args.mask = FmhaMaskType::TOP_LEFT_CAUSAL"),
     ("fmha_plain", "args.bias_type = FmhaBiasType::ALIBI; args.bias.data = buffer(13)"),
     ("fmha_plain", "args.dbias.data = buffer(13)"),

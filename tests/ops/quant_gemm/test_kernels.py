@@ -98,6 +98,24 @@ def test_a_split_zeroes_c_and_with_block_scales_is_left_out(program, call, parts
     assert zeroed == [(DATA, 0, 40 * 64 * 2)] * (parts > 1)
 
 
+@pytest.mark.parametrize("row", ["v3", "preshuffled", "blocks"])
+def test_a_c_of_over_2_gib_is_launched_in_slices(program, row):
+    """A row of C takes 32 MiB, so 2 GiB hold three tiles of 16 rows and not quite a fourth."""
+    ((result, events),) = program("launch", Call(row, m=100, stride_c=1 << 24))
+    assert (result, [each["grid"][0] for each in events if "grid" in each]) == ("success", [6, 6, 2])
+    zeroed = [(each["memset"] - DATA >> 25, each["lines"]) for each in events if "memset" in each]
+    assert zeroed == [(0, 48), (48, 48), (96, 4)] * (row == "v3")
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_select_agrees_with_ck_at_2_gib_unless_a_slice_cannot_address_the_scales(program, row):
+    split = 2 if row == "v3" else 1
+    calls = [Call(row, m, n=32768, split_k=split) for m in (32000, 32768, 32769, 49152)]
+    selected, ck_takes = zip(*(result for result, _ in program("ask", *calls)), strict=True)
+    assert ck_takes == ((1, 1, 0, 0) if row in ("padded", "v3") else (1, 1, 1, 1))
+    assert selected == ((1, 0, 0, 0) if row == "blocks_preshuffled" else ck_takes)
+
+
 def test_a_refused_launch_enqueues_nothing(program):
     no_row = [Call("padded", m=0), Call("v3", k=512), Call("v3", stride_c=65), Call("preshuffled", n=48)]
     invalid = [

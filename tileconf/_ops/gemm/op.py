@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from tileconf._base.boxes import ANY_SIZE, Extent
-from tileconf._ck.gemm_problems import GemmProblem, is_addressable
+from tileconf._ck.gemm_problems import GemmProblem, is_tile_addressable
 from tileconf._ck.gemm_types import NATIVE, block_size
 from tileconf._ops.fields import When
 from tileconf._ops.gemm import config as types
@@ -13,7 +13,15 @@ from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, 
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
+from tileconf._ops.gemm_op import (
+    ANY_CU_COUNT,
+    CPP_TYPES,
+    NO_SIZE,
+    PLAIN_TYPES,
+    GemmOp,
+    aligned_sizes,
+    has_ordinary_tile,
+)
 from tileconf._ops.op import CppNames, Values
 
 
@@ -80,12 +88,13 @@ class Gemm(GemmOp[GemmConfig]):
     def reach(self, config: GemmConfig, when: When) -> tuple[Extent, ...]:
         m, n, k, splits = _sizes_that_run(config)
         m, n, k = m.within(when.get("m")), n.within(when.get("n")), k.within(when.get("k"))
-        if not is_addressable(config, GemmProblem(m.first, n.first, k.first)):
+        if not is_tile_addressable(config, GemmProblem(m.first, n.first, k.first)):
             m = NO_SIZE
         return m, n, k, ANY_CU_COUNT.within(when.get("cu_count")), splits
 
     def sizes_decide(self, config: GemmConfig) -> bool:
-        return not types.is_stream_k(config)  # which also limits the number of tiles
+        """Stream-K also limits the number of tiles."""
+        return has_ordinary_tile(config) and not types.is_stream_k(config)
 
     def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
         return (*aligned_sizes(config), ANY_CU_COUNT, Extent(0, 0))

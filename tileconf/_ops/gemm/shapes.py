@@ -3,7 +3,14 @@
 from tileconf._base.boxes import Extent
 from tileconf._base.vocabulary import ELEMENT_BYTES, LARGEST_EXTENT, DataType, ceil_div, lcm
 from tileconf._ck.copies import INT4_GROUP, vector_a, vector_b, vector_c
-from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step, is_addressable, parts_of_k
+from tileconf._ck.gemm_problems import (
+    GemmProblem,
+    contiguous_step,
+    edge_step,
+    is_tile_addressable,
+    parts_of_k,
+    too_large,
+)
 from tileconf._ck.hardware import Isa, isa
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major, c_is_row_major
 from tileconf._ck.pipelines import Pipeline, is_tdm_epilogue, is_tdm_pipeline
@@ -92,8 +99,8 @@ def obstacle(c: GemmConfig, p: GemmProblem) -> Fault | None:
         return Fault("stride_c", f"stride_c={p.stride_c} is no multiple of 4, as 8-bit atomics need")
     if p.stride_b % word_step(c) != 0:
         return Fault("stride_b", f"stride_b={p.stride_b} is no multiple of {INT4_GROUP}, as int4 words need")
-    if not is_addressable(c, p):
-        return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
+    if not is_tile_addressable(c, p):
+        return too_large()
     if (
         is_stream_k(c)
         and ceil_div(p.m, c.tile.m) * ceil_div(p.n, c.tile.n) * ceil_div(p.k, c.tile.k) > LARGEST_EXTENT

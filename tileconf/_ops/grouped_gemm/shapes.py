@@ -118,7 +118,7 @@ def can_split_k(c: GemmGroupedConfig) -> bool:
 
 def is_addressable(c: GemmGroupedConfig, p: GemmGroupedProblem) -> bool:
     largest = GemmProblem(p.m.largest, p.n, p.k, p.stride_a, p.stride_b, p.stride_c)
-    return gemm_problems.is_addressable(c, largest)
+    return gemm_problems.is_classic_addressable(c, largest)
 
 
 def slice_rows(c: GemmGroupedConfig, p: GemmGroupedProblem) -> int:
@@ -174,7 +174,7 @@ def obstacle(c: GemmGroupedConfig, p: GemmGroupedProblem) -> Fault | None:
         each = f" in each of {parts} parts" if parts > 1 else ""
         return Fault("k", f"the kernel needs {fewest_k_tiles(c)} K tiles{each}, and k={p.k} gives {k_tiles}")
     if not is_addressable(c, p):
-        return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
+        return gemm_problems.too_large()
     if tiles_per_slice(c, p) > _MOST_GRID_THREADS // block_size(c) // (2 * p.m.groups) // parts:
         return Fault("m n split_k", "the grid could have 2^32 threads or more")
     return None

@@ -6,10 +6,10 @@ from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import block_size
 from tileconf._ck.hardware import has_mfma
-from tileconf._ck.layouts import a_is_row_major, c_is_row_major
+from tileconf._ck.layouts import a_is_row_major
 from tileconf._ck.pipelines import Epilogue
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, has_ordinary_tile
 from tileconf._ops.mx_gemm import config as types
 from tileconf._ops.mx_gemm import names, resources, row, shapes
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
@@ -64,8 +64,7 @@ class MxGemm(GemmOp[GemmMxConfig]):
         return m if addressable else NO_SIZE, n, k, ANY_CU_COUNT.within(when.get("cu_count"))
 
     def sizes_decide(self, config: GemmMxConfig) -> bool:
-        """compv3 also addresses the rest of C's last tile of rows."""
-        return not types.is_classic(config) or (c_is_row_major(config.layout) and config.tile.m <= 512)
+        return has_ordinary_tile(config)
 
     def must_cover(self, config: GemmMxConfig) -> tuple[Extent, ...]:
         """What the usual pipeline takes with its smallest tile."""

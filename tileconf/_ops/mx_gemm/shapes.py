@@ -1,6 +1,6 @@
 """The problems that a block-scaled GEMM kernel can run. Translated to C++."""
 
-from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm, round_up
+from tileconf._base.vocabulary import LARGEST_EXTENT, DataType, lcm
 from tileconf._ck import gemm_problems
 from tileconf._ck.copies import Operand, load_width
 from tileconf._ck.gemm_problems import GemmProblem, contiguous_step, edge_step
@@ -13,7 +13,6 @@ from tileconf._ops.mx_gemm.resources import (
     bytes_of_a,
     bytes_of_b,
     elements_per_pack,
-    stored_bytes,
 )
 from tileconf._rules.rule import Fault
 
@@ -52,11 +51,12 @@ def k_step(c: GemmMxConfig) -> int:
 
 
 def is_addressable(c: GemmMxConfig, p: GemmProblem) -> bool:
-    """CK counts packed elements with 32 bits too. compv3's offsets also reach the padding below C."""
-    if not gemm_problems.is_addressable(c, p):
-        return False
-    padded_c = round_up(p.m, c.tile.m) * max(p.n, p.stride_c)
-    return not is_classic(c) or stored_bytes(c, c.dtype.c, padded_c) <= LARGEST_EXTENT
+    """CK counts packed elements with 32 bits too."""
+    return (
+        gemm_problems.is_classic_addressable(c, p)
+        if is_classic(c)
+        else gemm_problems.is_tile_addressable(c, p)
+    )
 
 
 def obstacle(c: GemmMxConfig, p: GemmProblem) -> Fault | None:
@@ -81,7 +81,8 @@ def obstacle(c: GemmMxConfig, p: GemmProblem) -> Fault | None:
     if not is_addressable(c, p):
         return Fault(
             "m n k",
-            "each matrix must span less than 2 GiB and 2^31 elements, with a stride no shorter than its rows",
+            "each matrix must span less than 2 GiB and 2^31 elements, with a stride no shorter than its "
+            "rows, and C must leave room for the rest of its last tile",
         )
     return None
 

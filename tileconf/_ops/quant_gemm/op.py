@@ -6,11 +6,19 @@ from functools import lru_cache
 from tileconf._base.boxes import ANY_SIZE, Extent
 from tileconf._base.vocabulary import LARGEST_EXTENT
 from tileconf._ck.classic import CLASSIC_TYPES, GemmGroupedK1
-from tileconf._ck.gemm_problems import GemmProblem, is_addressable
+from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
+from tileconf._ops.gemm_op import (
+    ANY_CU_COUNT,
+    CPP_TYPES,
+    NO_SIZE,
+    PLAIN_TYPES,
+    GemmOp,
+    aligned_sizes,
+    has_ordinary_tile,
+)
 from tileconf._ops.op import CppNames, Values
 from tileconf._ops.quant_gemm import config as types
 from tileconf._ops.quant_gemm import derive, names, resources, row, shapes
@@ -81,14 +89,14 @@ class QuantGemm(GemmOp[GemmQuantConfig]):
         n = ANY_SIZE._replace(step=shapes.n_step(config)).within(when.get("n"))
         k = shapes.k_sizes(config, when.get("k"))
         return (
-            m if is_addressable(config, GemmProblem(m.first, n.first, k.first)) else NO_SIZE,
+            m if shapes.is_addressable(config, GemmProblem(m.first, n.first, k.first)) else NO_SIZE,
             *(n, k, ANY_CU_COUNT.within(when.get("cu_count"))),
             # 1 stands for a split that the caller asks for.
             Extent(0, int(has_block_scales(config) or shapes.has_atomic_add(config))),
         )
 
     def sizes_decide(self, config: GemmQuantConfig) -> bool:
-        return not shapes.has_uneven_parts(config, config.split_k)
+        return has_ordinary_tile(config) and not shapes.has_uneven_parts(config, config.split_k)
 
     def must_cover(self, config: GemmQuantConfig) -> tuple[Extent, ...]:
         m, n, k = aligned_sizes(config)

@@ -6,11 +6,13 @@ No kernel needs M or N padded: loads past the last row of A or B give zeros, and
 from tileconf._base.boxes import Bounds, Extent
 from tileconf._base.vocabulary import LARGEST_EXTENT, ceil_div, lcm
 from tileconf._ck.classic import VECTOR_BYTES, leaves_last_part_empty, with_a_last_part
-from tileconf._ck.gemm_problems import GemmProblem, is_addressable, parts_of_k
+from tileconf._ck.gemm_problems import GemmProblem, is_classic_addressable, parts_of_k, too_large
 from tileconf._ops.quant_gemm.config import GemmQuantConfig, GemmQuantPipeline, has_block_scales, is_multi_d
 from tileconf._ops.quant_gemm.derive import common_k1, load_width, operand_a, operand_b, store_width
 from tileconf._ops.quant_gemm.resources import k_lanes, prefetch_stages
 from tileconf._rules.rule import Fault
+
+C_BYTES = 2  # fp16 or bf16
 
 
 def n_step(c: GemmQuantConfig) -> int:
@@ -70,6 +72,28 @@ def k_obstacle(c: GemmQuantConfig, p: GemmProblem, parts: int) -> Fault | None:
     return None
 
 
+def slice_rows(c: GemmQuantConfig, p: GemmProblem) -> int:
+    """A launch starts the kernel once for each slice of this many rows, to keep its offsets within 32 bits.
+
+    Beside a preshuffled B, A's block scales have M as their stride, so a slice cannot address them.
+    """
+    if c.preshuffle and has_block_scales(c):
+        return p.m
+    row_bytes = max(p.k, p.stride_a, C_BYTES * p.n, C_BYTES * min(p.stride_c, LARGEST_EXTENT))
+    tiles = (LARGEST_EXTENT - C_BYTES * c.tile.n) // row_bytes // c.tile.m
+    return min(p.m, max(tiles, 1) * c.tile.m)
+
+
+def is_addressable(c: GemmQuantConfig, p: GemmProblem) -> bool:
+    """Of the four ops, only the plain row-wise one tests the sizes in its host code."""
+    if is_multi_d(c) and max(p.m * p.k, C_BYTES * p.m * p.n) > LARGEST_EXTENT + 1:
+        return False
+    stride_b = 0 if c.preshuffle else p.stride_b
+    return is_classic_addressable(
+        c, GemmProblem(slice_rows(c, p), p.n, p.k, p.stride_a, stride_b, p.stride_c)
+    )
+
+
 def obstacle(c: GemmQuantConfig, p: GemmProblem) -> Fault | None:
     """Why the kernel cannot run the problem."""
     if min(p.m, p.n, p.k, p.split_k) < 1 or max(p.m, p.n, p.k, p.split_k) > LARGEST_EXTENT:
@@ -77,9 +101,8 @@ def obstacle(c: GemmQuantConfig, p: GemmProblem) -> Fault | None:
     if p.n % n_step(c) != 0:
         cause = "the tile; a preshuffled B cannot be padded" if c.preshuffle else "the vector width"
         return Fault("n", f"n={p.n} is not a multiple of {n_step(c)} ({cause})")
-    packed = GemmProblem(p.m, p.n, p.k, p.stride_a, 0 if c.preshuffle else p.stride_b, p.stride_c)
-    if not is_addressable(c, packed):
-        return Fault("m n k", "each matrix must span less than 2 GiB, with a stride no shorter than its rows")
+    if not is_addressable(c, p):
+        return too_large()
     return k_obstacle(c, p, binding_parts(c, parts_of_k(c.split_k, p.split_k)))
 
 

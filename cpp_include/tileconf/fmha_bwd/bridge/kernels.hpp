@@ -14,8 +14,6 @@
 
 namespace tileconf::detail::bridge {
 
-// The query rows that each companion workgroup is asked to take.
-inline constexpr int companion_rows = 64;
 inline constexpr int companion_occupancy = 2;
 inline constexpr int convert_dq_threads = 256;
 

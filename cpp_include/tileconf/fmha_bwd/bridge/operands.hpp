@@ -9,6 +9,9 @@
 
 namespace tileconf::detail::bridge {
 
+// The query rows that each companion workgroup is asked to take.
+inline constexpr int companion_rows = 64;
+
 struct FmhaBwdOperands : FmhaOperands<FmhaBwdArgs> {
     Strides d_o{}, dq{}, dk{}, dv{}, dbias{};
     Strides dq_accumulator{}; // only on CK's terms
@@ -30,9 +33,10 @@ inline bool resolve_gradients(FmhaBwdOperands& x)
 {
     const FmhaBwdArgs& a = x.args;
     const int bytes = bytes_of(a.dtype);
-    return x.take(a.dq, x.queries(x.hdim_q, bytes), x.dq) && x.take(a.d_o, x.queries(x.hdim_v, bytes), x.d_o) &&
-           x.take(a.dk, x.keys(x.heads, x.hdim_q), x.dk) && x.take(a.dv, x.keys(x.heads, x.hdim_v), x.dv) &&
-           (a.dbias.data == nullptr || x.take(a.dbias, x.queries(x.seqlen_k, bytes), x.dbias));
+    return x.take(a.d_o, x.queries(x.hdim_v, bytes), x.d_o) && x.take(a.dq, x.stored(x.queries(x.hdim_q, bytes)), x.dq) &&
+           x.take(a.dk, x.stored(x.keys(x.heads, x.hdim_q)), x.dk) &&
+           x.take(a.dv, x.stored(x.keys(x.heads, x.hdim_v)), x.dv) &&
+           (a.dbias.data == nullptr || x.take(a.dbias, x.stored(x.queries(x.seqlen_k, bytes)), x.dbias));
 }
 
 inline bool take_gradients_as_given(FmhaBwdOperands& x)
@@ -47,13 +51,13 @@ inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileCo
 {
     if (!is_well_formed(args) || args.seqlen_k == 0 || !has_features_for(config, args)) return {};
     if (std::max(args.batch, args.heads_q) > max_grid_yz(config.target)) return {};
-    FmhaBwdOperands operands{{args}};
+    FmhaBwdOperands operands{{args, std::max({config.bm0, config.bn0, companion_rows})}};
     if (operands.on_ck_terms()) {
         return operands.take_as_given() && take_gradients_as_given(operands) ? std::optional(operands) : std::nullopt;
     }
     if (!operands.resolve_tensors(true) || !resolve_gradients(operands) || !is_usable(args.workspace, 16)) return {};
     // One head's part of the dQ accumulator is one buffer to CK. This also keeps workspaceBytes from overflowing.
-    const std::int64_t head_bytes = 4 * std::int64_t{config.hdim_q} * operands.rows_q;
+    const std::int64_t head_bytes = 4 * std::int64_t{config.hdim_q} * round_up(operands.rows_q, operands.tile_rows);
     if (head_bytes > max_index / dq_shares(config, args) || args.batch * args.heads_q > max_index) return {};
     if (args.workspace_bytes < workspaceBytes(config, args)) return {};
     return operands;

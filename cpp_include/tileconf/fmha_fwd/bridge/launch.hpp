@@ -14,7 +14,7 @@ inline std::optional<FmhaFwdOperands> checked_operands(const FmhaFwdTileConfig& 
 {
     if (!is_well_formed(args) || args.dtype != config.dtype) return {};
     if (!has_features_for(config, args.problem(), args.needs())) return {};
-    FmhaFwdOperands x{args};
+    FmhaFwdOperands x{args, config.bm0};
     if (!args.ck_terms.hold) {
         const bool has_stray_lengths = !x.group && (args.sequences_q.lengths || args.sequences_k.lengths);
         return !has_stray_lengths && x.resolve_tensors(config.features.lse) ? std::optional(x) : std::nullopt;

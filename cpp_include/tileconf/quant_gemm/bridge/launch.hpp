@@ -1,4 +1,4 @@
-// Launches a quantised GEMM kernel: checks the arguments, settles the split of K, and starts the variant.
+// Launches a quantised GEMM kernel: checks the arguments, slices a long M, and settles the split of K.
 #ifndef TILECONF_QUANT_GEMM_BRIDGE_LAUNCH_HPP
 #define TILECONF_QUANT_GEMM_BRIDGE_LAUNCH_HPP
 
@@ -12,13 +12,12 @@ public:
     static hipError_t run(const GemmQuantArgs& args, hipStream_t stream)
     {
         if (!accepts(args)) return hipErrorInvalidValue;
-        GemmOperands operands = operands_of(config.dtype, args, args, args.split_k);
-        if (!operands.are_addressable()) return hipErrorInvalidValue;
-        if (in_blocks && !can_split_blocks(args, operands)) operands.split_k = 1;
-        if (operands.split_k == 1) return start_variant<false>(args, operands, stream);
-        if (!has_atomic_variant || !are_atomics_aligned(config, operands)) return hipErrorInvalidValue;
-        if (const hipError_t error = zero_c(config, operands, stream); error != hipSuccess) return error;
-        return start_variant<has_atomic_variant>(args, operands, stream);
+        const Int rows = quant_gemm_rules::slice_rows(config, args.problem());
+        hipError_t error = hipSuccess;
+        for (Int first = 0; first < args.m && error == hipSuccess; first += rows) {
+            error = run_slice(slice_of(args, first, std::min(rows, args.m - first)), stream);
+        }
+        return error;
     }
 
 private:
@@ -37,6 +36,26 @@ private:
         if (config.preshuffle && args.stride_b != 0 && args.stride_b != args.k) return false;
         if (args.bias && (!quant_gemm_rules::is_multi_d(config) || !is_aligned(args.bias, 2))) return false;
         return is_usable(args.scale_a, alignof(float)) && is_usable(args.scale_b, alignof(float));
+    }
+
+    static GemmQuantArgs slice_of(GemmQuantArgs args, Int first, Int rows)
+    {
+        args.m = rows;
+        args.a = static_cast<const char*>(args.a) + first * std::max(args.stride_a, args.k) * bytes_of(config.dtype.a);
+        args.c = static_cast<char*>(args.c) + first * std::max(args.stride_c, args.n) * bytes_of(config.dtype.c);
+        args.scale_a += first * (in_blocks ? ceil_div(args.k, 128) : 1);
+        return args;
+    }
+
+    static hipError_t run_slice(const GemmQuantArgs& args, hipStream_t stream)
+    {
+        GemmOperands operands = operands_of(config.dtype, args, args, args.split_k);
+        if (!operands.are_addressable()) return hipErrorInvalidValue;
+        if (in_blocks && !can_split_blocks(args, operands)) operands.split_k = 1;
+        if (operands.split_k == 1) return start_variant<false>(args, operands, stream);
+        if (!has_atomic_variant || !are_atomics_aligned(config, operands)) return hipErrorInvalidValue;
+        if (const hipError_t error = zero_c(config, operands, stream); error != hipSuccess) return error;
+        return start_variant<has_atomic_variant>(args, operands, stream);
     }
 
     // Each part must start at a block of scales.
