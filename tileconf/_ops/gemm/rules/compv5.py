@@ -46,7 +46,8 @@ def compv5_revision(c: GemmConfig) -> Fault | None:
     Kind.COMPILE,
     example={**COMPV5_ROW, "warps": "1x1x1"},
     repair={"warps": "1x1x2"},
-    evidence=compiled("2025.11", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp"),
+    evidence=compiled("2025.11", "ops/gemm/pipeline/gemm_pipeline_ag_bg_cr_comp_v5.hpp")
+    + compiled("2025.07"),
     after=("compv5-revision", "tile-remainder"),
 )
 def compv5_waves(c: GemmConfig) -> Fault | None:

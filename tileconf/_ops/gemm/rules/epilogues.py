@@ -80,7 +80,7 @@ RULES.adopt(
     example={"tile": "192x192x64", "warps": "1x3x1"},
     repair={"epilogue": "default", "warps": "2x3x1"},
     after=("c-layout", "load-distribution"),
-    confirmed=compiled("2025.11"),
+    confirmed=compiled("2025.11") + compiled("2025.07"),
 )
 
 
