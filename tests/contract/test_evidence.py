@@ -10,17 +10,10 @@ from tileconf._ops.registry import OP_NAMES, find_op
 from tileconf._rules.rule import Method
 
 from support.helpers import check_rows, load_tool
-from support.labels import read_labels
+from support.labels import read_labels, row_of
 
 OPS = [find_op(name) for name in OP_NAMES]
 LABELLED_ON = "2025.11"  # unless a label has a `ck`
-
-
-def labels_of(op):
-    """Each label of the op, with the row that it is about."""
-    for label in read_labels(op.name, "*"):
-        fields = {key: label[key] for key in label if key in op.fields.model_fields}
-        yield label, label.get("row") or {"targets": label["target"], **fields}
 
 
 def methods_that_confirm(label, rule, kernel, lds_bytes):
@@ -46,8 +39,8 @@ def methods_that_confirm(label, rule, kernel, lds_bytes):
 def confirmations(op, folder):
     """A label confirms a rule only if no other rule could be the cause of what it shows."""
     by_revision = defaultdict(list)
-    for label, row in labels_of(op):
-        by_revision[label.get("ck", LABELLED_ON)].append((label, row))
+    for label in read_labels(op.name, "*"):
+        by_revision[label.get("ck", LABELLED_ON)].append((label, row_of(op.name, label)))
     for ck, labels in by_revision.items():
         report = check_rows(folder, op.name, [row for _, row in labels], ck=ck, usage="candidates")
         for (label, row), kernel in zip(labels, report.kernels, strict=True):

@@ -3,19 +3,9 @@
 import json
 import re
 
-from support.helpers import OPS_FOLDER, ROOT, check_rows
+from tileconf._ops.registry import find_op
 
-NOT_OF_THE_ROW = {
-    "target",
-    "verdict",
-    "where",
-    "message",
-    "lds_bytes",
-    "vgprs",
-    "vgpr_spills",
-    "instructions",
-}
-NOT_OF_THE_ROW |= {"batch", "wrong", "lds_overrun"}
+from support.helpers import OPS_FOLDER, ROOT, check_rows
 
 
 def read_labels(op, pattern):
@@ -23,15 +13,15 @@ def read_labels(op, pattern):
     return [json.loads(line) for path in paths for line in path.read_text().splitlines()]
 
 
+def row_of(op, label):
+    """A label holds its row under `row`, or as fields beside its results."""
+    fields = {key: label[key] for key in label if key in find_op(op).fields.model_fields}
+    return label.get("row") or {"targets": label["target"], **fields}
+
+
 def judge(op, labels, folder):
     """Each label with its kernel, and the rules that it breaks."""
-    rows = [
-        {
-            "targets": label["target"],
-            **{key: value for key, value in label.items() if key not in NOT_OF_THE_ROW},
-        }
-        for label in labels
-    ]
+    rows = [row_of(op, label) for label in labels]
     report = check_rows(folder, op, rows, ck="2025.11", usage="candidates")
     broken = [each for each in report.diagnostics if each.kind != "table"]
     return [

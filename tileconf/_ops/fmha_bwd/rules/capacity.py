@@ -22,6 +22,7 @@ def lds_suspects(c: FmhaConfig) -> str:
     example={"hdim": 128, "bn0": 256},
     repair={"bn0": 128},
     evidence=compiled("2025.11", "GetSmemSize in each backward policy, to the byte")
+    + compiled("2025.07")
     + read("2026.11", "the same, for the TDM pipelines"),
     after=("hdim-multiple", "bm0-multiple", "bn0-multiple", "qdo-slots"),
 )

@@ -179,6 +179,7 @@ def bias_fits(c: FmhaConfig, bn0: int) -> bool:
     example={"bn0": 192, "hdim": 128, "targets": "gfx950"},
     repair={"bn0": 128},
     evidence=compiled("2025.11", f"MakeBiasTileDistribution and MakeBiasLdsBlockDescriptor in {POLICY}")
+    + compiled("2025.07")
     + read("2026.11", "the TDM pipelines inherit them"),
     after=("operand-layout", "trload-schedule", "decode-bn0", "tdm-hdim"),
 )

@@ -148,7 +148,7 @@ def hdim_multiple(c: FmhaConfig) -> Fault | None:
 @RULES.rule(
     Kind.COMPILE,
     example={"bm0": 24},
-    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
+    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}") + compiled("2025.07"),
     after=("warp-grid", "warp-tile-pair"),
 )
 def bm0_multiple(c: FmhaConfig) -> Fault | None:
@@ -169,7 +169,7 @@ def bm0_multiple(c: FmhaConfig) -> Fault | None:
 @RULES.rule(
     Kind.COMPILE,
     example={"bn0": 96},
-    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
+    evidence=read("2025.11", f"the static_asserts on the register layouts in {POLICY}") + compiled("2025.07"),
     after=("warp-grid", "warp-tile-pair", "decode-needs-trload"),
 )
 def bn0_multiple(c: FmhaConfig) -> Fault | None:
@@ -191,7 +191,8 @@ def bn0_multiple(c: FmhaConfig) -> Fault | None:
     Kind.COMPILE,
     example={"warps2": "4x1x1"},
     repair={"warps2": "1x4x1"},
-    evidence=compiled("2025.11", f"the static_asserts on the register layouts in {POLICY}"),
+    evidence=compiled("2025.11", f"the static_asserts on the register layouts in {POLICY}")
+    + compiled("2025.07"),
     after=("bm0-multiple", "hdim-multiple"),
 )
 def warps2_split(c: FmhaConfig) -> Fault | None:
@@ -249,7 +250,7 @@ def bk4_above_bn0(c: FmhaConfig) -> Fault | None:
 @RULES.rule(
     Kind.COMPILE,
     example={"bk4": 96},
-    evidence=compiled("2025.11", "k4_loops in each dQ/dK/dV pipeline"),
+    evidence=compiled("2025.11", "k4_loops in each dQ/dK/dV pipeline") + compiled("2025.07"),
     after=("bk4-above-bn0",),
 )
 def bk4_divides_bn0(c: FmhaConfig) -> Fault | None:

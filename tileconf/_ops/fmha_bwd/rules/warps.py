@@ -130,7 +130,7 @@ def warp_grid(c: FmhaConfig) -> Fault | None:
     code="warp-tile",
     example={"warp_tile0": "16x16x8"},
     repair={"warp_tile0": "16x16x16"},
-    evidence=compiled("2025.11", "the specialisations in warp_gemm_dispatcher.hpp"),
+    evidence=compiled("2025.11", "the specialisations in warp_gemm_dispatcher.hpp") + compiled("2025.07"),
     after=("dtype-target",),
 )
 def warp_tile_exists(c: FmhaConfig) -> Fault | None:

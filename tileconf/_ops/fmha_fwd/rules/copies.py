@@ -22,7 +22,7 @@ from tileconf._ops.fmha_fwd.resources import (
     v_vector,
 )
 from tileconf._ops.fmha_fwd.rules.sources import ASYNC, POLICY
-from tileconf._rules.rule import Fault, RuleSet, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -183,7 +183,7 @@ def builds_v_copy(c: FwdConfig) -> bool:
     Kind.COMPILE,
     example={"bm0": 96, "warps0": "3x1x1", "bn0": 96},
     repair={"bm0": 64, "warps0": "2x1x1"},
-    evidence=read("2025.11", f"GetAlignmentV and MakeVDramTileDistribution in {POLICY}"),
+    evidence=compiled("2025.11", f"GetAlignmentV and MakeVDramTileDistribution in {POLICY}"),
     after=_TILED,
 )
 def v_copy(c: FwdConfig) -> Fault | None:

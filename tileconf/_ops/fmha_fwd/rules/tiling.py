@@ -7,7 +7,7 @@ from tileconf._ck.revisions import facts
 from tileconf._ops.fmha_fwd.config import FmhaFwdPipeline, FwdConfig, is_trload, q_columns
 from tileconf._ops.fmha_fwd.rules.sources import QR, SHAPE
 from tileconf._ops.fmha_fwd.warp_tiles import qk_depth, qk_instructions
-from tileconf._rules.rule import Fault, RuleSet, compiled, read, run
+from tileconf._rules.rule import Fault, RuleSet, compiled, run
 
 RULES: RuleSet[FwdConfig] = RuleSet()
 
@@ -123,7 +123,7 @@ def qr_two_steps(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"targets": "gfx950", "hdim": 256},
     repair={"bn0": 128},
-    evidence=read("2025.11", f"schedule_gemm0 in {QR}"),
+    evidence=compiled("2025.11", f"schedule_gemm0 in {QR}"),
     after=("bm0-multiple", "columns-multiple", "bk0-step"),
 )
 def qr_schedule(c: FwdConfig) -> Fault | None:

@@ -68,7 +68,9 @@ def _idle_fault(c: GemmQuantConfig, x: Operand, name: str) -> Fault | None:
     Kind.COMPILE,
     example={"pipeline": "v3", "tile": "16x64x128", "k1": 16},
     repair={"k1": {"a": 8, "b": 16}},
-    evidence=read("2025.11", "HotLoopScheduler divides by A_Buffer_Load_Inst_Num and B_Buffer_Load_Inst_Num"),
+    evidence=compiled(
+        "2025.11", "HotLoopScheduler divides by A_Buffer_Load_Inst_Num and B_Buffer_Load_Inst_Num"
+    ),
     after=_AFTER,
 )
 def idle_loader(c: GemmQuantConfig) -> Fault | None:
