@@ -6,7 +6,7 @@ import pytest
 
 from tileconf._ops.registry import OP_NAMES
 
-from support.helpers import check_rows, fixes
+from support.helpers import check_rows, codes, fixes
 from support.samples import samples_of
 
 
@@ -32,6 +32,15 @@ def test_random_rows_are_fixed_and_no_change_is_needless(op, tmp_path):
         each.row for each in check_rows(tmp_path, op, lacking_one, usage="candidates").diagnostics
     }
     assert len(still_at_fault) >= 0.99 * len(lacking_one)
+
+
+@pytest.mark.parametrize("op", OP_NAMES)
+def test_a_lone_refused_row_with_a_bad_key_gets_both_errors_and_no_fix(op, tmp_path):
+    row, _ = samples_of(op).obvious_fixes[0]
+    errors = codes(check_rows(tmp_path, op, [row], usage="candidates"))
+    report = check_rows(tmp_path, op, [row | {"colour": "red"}], usage="candidates")
+    assert errors and sorted(codes(report)) == sorted([*errors, "unknown-key"])
+    assert not any(each.fix for each in report.diagnostics)
 
 
 @pytest.mark.parametrize(

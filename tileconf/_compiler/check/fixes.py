@@ -82,6 +82,8 @@ class _Lineup:
 def find_fixes(kernels: list[Kernel], *, is_pool: bool) -> dict[tuple[str, int], dict[str, object]]:
     """By file and row number."""
     kernels = [kernel for kernel in kernels if not kernel._is_fallback]
+    if not kernels:
+        return {}  # A row with a bad key is still judged, but is not among the table's kernels.
     entries = dispatch.entries_by_key(kernels)
     rows = grouped(kernels, lambda kernel: id(kernel._row))
     refused = (row for row in rows.values() if not all(kernel.legal for kernel in row))
