@@ -100,20 +100,24 @@ def trload_features(c: FwdConfig) -> Fault | None:
 
 
 @RULES.rule(
-    Kind.COMPILE,
+    Kind.WRONG_RESULT,
     example={"ck": "2025.07", "bm0": 64, "features": {"dropout": True}},
     repair={"bm0": 128},
-    evidence=read("2025.07", "an assertion in BlockDropout::Run"),
+    evidence=run("2025.07", "MakeRandValTileDistribution in block_dropout.hpp"),
     after=("p-layout", "trload-features"),
 )
 def dropout_warp_tile(c: FwdConfig) -> Fault | None:
     """In CK 2025.07, dropout needs a warp tile of 32x32.
 
-    There a lane always draws the 16 random values that it holds of such a tile.
+    There a warp always draws 32x32 random values. With a smaller warp tile the kernel builds, but it drops
+    other scores than the backward pass does, so the gradients are wrong. The values also overrun their buffer
+    in LDS, unless qr's buffer of K and V has room for them.
     """
     if not c.features.dropout or c.wm0 == 32 or facts(c.ck).fmha_has_small_tiles:
         return None
-    return Fault("warp_tile0 bm0 features", f"CK {c.ck} has no dropout for the warp tile {warp_tile0(c)}")
+    return Fault(
+        "warp_tile0 bm0 features", f"dropout in CK {c.ck} is wrong with the warp tile {warp_tile0(c)}"
+    )
 
 
 def dropout_rows_at_once(c: FwdConfig) -> int:
