@@ -4,9 +4,11 @@ import random
 
 import pytest
 
-from tileconf._ops.registry import OP_NAMES
+from tileconf._compiler.check.examples import failing_example
+from tileconf._ops.registry import OP_NAMES, find_op
+from tileconf._views.explain.pages import example_table
 
-from support.helpers import check_rows, codes, fixes
+from support.helpers import check_rows, check_text, codes, fixes
 from support.samples import samples_of
 
 
@@ -36,10 +38,10 @@ def test_random_rows_are_fixed_and_no_change_is_needless(op, tmp_path):
 
 @pytest.mark.parametrize("op", OP_NAMES)
 def test_a_lone_refused_row_with_a_bad_key_gets_both_errors_and_no_fix(op, tmp_path):
-    row, _ = samples_of(op).obvious_fixes[0]
-    errors = codes(check_rows(tmp_path, op, [row], usage="candidates"))
-    report = check_rows(tmp_path, op, [row | {"colour": "red"}], usage="candidates")
-    assert errors and sorted(codes(report)) == sorted([*errors, "unknown-key"])
+    op = find_op(op)
+    table = example_table(op, failing_example(op, op.rules.rules["lds-capacity"]))
+    report = check_text(tmp_path, table.replace("  - {", "  - {colour: red, "))
+    assert sorted(codes(report)) == ["lds-capacity", "unknown-key"]
     assert not any(each.fix for each in report.diagnostics)
 
 
