@@ -113,7 +113,7 @@ struct EpilogueOf<Epilogue::tdm> {
 };
 #endif
 
-// The staged epilogue is younger than the plain one and shares its header, so go by a pipeline of its age.
+// The staged epilogue is newer than the plain one but shares its header, so a pipeline of the same age marks it.
 #if TILECONF_CK_HAS_TDM_PC
 template <>
 struct EpilogueOf<Epilogue::tdmstaged> {

@@ -12,8 +12,8 @@
 
 namespace tileconf::detail::bridge {
 
-// As a template argument, it keeps a kernel that several configs share apart from its twins in other files, which
-// may be built for other targets or with other flags.
+// As a template argument, this gives internal linkage to a kernel that several configs share. The linker must not
+// merge it with its copies in other files, which may be built for other targets or with other flags.
 namespace {
 struct ThisFile;
 }

@@ -8,7 +8,7 @@
 
 namespace tileconf::detail::bridge {
 
-// The facts that a bridge saw for itself as it included CK, as fact_bit has them.
+// The facts that a bridge detected while including CK: which it tested for, and which of those hold.
 struct Seen {
     FactBits asked = 0;
     FactBits held = 0;
@@ -25,9 +25,9 @@ struct Seen {
 template <class Config>
 inline constexpr Seen seen_for{};
 
-// A config carries the facts that `tileconf build` judged it by, and they stand unless the headers contradict them.
-// Else the nearest declared revision stands in for what was not seen. If even that differs, then what only a run
-// can tell is unknown, as it is to `--ck DIR`.
+// A config carries the facts that `tileconf build` judged it by, and they are kept unless the headers contradict them.
+// Otherwise the nearest declared revision supplies the facts that were not detected. If the headers contradict that
+// too, the facts that only a compile or a run can reveal are cleared, as `--ck DIR` does not know them either.
 constexpr CkRevision revision_at_hand(CkRevision judged, Seen seen)
 {
     CkRevision ck = judged;

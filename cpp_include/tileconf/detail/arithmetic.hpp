@@ -9,7 +9,7 @@ namespace tileconf::detail {
 
 using Int = std::int64_t;
 
-// Config fields are int, and locals must not be.
+// Config fields are int, but translated code computes in 64 bits.
 constexpr Int widen(int value) { return value; }
 template <class T>
 constexpr T widen(T value) { return value; }
@@ -38,7 +38,7 @@ constexpr Int max_of(Int most, Rest... rest)
     return most;
 }
 
-// range(). It is its own iterator.
+// Python's range(). It is its own iterator.
 struct Range {
     Int value;
     Int stop;

@@ -36,14 +36,14 @@ inline hipError_t find_device(Device& device)
     return error;
 }
 
-// One instantiated kernel. Those of a row stand together, in the order of its variants.
+// One instantiated kernel. A row's kernels are contiguous, in the order of its variants.
 template <class Args>
 struct Launchable {
     std::size_t row;
     hipError_t (*start)(const Args&, hipStream_t);
 };
 
-// Specialised in each op's args.hpp, with these static functions:
+// Specialised in gemm_common/launch.hpp and in each FMHA op's args.hpp, with these static functions:
 //   Pick<Config> pick(Rows, Args&, Device)    also fills in what the caller left to the device or to the row
 //   size_t workspace_bytes(const Config&, const Args&)
 template <class Args>
@@ -60,7 +60,7 @@ struct Choice {
     hipError_t start(hipStream_t stream) const { return function ? function(args, stream) : error; }
 };
 
-// Where the picked kernel stands among those of its target.
+// The index of the picked kernel among its target's kernels.
 template <class Config, class When, class Args>
 std::size_t place_of(const Pick<Config>& pick, Rows<Config, When> rows, std::span<const Launchable<Args>> kernels)
 {

@@ -1,4 +1,4 @@
-// Searches the rows of one table on one target. Those of a key stand together, in the order tried.
+// Searches the rows of one table on one target. A key's rows are contiguous, in the order tried.
 #ifndef TILECONF_DETAIL_ROWS_HPP
 #define TILECONF_DETAIL_ROWS_HPP
 
@@ -42,7 +42,7 @@ struct Rows {
 
     constexpr std::span<const Config> all() const { return {configs, count}; }
 
-    // The first run of keys that `has_key` accepts. It is shown one row of each. Every launch pays for this.
+    // The first run of keys that `has_key` accepts. It tests only one row of each key, as every `select` calls it.
     template <class Predicate>
     [[gnu::always_inline]] constexpr Rows of_key(Predicate has_key) const
     {

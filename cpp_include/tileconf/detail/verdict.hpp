@@ -142,7 +142,7 @@ constexpr DataType as_in_tables(DataType dtype, GpuTarget target)
 
 constexpr bool is_known(DataType dtype) { return element_bytes_at(dtype) != 0; }
 
-// An op's config.hpp overloads these if its config has more than one type.
+// The GEMM ops overload these, as their configs have a type for each matrix.
 constexpr auto as_in_tables(const auto& config) { return config; }
 constexpr bool has_known_dtype(const auto& config) { return is_known(config.dtype); }
 

@@ -108,7 +108,7 @@ constexpr bool has_features_for(const FmhaBwdDQDKDVTileConfig& config, const Fmh
 
 } // namespace detail
 
-// Enough for this kernel under either CK revision. It reads sizes and lse's strides, and no pointer.
+// Enough for this kernel under any CK revision. It reads sizes and lse's strides, and no pointer.
 constexpr std::size_t workspaceBytes(const FmhaBwdDQDKDVTileConfig& config, const FmhaBwdArgs& args)
 {
     std::int64_t bytes = detail::row_sums_bytes(args);

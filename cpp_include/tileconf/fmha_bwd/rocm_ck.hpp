@@ -6,7 +6,7 @@
 
 namespace tileconf::detail {
 
-// By name, as the values differ. A type that attention does not take stays one.
+// Matches by name, as the values differ. Any other type becomes FP64, which the lookup then refuses.
 template <class Theirs>
 constexpr DataType dtype_named_as(Theirs dtype)
 {

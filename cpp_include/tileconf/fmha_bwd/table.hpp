@@ -30,7 +30,7 @@ constexpr bool is_fmha_dtype(DataType dtype)
     return dtype == DataType::FP16 || dtype == DataType::BF16 || dtype == DataType::FP32;
 }
 
-// A row stands under the head dimensions that it sums over, which may be below those of its tiles.
+// A row is keyed by the head dimensions that it sums over, which may be below those of its tiles.
 template <>
 constexpr Heads heads_of(const FmhaBwdDQDKDVTileConfig& row) { return {row.bk0, row.bk2}; }
 

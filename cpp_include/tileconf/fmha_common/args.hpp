@@ -32,7 +32,7 @@ struct FmhaSequences {
     const std::int32_t* starts = nullptr;  // batch + 1 row numbers, from 0 to total_rows
     std::int64_t total_rows = 0;
     const std::int32_t* lengths = nullptr; // batch lengths, if there are unused rows between the sequences
-    const std::int32_t* cumulative_lengths = nullptr; // or batch + 1 running sums of those, which come first
+    const std::int32_t* cumulative_lengths = nullptr; // or their batch + 1 running sums, which take precedence
 };
 
 struct FmhaDropoutArgs {

@@ -23,7 +23,7 @@ constexpr bool are_sequences(const FmhaSequences& sequences, std::int64_t longes
     return sequences.starts != nullptr && longest <= sequences.total_rows && sequences.total_rows <= max_index;
 }
 
-// It lets there be no keys.
+// A seqlen_k of 0 passes, because the forward pass can run it.
 constexpr bool is_well_formed(const auto& args)
 {
     const FmhaDropoutArgs& dropout = args.dropout;

@@ -12,7 +12,7 @@ struct Heads {
     Int v = 0;
 };
 
-// Those of a row's key. Each op specialises this.
+// The head dimensions in a row's key. Each op specialises this.
 template <class Config>
 constexpr Heads heads_of(const Config& row);
 

@@ -8,7 +8,7 @@
 
 namespace tileconf {
 
-// For a caller of CK's own function. On its terms, strides and the scale mean what they say, 0 too.
+// For a caller of CK's own fmha_fwd(). If `hold` is set, strides and the scale are passed on as they are, even if 0.
 struct FmhaFwdCkTerms {
     bool hold = false;
     int mask = 0; // CK's GenericAttentionMaskEnum

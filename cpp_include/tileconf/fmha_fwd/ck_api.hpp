@@ -72,7 +72,7 @@ float ck_fmha_fwd(LinkedTable<FmhaFwdRows, FmhaFwdArgs> table, const Traits& tra
     if (!dtype || asks_for_more_than_tileconf_has(traits, given) || find_device(device) != hipSuccess) return no_kernel;
     const FmhaFwdArgs args = forward_from_ck(traits, given, *dtype);
 
-    // In a group, CK's dispatcher holds its bounds against the total, and counts workgroups by the longest.
+    // In group mode, CK's dispatcher compares its bounds with the total length, and counts workgroups by the longest.
     FmhaFwdProblem problem = args.problem();
     problem.seqlen_q = traits.is_group_mode ? args.sequences_q.total_rows : args.seqlen_q;
     problem.max_seqlen_q = given.max_seqlen_q;

@@ -38,7 +38,7 @@ struct FmhaFwdProblem {
     FmhaMaskType mask = FmhaMaskType::NO_MASK;
     FmhaMode mode = FmhaMode::BATCH;
     std::int64_t cu_count = 0;     // 0 is unknown, and then a row with a bound on cu_load does not match.
-    std::int64_t max_seqlen_q = 0; // for cu_load, if that is not to go by seqlen_q
+    std::int64_t max_seqlen_q = 0; // If positive, cu_load uses it in place of seqlen_q.
 
     // The workgroups for each thousand compute units, with tiles of this many queries. 0 if it is unknown.
     constexpr std::int64_t cu_load(std::int64_t rows) const

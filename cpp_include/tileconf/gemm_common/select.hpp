@@ -13,14 +13,14 @@ struct RowClass {
     std::uint64_t seed, m, n, k, cu_count;
 };
 
-// The rows of a class that fix the same values are a list: they stand together, in the order tried. This holds all
-// that a lookup needs of most rows, which spares it a cache miss.
+// The rows of a class that fix the same values form a list, which is contiguous and in the order tried. For most rows
+// this entry is all that a lookup reads, which saves a cache miss.
 struct ListedRow {
     int m, n, k, cu_count; // what the list fixes, or 0
     int rest;              // the rows from this one to the end of the list
     int largest_m;         // that this row, or an earlier one of the list, admits
     int least_m;           // 0 unless the row admits just the list's values and the Ms from this to largest_m
-    int fit;
+    int fit;               // an index into RowIndex::fits
     std::uint32_t row;
 };
 
@@ -51,7 +51,7 @@ struct RowIndex {
             const Int unlike = (list->m ^ (of.m ? m : 0)) | (list->n ^ (of.n ? n : 0)) | (list->k ^ (of.k ? k : 0)) |
                                (list->cu_count ^ (of.cu_count ? cu_count : 0));
             if (unlike != 0 || list->row < of.first_row || list->row >= end_row) continue;
-            // A binary search, which ends by counting: the CPU would guess half of its last branches wrongly.
+            // A binary search that ends with a branchless count, as half of its last branches would be mispredicted.
             const ListedRow* first = list;
             int count = list->rest, passed = 0;
             for (; count > 16; count -= count / 2) {
@@ -72,7 +72,8 @@ constexpr bool divides(Int step, Int size)
     return size % step == 0;
 }
 
-// Matrices stay below this, even with the rest of a last tile, so that no element type takes them to 2 GiB.
+// An ordinary problem asks for no split, and its matrices have fewer elements than this, even with the rest of a last
+// tile. So no element type takes them to 2 GiB.
 inline constexpr Int most_ordinary_elements = Int{1} << 29;
 inline constexpr Int largest_ordinary_tile = 512;
 

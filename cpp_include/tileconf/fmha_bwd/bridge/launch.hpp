@@ -73,7 +73,7 @@ private:
         }
     }
 
-    // 2025.11. An accumulator in the workspace is [batch][head][share][row][column], in fp32.
+    // Up to CK 2025.11. An accumulator in the workspace is [batch][head][share][row][column], in fp32.
     void with_own_accumulator()
     {
         if constexpr (group) error = zero_unpaired_sequences<bytes_of(config.dtype)>(x, stream);

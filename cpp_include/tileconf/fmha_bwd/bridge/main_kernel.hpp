@@ -24,7 +24,7 @@ auto with_tdm() -> Problem<
     typename Plain::FmhaMask, typename Plain::FmhaDropout, Plain::kUseTrLoad, typename Plain::Traits,
     tdm_kr_ktr, tdm_decode>;
 
-// The three came together.
+// CK extended all three templates at once, so testing the traits is enough.
 template <int slots = 2>
 constexpr bool ck_has_fmha_tdm =
     requires { typename std::type_identity_t<decltype(traits<FmhaBwdFeatures{}, 1, slots>())>; };

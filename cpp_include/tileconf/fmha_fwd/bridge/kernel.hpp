@@ -15,7 +15,7 @@ namespace tileconf::detail::bridge {
 template <>
 inline constexpr Seen seen_for<FmhaFwdTileConfig> = seen_in_fmha;
 
-// For a parameter that is a bool in some trees, and an enum in later ones.
+// Turns quantisation off. That parameter is a bool in some trees, and an enum in later ones.
 struct Unquantised {
     template <class T>
     constexpr operator T() const { return T{}; }

@@ -10,7 +10,7 @@ namespace tileconf::detail::bridge {
 template <class Policy>
 struct MendedPolicy : Policy {
     // qr_async stores the first step of V while other waves may still read the last step of K. Later trees put a
-    // barrier between them if they have one buffer. The third buffer is free by then, and needs none.
+    // barrier between the two if they share a buffer. The third buffer is free by then, and needs none.
     template <class Problem>
     __host__ __device__ static constexpr auto GetLdsBufferSequence()
     {

@@ -31,12 +31,12 @@ constexpr bool ck_fixes_k_loop =
     pipeline_problem_takes<ck_tile::GemmPipelineScheduler::Intrawave, true, ck_tile::TailNumber::Full>;
 constexpr bool ck_fixes_store = ck_takes_block_size || epilogue_problem_takes<false, ck_tile::memory_operation_enum::set>;
 
-// Some faults were mended in the months before compv6 came, and leave no name to look for. The workarounds do no harm
-// on a tree that has the mends.
+// Some bugs were fixed in the months before compv6 was added, and their fixes have no name to detect. An "early" tree
+// is one without compv6. The workarounds do no harm on a tree that has the fixes.
 constexpr bool ck_has_early_faults = !TILECONF_CK_HAS_COMPV6;
 
-// An early persistent loop lacks this. It keeps a wave from filling LDS with the next tile's A and B while another
-// still reads this tile's C there.
+// An early persistent loop lacks this barrier. It keeps a wave from filling LDS with the next tile's A and B while
+// another still reads this tile's C there.
 template <class CkEpilogue>
 struct WithBarrierAfter : CkEpilogue {
     template <class Window, class Tile, class Ds>
@@ -93,7 +93,7 @@ struct CkGemmParts {
     static constexpr GemmConfig config = config_of<Id>;
     static constexpr bool double_buffered = is_double_buffered(config.pipeline);
     static constexpr int wave_groups = config.pipeline == Pipeline::compv5 ? 2 : 1;
-    // compv6's shortest tail takes two tiles, unless CK has mended that. With K padded, the second is zeros.
+    // compv6's shortest tail takes two tiles, unless CK has fixed that. With K padded, the second is zeros.
     static constexpr bool compv6_may_get_one_tile = config.pipeline == Pipeline::compv6 && loop.tail <= 1;
     // An early compv4 has no tail for one tile either.
     static constexpr bool compv4_lacks_tail = ck_has_early_faults && config.pipeline == Pipeline::compv4 && loop.tail == 1;
@@ -209,7 +209,7 @@ struct CkGemmParts {
     using CkEpilogue =
         std::conditional_t<ck_has_early_faults && runs_persistent(config), WithBarrierAfter<PlainEpilogue>, PlainEpilogue>;
 
-    // The host sizes the launch and picks the variant without CK, so hold its assumptions against CK here.
+    // The host sizes the launch and picks the variant without CK, so its assumptions are checked against CK here.
     template <class Kernel>
     static consteval bool agrees_with_host()
     {

@@ -121,7 +121,7 @@ struct CkStreamK {
     static __device__ __forceinline__ void run(const StreamKOperands<Id>& operands)
     {
         if constexpr (validating) static_assert(Parts::template agrees_with_host<Kernel>());
-        // Their only constructor is for the host, and their base has const members.
+        // The arguments are bit-cast, because their only constructor is for the host and their base has const members.
         struct {
             typename Kernel::UniversalGemmKernel::KernelArgs base;
             char rest[sizeof(Arguments) - sizeof(base)];

@@ -41,7 +41,7 @@ private:
     static constexpr GemmConfig config = config_of<Id>;
     static constexpr bool atomic = config.stream_k == GemmStreamK::atomic;
 
-    // Those that share the work wait for each other, so all must fit on the device at once.
+    // Workgroups that share a tile wait for each other, so all must fit on the device at once.
     static hipError_t count_workgroups(GemmProblem& problem, int& workgroups)
     {
         Residency room;

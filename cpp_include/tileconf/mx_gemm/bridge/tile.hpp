@@ -50,7 +50,7 @@ struct CkScaledGemm {
     using CkEpilogue = typename EpilogueOf<config.epilogue>::template type<EpilogueProblem, CkPipeline>;
     using Kernel = ck_tile::MxGemmKernel<ck_tile::GemmSpatiallyLocalTilePartitioner<Shape, 8, 4>, CkPipeline, CkEpilogue>;
 
-    // The host sizes the launch and orders the scales without CK, so hold its assumptions against CK here.
+    // The host sizes the launch and orders the scales without CK, so its assumptions are checked against CK here.
     static consteval bool agrees_with_host()
     {
         constexpr ScaleOrder a = scale_order(config, &Mnk::m, 0, 0), b = scale_order(config, &Mnk::n, 0, 0);

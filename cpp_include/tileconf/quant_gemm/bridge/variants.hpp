@@ -39,7 +39,7 @@ class QuantVariants {
         return variant<Pipe::BlockHasHotloop(k_tiles), Pipe::BlockLoopTailNum(k_tiles)>();
     }
 
-    // Past its prefetch stages, a pipeline's ends repeat: with those stages in the plain v2, else with 2 or sooner.
+    // Past the prefetch stages, the tails repeat. Their period is the number of stages in the plain v2, else 1 or 2.
     static constexpr int fewest = quant_gemm_rules::fewest_k_tiles(c);
     static constexpr int stages = Pipe::PrefetchStages;
     static constexpr int period = c.pipeline == GemmQuantPipeline::v2 && !c.preshuffle ? stages : 2;

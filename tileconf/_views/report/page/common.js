@@ -24,7 +24,7 @@ function listing(items, most = 8) {
   return [named.slice(0, -1).join(", "), named.at(-1)].filter(Boolean).join(" and ");
 }
 
-// A large family goes by its name, as in a table.
+// A whole family of three or more targets is shown by its name, as it is written in a table.
 function shortened(targets) {
   const whole = Object.entries(data.families).filter(
     ([, members]) => members.length > 2 && members.every((member) => targets.includes(member)),

@@ -10,7 +10,7 @@ function grid(label, head, lines, area, explain) {
     if (cell !== explained) explain((explained = cell), cell === chosen);
   };
   const makeStop = (cell) => {
-    if (cell !== stop) stop.removeAttribute("tabindex"); // That would also take away its focus.
+    if (cell !== stop) stop.removeAttribute("tabindex"); // On the same cell, this would take away the focus.
     stop = cell;
     cell.tabIndex = 0;
   };

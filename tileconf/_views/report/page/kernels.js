@@ -1,4 +1,4 @@
-// The kernels, a page at a time: only what is drawn costs time.
+// The list of kernels. It draws one page at a time, so that a long list stays fast.
 
 const PAGE_SIZE = 50;
 const MILD_VERDICTS = { legal: "good", warning: "warn", waived: "warn" }; // Every other verdict is an error.

@@ -14,7 +14,7 @@ const RULE_MARKS = new Map(
     }),
 );
 
-// Each gives a rule's place, from the points that each rule drops.
+// The ways to choose the rule that marks a refused tile. Each maps the rules' counts of dropped points to an index.
 const BLAME = {
   "drops most of its points": (dropped) => dropped.indexOf(Math.max(...dropped)),
   "stops its most nearly legal point": (dropped) => dropped.findLastIndex(Boolean),

@@ -3,7 +3,7 @@
 
 const KEY_FILTERS = ["table", "target", "dtype", "shape"];
 let view = {};
-let redraw; // is told a test of whether a part of the view has changed
+let redraw; // Its argument is a function that says whether a named part of the view has changed.
 
 // A thing passes a filter that does not apply to it. Only `target` may hold several values.
 function passes(name, value) {
@@ -13,8 +13,8 @@ function passes(name, value) {
 
 const passesAll = (thing) => Object.entries(thing).every(([name, value]) => passes(name, value));
 
-// `view.only` is `kind:value`, and narrows the list to one cell, tile, fault or waiver. Each kind's section enters a
-// function here, which gives the choice's `title` and `kernels`, or nothing if this report has no such thing.
+// `view.only` is `kind:value`, and narrows the list to one cell, tile, fault or waiver. Each kind's section registers
+// a function here, which gives the choice's `title` and `kernels`, or nothing if this report has no such thing.
 const CHOICES = new Map();
 
 function choiceOf(only = "") {
