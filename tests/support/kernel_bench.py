@@ -162,6 +162,17 @@ MOCKED_HEADERS = [
 ]
 
 
+def checked_out_ck(toolchain, folder):
+    """The include folder of the real CK, without the ck/config.h that its CMake writes."""
+    include = folder / "ck" / "include"
+    (include / "ck").mkdir(parents=True)
+    (include / "ck_tile").symlink_to(toolchain.ck_include / "ck_tile")
+    for path in (toolchain.ck_include / "ck").iterdir():
+        if path.name != "config.h":
+            (include / "ck" / path.name).symlink_to(path)
+    return include
+
+
 def mock_of_2026(folder):
     """An include folder in which each of CK's headers is the mock."""
     for header in MOCKED_HEADERS:

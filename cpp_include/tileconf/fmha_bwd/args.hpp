@@ -2,6 +2,8 @@
 #ifndef TILECONF_FMHA_BWD_ARGS_HPP
 #define TILECONF_FMHA_BWD_ARGS_HPP
 
+#include <algorithm>
+
 #include <tileconf/detail/choice.hpp>
 #include <tileconf/fmha_bwd/table.hpp>
 #include <tileconf/fmha_common/args.hpp>
@@ -89,8 +91,9 @@ constexpr std::int64_t row_sums_bytes(const FmhaBwdArgs& args)
 {
     const bool group = args.mode == FmhaMode::GROUP;
     const std::int64_t rows = group ? args.sequences_q.total_rows : args.seqlen_q;
-    const std::int64_t head = args.heads_q > 1 && args.lse.stride.head > rows ? args.lse.stride.head : rows;
-    const std::int64_t batch = args.lse.stride.batch > 0 ? args.lse.stride.batch : args.heads_q * head;
+    const FmhaStrides& given = args.lse.stride;
+    const std::int64_t head = std::max(rows, given.head > 0 ? given.head : given.row);
+    const std::int64_t batch = given.batch > 0 ? given.batch : std::max(given.row, args.heads_q * head);
     const std::int64_t elements = (group ? 0 : (args.batch - 1) * batch) + (args.heads_q - 1) * head + rows;
     return (4 * elements + 255) / 256 * 256;
 }

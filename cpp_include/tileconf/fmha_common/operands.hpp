@@ -54,6 +54,7 @@ inline bool resolve(const void* data, const FmhaStrides& given, const TensorShap
     bool fits = is_usable(data, shape.element_bytes);
     std::int64_t reach = shape.columns;
     const auto next = [&](std::int64_t stride, std::int64_t count) {
+        if (count == 1) reach = std::max(reach, stride); // It is never taken, but the packed strides step over it.
         if (count == 1 || (stride == FmhaStrides::broadcast && shape.may_broadcast)) return 0;
         if (stride == 0) stride = reach;
         fits = fits && shape.columns <= stride && stride <= max_index;
@@ -61,8 +62,9 @@ inline bool resolve(const void* data, const FmhaStrides& given, const TensorShap
         reach = std::max(reach, stride * count);
         return static_cast<int>(stride);
     };
-    // Even a single row needs its stride: that is what puts the rest of a tile out of range.
-    strides.row = shape.rows == 1 ? static_cast<int>(shape.columns) : next(given.row, shape.rows);
+    strides.row = next(given.row, shape.rows);
+    // Even a single row needs a stride: that is what puts the rest of a tile out of range.
+    if (shape.rows == 1) strides.row = static_cast<int>(shape.columns);
     strides.head = next(given.head, shape.heads);
     strides.batch = next(given.batch, shape.batches);
     return fits && shape.longest * strides.row <= max_index / shape.element_bytes;

@@ -18,6 +18,9 @@ bool asks_for_more_than_tileconf_has(const Traits& t, [[maybe_unused]] const Arg
     if constexpr (requires { t.has_sink; }) more = more || t.has_sink;
     if constexpr (requires { a.sink_ptr; }) more = more || a.sink_ptr != nullptr;
     if constexpr (requires { a.num_head_q_total; }) more = more || a.num_head_q_total != 0;
+    // Trees of autumn 2025 describe padded sequences with fields that were later replaced.
+    if constexpr (requires { a.cu_seqlen_kv_ptr; }) more = more || a.cu_seqlen_q_ptr || a.cu_seqlen_kv_ptr;
+    if constexpr (requires { a.seqstart_padded_q_ptr; }) more = more || a.seqstart_padded_q_ptr || a.seqstart_padded_k_ptr;
     return more;
 }
 

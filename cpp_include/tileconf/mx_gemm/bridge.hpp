@@ -44,13 +44,14 @@ hipError_t launch_mx_gemm([[maybe_unused]] const GemmMxArgs& args, [[maybe_unuse
 #ifdef TILECONF_CK_USABLE
     using Launch = bridge::ScaledLaunch<Id, mx_gemm_rules::is_classic(Id::config)>;
 #ifdef TILECONF_CK_LACKS_CONFIG_H
-    static_assert(!mx_gemm_rules::is_classic(Id::config),
-                  "tileconf: this Composable Kernel has no ck/config.h, which its CMake writes and compv3 needs");
+    constexpr bool needs_config_h = mx_gemm_rules::is_classic(Id::config);
+#else
+    constexpr bool needs_config_h = false;
 #endif
-    if constexpr (!requires { Launch::start; }) {
-#ifndef TILECONF_CK_LACKS_CONFIG_H
+    if constexpr (needs_config_h) {
+        static_assert(false, "tileconf: this Composable Kernel has no ck/config.h, which its CMake writes and compv3 needs");
+    } else if constexpr (!requires { Launch::start; }) {
         static_assert(false, "tileconf: this Composable Kernel has no such scaled GEMM pipeline; use 2026.11 or later");
-#endif
     } else if constexpr (bridge::is_buildable<Id, revision_has(bridge::config_of<Id>)>()) {
         return bridge::launch_scaled<Id>(args, Launch::start, stream);
     }

@@ -110,6 +110,7 @@ REFUSED = [
     ("fmha_plain", "args.dropout.probability = 0.1f"),
     ("fmha_plain", "args.deterministic = true"),
     ("fmha_plain", "make_group(args)"),
+    ("fmha_plain", "args.sequences_k.cumulative_lengths = buffer<std::int32_t>(13)"),
     ("fmha_causal", "args.mask = FmhaMaskType::GENERIC; args.window_left = 16"),
     ("fmha_group", "make_group(args); args.hdim_q = 44"),
     ("fmha_group", "make_group(args); args.sequences_k.starts = nullptr"),

@@ -14,8 +14,17 @@ from support.commands import run_here
 from support.dispatch_probe import ask, in_order
 
 RECORDS = json.loads(ANSWERS.read_text())
-MAIN = """int main(int count, char**)
+MAIN = """// The fields with which a tree of autumn 2025 describes padded sequences.
+struct AutumnArgs {
+    const void *cu_seqlen_q_ptr{}, *cu_seqlen_kv_ptr{}, *seqstart_padded_q_ptr{}, *seqstart_padded_k_ptr{};
+};
+
+int main(int count, char**)
 {
+    const struct { bool is_v_rowmajor = true; } traits;
+    using tileconf::detail::asks_for_more_than_tileconf_has;
+    const auto more = [&](AutumnArgs a) { return asks_for_more_than_tileconf_has(traits, a); };
+    if (more({}) || !more({.cu_seqlen_kv_ptr = &count}) || !more({.seqstart_padded_k_ptr = &count})) return 1;
     count > 1 ? check_arguments(fmha_fwd_flash_attention) : answer_problems(dispatchers, 0);
 }"""
 

@@ -88,6 +88,7 @@ LAUNCHED_ROWS = {
     "gemm_persistent": GEMM | {"persistent": True},
     # At 64 lanes a wave, which is what CK's host pass assumes, this tile has too few elements to go round.
     "gemm_wave32": GEMM | {"targets": "gfx1201", "tile": "16x32x16", "warps": "1x2x1"},
+    "gemm_deep32": GEMM | {"targets": "gfx1201", "tile": "16x32x64", "warps": "1x2x1"},
 }
 
 # For 1, 2, 3... tiles of K. A hot loop's step is one tile in compv3, four in this mem, and otherwise two.
@@ -109,6 +110,10 @@ LAUNCHES = {
     },
     ("gemm_v3", "args.m = 129; args.k = 40"): [("2", 9, 1, 1, 256)],
     ("gemm_wave32", ""): [("hot+1", 48, 1, 1, 64)],
+    # A grid's z has 16 bits there, and 65,535 parts would not be whole tiles.
+    ("gemm_deep32", "args.m = 16; args.n = 32; args.k = 1 << 22; args.split_k = 1 << 16"): [
+        ("hot+1", 1, 1, 1, 64)
+    ],
     ("gemm_fp8", "args.dtype = DataType::FP8"): [("hot+1", 6, 1, 1, 256)],
     ("gemm_fp8", "args.dtype = DataType::FP8_FNUZ"): [("hot+1", 6, 1, 1, 256)],
     ("gemm_persistent", ""): [("hot+1", 6, 1, 1, 256)],

@@ -16,6 +16,7 @@ import pytest
 import tileconf
 
 from support.helpers import ROOT, run_cli, write_table
+from support.kernel_bench import checked_out_ck
 
 pytestmark = pytest.mark.hip
 
@@ -254,13 +255,7 @@ def test_equal_groups_get_the_grid_that_ck_gives_them(program):
 
 
 def test_verify_compiles_xdl_and_only_the_stand_in_of_wmma(toolchain, tmp_path):
-    """With CK as it is checked out: without the ck/config.h that its CMake writes."""
-    include = tmp_path / "ck" / "include"
-    (include / "ck").mkdir(parents=True)
-    (include / "ck_tile").symlink_to(toolchain.ck_include / "ck_tile")
-    for path in (toolchain.ck_include / "ck").iterdir():
-        if path.name != "config.h":
-            (include / "ck" / path.name).symlink_to(path)
+    include = checked_out_ck(toolchain, tmp_path)
     small = {"warps": "1x1x1", "warp_tile": "16x16x16", "tile": "16x16x32"}
     rows = [XDL | small | {"dtype": "bf16"}, WMMA | small | {"layout": "rrc", "pad": False}]
     table = write_table(tmp_path / "t.yaml", "grouped_gemm", rows, usage="candidates")

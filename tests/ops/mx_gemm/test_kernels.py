@@ -13,7 +13,16 @@ from tileconf._verify.assembly import read_kernels
 
 from ops.mx_gemm.test_rules import ROW, TDM_ROW
 from support.helpers import write_table
-from support.kernel_bench import ASSEMBLY, HOST_OBJECT, MOCKED_HEADERS, SUPPORT, Output, only_error, succeeded
+from support.kernel_bench import (
+    ASSEMBLY,
+    HOST_OBJECT,
+    MOCKED_HEADERS,
+    SUPPORT,
+    Output,
+    checked_out_ck,
+    only_error,
+    succeeded,
+)
 
 pytestmark = pytest.mark.hip
 
@@ -64,6 +73,13 @@ def test_compv3_multiplies_in_the_predicted_lds(out):
 def test_what_ck_2025_lacks_gives_one_message(out):
     for row, lack in ((2, "gfx1250"), (6, "such scaled GEMM pipeline")):
         error = only_error(out.compile_kernel(row, "--cuda-device-only", "-fsyntax-only"))
+        assert error.startswith(f"tileconf: this Composable Kernel has no {lack}")
+
+
+def test_a_tree_without_its_config_header_gives_each_row_its_own_message(out, toolchain, tmp_path):
+    include = checked_out_ck(toolchain, tmp_path)
+    for row, lack in ((0, "ck/config.h"), (6, "such scaled GEMM pipeline")):
+        error = only_error(out.compile_kernel(row, "--cuda-device-only", "-fsyntax-only", ck=include))
         assert error.startswith(f"tileconf: this Composable Kernel has no {lack}")
 
 

@@ -1,6 +1,6 @@
 """Counts a GEMM kernel's LDS bytes and registers, and gives its vector widths."""
 
-from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk, ceil_div, round_up, volume
+from tileconf._base.vocabulary import ELEMENT_BYTES, Mnk, round_up
 from tileconf._ck.copies import (
     WIDEST_ACCESS_BYTES,
     native_load_width,
@@ -13,18 +13,12 @@ from tileconf._ck.copies import (
 )
 from tileconf._ck.epilogues import epilogue_lds_bytes
 from tileconf._ck.gemm_types import NATIVE, GemmVectors
-from tileconf._ck.hardware import SIMDS_PER_WORKGROUP, Isa, has_mfma, isa, wave_size
+from tileconf._ck.hardware import Isa, isa, wave_size
 from tileconf._ck.layouts import a_is_row_major, b_is_row_major
 from tileconf._ck.lds import lds_padding
 from tileconf._ck.pipelines import ONE_BUFFER_PIPELINES, Epilogue, Pipeline, needs_tdm
 from tileconf._ck.revisions import facts
-from tileconf._ck.tiling import accumulator_registers
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, multiplied_b
-
-# What the workgroups on one workgroup processor of gfx11 or gfx12 share.
-WGP_LDS_BYTES = 131072
-WGP_WAVES = 64
-WGP_BARRIERS = 32
 
 # These keep a whole K tile of A and B in registers from one trip of the main loop to the next.
 PREFETCHING_PIPELINES = (Pipeline.compv3, Pipeline.compv4, Pipeline.compv6)
@@ -84,30 +78,11 @@ def has_raw_stores(c: GemmConfig) -> bool:
     return c.epilogue == Epilogue.default_ and (c.pad.m or c.pad.n) and c.stream_k != GemmStreamK.atomic
 
 
-def promoted_lds_bytes(c: GemmConfig, declared: int) -> int:
-    """LDS that clang adds on gfx11 and gfx12.
-
-    There each raw store keeps a 16-byte descriptor on the stack, and clang moves as many of those into LDS
-    as it can without lowering the number of waves per SIMD.
-    """
-    if not has_raw_stores(c) or has_mfma(c.target):
-        return 0
-    waves = volume(c.warps)
-    groups = min(WGP_WAVES // waves, WGP_LDS_BYTES // declared)
-    if waves > 1:
-        groups = min(groups, WGP_BARRIERS)
-    waves_per_simd = max(1, ceil_div(groups * waves, SIMDS_PER_WORKGROUP))
-    allowance = WGP_LDS_BYTES // max(1, waves_per_simd * SIMDS_PER_WORKGROUP // waves)
-    per_store = 16 * waves * wave_size(c.target)
-    return per_store * min(accumulator_registers(c), max(0, allowance - declared) // per_store)
-
-
 def lds_bytes(c: GemmConfig) -> int:
     """The whole kernel's LDS. The epilogue reuses the pipeline's."""
     if not facts(c.ck).has_one_lds_array:
         # Each buffer is an array of its own, and each is large enough for the epilogue.
-        declared = lds_buffers(c) * max(lds_buffer_bytes(c), epilogue_lds_bytes(c))
-        return declared + promoted_lds_bytes(c, declared)
+        return lds_buffers(c) * max(lds_buffer_bytes(c), epilogue_lds_bytes(c))
     return max(lds_buffers(c) * lds_buffer_bytes(c), epilogue_lds_bytes(c))
 
 

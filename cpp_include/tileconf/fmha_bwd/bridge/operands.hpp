@@ -55,6 +55,8 @@ inline std::optional<FmhaBwdOperands> checked_operands(const FmhaBwdDQDKDVTileCo
     if (operands.on_ck_terms()) {
         return operands.take_as_given() && take_gradients_as_given(operands) ? std::optional(operands) : std::nullopt;
     }
+    // The forward pass takes these in batch mode too. Ignoring them would give gradients over the rows that it left out.
+    if (!operands.group && (args.sequences_q.cumulative_lengths || args.sequences_k.cumulative_lengths)) return {};
     if (!operands.resolve_tensors(true) || !resolve_gradients(operands) || !is_usable(args.workspace, 16)) return {};
     // One head's part of the dQ accumulator is one buffer to CK. This also keeps workspaceBytes from overflowing.
     const std::int64_t head_bytes = 4 * std::int64_t{config.hdim_q} * round_up(operands.rows_q, operands.tile_rows);

@@ -26,7 +26,9 @@ public:
         if (!operands || (args.split_k > 1 && !split_k_wanted)) return hipErrorInvalidValue;
         if constexpr (split_k_wanted && can_split_k(config)) {
             const KSplit split = split_of(args.k, std::min(args.split_k, max_grid_yz(config.target)), config.warp_tile.k);
-            if (split.parts > 1 && atomics_stay_inside_c(*operands)) {
+            // Capping the parts at the grid's limit can leave them ragged.
+            const bool is_ragged = !config.pad.k && split.part_k % config.tile.k != 0;
+            if (split.parts > 1 && !is_ragged && atomics_stay_inside_c(*operands)) {
                 return run_split(*operands, split, args.cu_count, stream);
             }
         }

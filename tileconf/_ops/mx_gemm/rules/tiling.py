@@ -1,11 +1,11 @@
 """Rules that the waves cover the block tile and share its copies, and that it fits LDS and registers."""
 
 from tileconf._base.diagnostics import Kind
-from tileconf._base.vocabulary import is_power_of_two, volume
+from tileconf._base.vocabulary import ceil_div, is_power_of_two, volume
 from tileconf._ck import gemm_rules, tdm_v3_rules
 from tileconf._ck.copies import Operand, can_copy, can_load, row_count, row_length
 from tileconf._ck.gemm_types import block_size
-from tileconf._ck.hardware import HARDWARE
+from tileconf._ck.hardware import HARDWARE, wave_size
 from tileconf._ck.instructions import FLOAT8_TYPES
 from tileconf._ck.layouts import K_CONTIGUOUS_LAYOUTS
 from tileconf._ck.pipelines import Pipeline
@@ -15,6 +15,7 @@ from tileconf._ops.mx_gemm.resources import (
     SCALE_PACK,
     bytes_of_a,
     bytes_of_b,
+    elements_per_pack,
     epilogue_lds_bytes,
     lds_buffer_bytes,
     lds_bytes,
@@ -132,6 +133,50 @@ def copy_remainder(c: GemmMxConfig) -> Fault | None:
     return Fault(
         "tile warps",
         f"{volume(c.warps)} waves copy {rows} rows at a time, and tile {side} is no multiple of that",
+    )
+
+
+def counted_multiplies(c: GemmMxConfig) -> int:
+    """CK divides while K is still in packs, which rounds a small tile's count down."""
+    pack = elements_per_pack(c.dtype.a)
+    return m_repeat(c) * n_repeat(c) * (c.tile.k // pack) // c.warp_tile.k * pack
+
+
+def multiplies_beside_reads(c: GemmMxConfig, repeat: int) -> int:
+    """The multiplies that hide one wave's reads of an operand from LDS. Each hides a read in 16 cycles."""
+    reads = repeat * c.warp_tile.m * bytes_of_a(c).k // (wave_size(c.target) * COPY_BYTES)
+    cycles = c.warp_tile.m * (1 if elements_per_pack(c.dtype.a) > 1 else 2)
+    return ceil_div(reads, cycles // 16)
+
+
+def global_loads(c: GemmMxConfig) -> int:
+    """A lane's loads of A, B and their scales for one tile of K."""
+    copies = (c.tile.m + c.tile.n) * bytes_of_a(c).k // (block_size(c) * COPY_BYTES)
+    return copies + (m_repeat(c) + n_repeat(c)) * (c.tile.k // c.warp_tile.k) // (SCALE_PACK * SCALE_PACK)
+
+
+@RULES.rule(
+    Kind.COMPILE,
+    example={"dtype": "fp6"},
+    repair={"tile": "128x64x256"},
+    evidence=compiled("2025.11", "HotLoopScheduler in blockwise_gemm_pipeline_xdlops_v3_mx.hpp"),
+    after=("copy-remainder",),
+)
+def compv3_schedule(c: GemmMxConfig) -> Fault | None:
+    """In compv3, the main loop must have enough multiplies for CK to schedule.
+
+    It sets some aside to hide the reads from LDS, and shares the rest among the global loads. It undercounts
+    those of a small 6-bit tile, so each load's share comes out negative.
+    """
+    if not is_classic(c):
+        return None
+    set_aside = multiplies_beside_reads(c, m_repeat(c)) + multiplies_beside_reads(c, n_repeat(c))
+    if set_aside - counted_multiplies(c) < global_loads(c):
+        return None
+    return Fault(
+        "tile warps",
+        f"CK cannot schedule {m_repeat(c)}x{n_repeat(c)} warp tiles of {c.dtype.a} a wave; "
+        "use a larger tile or fewer waves",
     )
 
 
