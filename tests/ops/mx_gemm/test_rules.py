@@ -190,7 +190,8 @@ ROW_KEYS = {*ROW, "pad", "scheduler"}
 
 
 def judged_labels(folder):
-    labels = read_labels("mx_gemm", "compiled")
+    """tests/contract/test_blind_labels.py replays those that have a `row`."""
+    labels = [each for each in read_labels("mx_gemm", "compiled") if "row" not in each]
     rows = [
         {
             "targets": label["target"],
@@ -236,7 +237,7 @@ DISPATCH_ROWS = [
     ROW | {"tile": "128x128x128", "warp_tile": "32x32x64", "when": {"k": {"max": 1024}}},
     ROW | {"tile": "64x128x128", "pipeline": "comp_async"},
     ROW | {"pipeline": "comp_async", "pad": [False, True, False], "when": {"n": {"max": 256}}},
-    ROW | {"dtype": ["fp4", "fp6"]},
+    ROW | {"dtype": ["fp4", "fp6"], "warps": "1x2x1"},
     TDM_ROW | {"tile": "128x128x256", "layout": ["rcr", "crr"]},
     TDM_ROW | {"layout": ["rcr", "crr"]},
     TDM_ROW | {"scale_block": 16, "scale_type": "e4m3"},
