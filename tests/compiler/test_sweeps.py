@@ -39,6 +39,12 @@ def table(tmp_path):
     return path
 
 
+def test_explain_says_which_of_two_targets_it_takes(table):
+    point = ["tile=64x128x64", "pipeline=compv3", "targets=gfx950", "--targets", "gfx942"]
+    done = run_cli("explain", table, *point)
+    assert "on gfx942" in done.stdout and "--targets replaces" in done.stderr
+
+
 def test_each_pipeline_has_its_own_lds_budget(table):
     names = run_cli("list", table).stdout.split()
     tiles = {(name.split("_")[3], name.split("_")[10]) for name in names}

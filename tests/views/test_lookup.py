@@ -67,6 +67,12 @@ def test_what_cannot_be_answered(table, arguments, exit_code, message):
     assert message in found.stdout + found.stderr
 
 
+def test_a_table_is_asked_for_where_there_is_none(tmp_path):
+    (tmp_path / "other.yaml").write_text("a: 1")
+    outcome = cli("lookup", tmp_path, "--only-tables", "--table", "gemm", "--target", "gfx942", *PROBLEM)
+    assert outcome.code == 2 and "there is no table to look in" in outcome.said
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -91,6 +91,8 @@ def _explain_points(arguments: Namespace) -> int:
     except Invalid as error:
         raise UsageError(f"{quoted(names[0])}: {error}") from None
     fields = as_loaded(named) | read_pairs(pairs)
+    if arguments.targets and "targets" in fields:
+        print("tileconf: note: --targets replaces the point's own targets", file=sys.stderr)
     fields |= {"targets": arguments.targets} if arguments.targets else {}
     files = load_files(paths)
     if faults := [fault for file in files for fault in file.diagnostics]:

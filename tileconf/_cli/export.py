@@ -9,7 +9,7 @@ from typing import Any
 from tileconf._base.diagnostics import UsageError, counted
 from tileconf._cli import common, formats, saving
 from tileconf._compiler.check.kernel import Kernel
-from tileconf._ops.exporter import Key, Request
+from tileconf._ops.exporter import Exporter, Key, Request
 from tileconf._ops.registry import OP_NAMES, find_op
 
 _EXPORTERS = {name: exporter for name in OP_NAMES if (exporter := find_op(name).exporter)}
@@ -62,16 +62,23 @@ def run(arguments: Namespace) -> int:
     if arguments.instances and form != "csv":
         raise UsageError("--instances is for --format csv")
     formats.print_diagnostics(report, sys.stderr)
+    exporter = _EXPORTERS[_OPS[form]]
     kernels = [
-        each for each in report.kernels if each.op != _OPS[form] or _is_asked(each._config, dtypes, layouts)
+        each
+        for each in report.kernels
+        if each.op != _OPS[form] or _is_asked(exporter, each._config, dtypes, layouts)
     ]
     configs = _select(kernels, form)
     if not configs:
         print("tileconf: no legal GEMM kernel to export; nothing was written", file=sys.stderr)
+        if len(kernels) < len(report.kernels):
+            passed_over = counted(len(report.kernels) - len(kernels), "kernel")
+            print(f"tileconf: note: --dtype or --layout left out {passed_over}", file=sys.stderr)
         return common.EXIT_FAULT
-    rows = [(each._config, each._when) for each in kernels if each.legal and each.op == _OPS[form]]
+    taken = (each for each in kernels if each.op == _OPS[form] and not _is_unwanted_pool(exporter, each))
+    rows = [(each._config, each._when) for each in taken if each.legal]
     request = Request(out, form, is_file, arguments.superset, rows, arguments.instances)
-    files, stale, note = _EXPORTERS[_OPS[form]].export(configs, request)
+    files, stale, note = exporter.export(configs, request)
     saving.refuse_existing([*files, *stale], force=arguments.force)
     saving.save({path: text for path, (text, _) in files.items()})
     for path in stale:
@@ -83,8 +90,14 @@ def run(arguments: Namespace) -> int:
     return 0 if report.ok else common.EXIT_FAULT
 
 
-def _is_asked(config: Any, dtypes: tuple[str, ...], layouts: tuple[str, ...]) -> bool:
-    return (not dtypes or config.dtype.a in dtypes) and (not layouts or config.layout in layouts)
+def _is_asked(
+    exporter: Exporter[Any], config: Any, dtypes: tuple[str, ...], layouts: tuple[str, ...]
+) -> bool:
+    return (not dtypes or exporter.has_dtype(config, dtypes)) and (not layouts or config.layout in layouts)
+
+
+def _is_unwanted_pool(exporter: Exporter[Any], kernel: Kernel) -> bool:
+    return not exporter.takes_pools and kernel._row.file.usage == "candidates"
 
 
 def _select(kernels: Iterable[Kernel], form: str) -> dict[Key, list[Any]]:
@@ -96,8 +109,10 @@ def _select(kernels: Iterable[Kernel], form: str) -> dict[Key, list[Any]]:
         config = kernel._op.canonical(kernel._config)
         if kernel.op != _OPS[form]:
             reason = f"{exporter.consumer} has no {kernel.op} kernel"
+        elif _is_unwanted_pool(exporter, kernel):
+            reason = f"{exporter.consumer} names one kernel for a shape, and candidates are in no order"
         elif kernel.legal:
-            reason = exporter.bounds_obstacle(kernel._when) or exporter.obstacle(config, form)
+            reason = exporter.dispatch_obstacle(config, kernel._when) or exporter.obstacle(config, form)
         else:
             reason = "the rules refuse it"
         if reason:

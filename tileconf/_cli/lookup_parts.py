@@ -32,11 +32,11 @@ def one_target(named: Sequence[str] | None, kernels: Sequence[Kernel]) -> GpuTar
 
 
 def named_tables(tables: list[Table], name: str | None) -> list[Table]:
+    if not tables:
+        raise UsageError("there is no table to look in")
     chosen = [table for table in tables if name in (None, table.name)]
     if name is not None and not chosen:
         raise UsageError(unknown("table", name, (table.name for table in tables)))
-    if not chosen:
-        raise UsageError("there is no table to look in")
     return chosen
 
 

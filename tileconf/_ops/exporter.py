@@ -1,7 +1,7 @@
 """The part of an op that `tileconf export` uses: it writes kernels in the files of another tool."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
 
@@ -33,12 +33,17 @@ class Export(NamedTuple):
 class Exporter(ABC, Generic[Config]):
     consumer: ClassVar[str]  # the tool that reads the files
     suffixes: ClassVar[Mapping[str, str]]  # of each format's files
+    takes_pools: ClassVar[bool] = True  # False if a file names the one kernel for each problem
 
     @abstractmethod
     def obstacle(self, config: Config, form: str) -> str:
         """Why the format cannot state this legal kernel, if it cannot."""
 
-    def bounds_obstacle(self, when: When) -> str:
+    def has_dtype(self, config: Any, asked: Collection[str]) -> bool:
+        """Whether `--dtype` chooses this kernel."""
+        return config.dtype.a in asked
+
+    def dispatch_obstacle(self, config: Config, when: When) -> str:
         """Why the format cannot state a row with these bounds. Most hold no shapes, and ignore them."""
         return ""
 

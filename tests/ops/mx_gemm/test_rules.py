@@ -190,8 +190,7 @@ ROW_KEYS = {*ROW, "pad", "scheduler"}
 
 
 def judged_labels(folder):
-    """tests/contract/test_blind_labels.py replays those that have a `row`."""
-    labels = [each for each in read_labels("mx_gemm", "compiled") if "row" not in each]
+    labels = read_labels("mx_gemm", "compiled")
     rows = [
         {
             "targets": label["target"],

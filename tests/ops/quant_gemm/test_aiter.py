@@ -185,6 +185,27 @@ def test_what_the_csv_cannot_say_is_not_exported(tmp_path):
     assert ({row["M"] for row in written}, said.count("warning[not-exported]")) == ({"1"}, 3)
 
 
+def test_a_row_for_no_known_gpu_and_a_pool_are_left_out_with_a_warning(tmp_path):
+    row, shape = ROW | {"targets": "gfx950"}, {"n": 64, "k": 768}
+    rows = [row | {"when": {"m": 1, **shape}}, row | {"when": {"m": 2, "cu_count": {"max": 10}, **shape}}]
+    write_table(tmp_path / "in/t.yaml", "quant_gemm", [*rows, row | {"pad": True}])
+    pool = [row | {"when": {"m": 3, **shape}}]
+    write_table(tmp_path / "in/p.yaml", "quant_gemm", pool, name="pool", usage="candidates")
+    written, said = exported(tmp_path / "in", tmp_path / "back.csv")
+    assert {each["M"] for each in written} == {"1"}
+    assert "no known gfx950 has a `cu_count`" in said and "candidates are in no order" in said
+
+
+def test_export_reads_dtype_as_import_does(tmp_path):
+    table = run_import(tmp_path, tuned(BLOCKS), "--dtype", "bf16").path
+    for dtype in ("bf16", "fp8", "fp8,bf16"):
+        written, _ = exported(table, tmp_path / f"{dtype}.csv", "--dtype", dtype)
+        assert [each["kernelName"] for each in written] == [BLOCKS]
+    for dtype in ("fp16", "int8,bf16"):
+        outcome = cli("export", table, "-o", tmp_path / "none.csv", "--dtype", dtype)
+        assert outcome.code == 1 and "--dtype or --layout left out" in outcome.said
+
+
 def test_diff_and_report_show_a_changed_split(tmp_path):
     old, new = (
         run_import(tmp_path, tuned((BLOCKS, {"splitK": each})), "--name", "t").path for each in (0, 2)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import ClassVar, NamedTuple
@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 from tileconf._base.boxes import UNBOUNDED, Bounds
 from tileconf._base.diagnostics import UsageError, counted, listing
 from tileconf._base.grouping import grouped
-from tileconf._base.vocabulary import DataType, is_power_of_two
+from tileconf._base.vocabulary import ELEMENT_BITS, DataType, is_power_of_two
 from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gpus import cu_counts
 from tileconf._ck.hardware import HARDWARE, GpuTarget
@@ -44,12 +44,23 @@ class _Shape(NamedTuple):
 class QuantGemmExporter(Exporter[GemmQuantConfig]):
     consumer = "AITER's tuned CSV"
     suffixes: ClassVar = {"csv": ".csv"}
+    takes_pools = False
 
     def obstacle(self, config: GemmQuantConfig, form: str) -> str:
         return _unstated(config)
 
-    def bounds_obstacle(self, when: When) -> str:
-        return "" if _has_shapes(when) else "AITER's CSV needs one N, one K and a largest M in `when`"
+    def has_dtype(self, config: GemmQuantConfig, asked: Collection[str]) -> bool:
+        """As in `import`, an 8-bit type is that of the operands, and any other is C's."""
+        operands = {each for each in asked if ELEMENT_BITS[DataType(each)] == 8}
+        results = {*asked} - operands
+        return (not operands or config.dtype.a in operands) and (not results or config.dtype.c in results)
+
+    def dispatch_obstacle(self, config: GemmQuantConfig, when: When) -> str:
+        if not _has_shapes(when):
+            return "AITER's CSV needs one N, one K and a largest M in `when`"
+        if next(_shapes(config, when), None) is None:
+            return f"no known {config.target} has a `cu_count` in that range; give an exact one"
+        return ""
 
     def export(self, configs: Mapping[Key, list[GemmQuantConfig]], request: Request) -> Export:
         lists = dict(map(read_instances, request.instances))
