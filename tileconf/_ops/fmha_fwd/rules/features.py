@@ -23,7 +23,7 @@ _ONE_WARP = {
     Kind.COMPILE,
     example={"features": {"pad": "none"}},
     repair={"features": {"pad": "psddv"}},
-    evidence=compiled("2025.11", f"an assertion in {ASYNC}"),
+    evidence=compiled("2025.11", f"an assertion in {ASYNC}") + compiled("2025.07"),
     after=("async-target",),
 )
 def async_padding(c: FwdConfig) -> Fault | None:
@@ -59,7 +59,7 @@ def group_padding(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"features": {"logits": True, "bias": "alibi"}},
     repair={"features": {"logits": True}},
-    evidence=compiled("2025.11", f"an assertion in {QR}, and in each other pipeline"),
+    evidence=compiled("2025.11", f"an assertion in {QR}, and in each other pipeline") + compiled("2025.07"),
     after=("ck-revision",),
 )
 def logits_bias(c: FwdConfig) -> Fault | None:

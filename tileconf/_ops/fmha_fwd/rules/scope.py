@@ -137,7 +137,8 @@ def is_head_width(c: FwdConfig, width: int) -> bool:
     repair={"bk0max": 64},
     evidence=compiled(
         "2025.11", f"ceil_to_qualified_tile_length in {SHAPE}, and an assertion in each pipeline"
-    ),
+    )
+    + compiled("2025.07"),
     after=("ck-revision",),
 )
 def head_width(c: FwdConfig) -> Fault | None:

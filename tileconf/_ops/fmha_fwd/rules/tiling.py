@@ -18,7 +18,8 @@ _WARPS = ("block-threads", "p-layout")
     Kind.COMPILE,
     example={"bm0": 96, "warps0": "4x1x1"},
     repair={"bm0": 128},
-    evidence=compiled("2025.11", "block_gemm_areg_bsmem_creg_v2.hpp, and the slices of Q"),
+    evidence=compiled("2025.11", "block_gemm_areg_bsmem_creg_v2.hpp, and the slices of Q")
+    + compiled("2025.07"),
     after=_WARPS,
 )
 def bm0_multiple(c: FwdConfig) -> Fault | None:
@@ -61,7 +62,8 @@ def columns_multiple(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk0": 48},
     repair={"bk0": 32},
-    evidence=compiled("2025.11", f"an assertion in {SHAPE}, and slice_distribution_from_x"),
+    evidence=compiled("2025.11", f"an assertion in {SHAPE}, and slice_distribution_from_x")
+    + compiled("2025.07"),
     after=("head-width", *_WARPS),
 )
 def bk0_step(c: FwdConfig) -> Fault | None:
@@ -82,7 +84,7 @@ def bk0_step(c: FwdConfig) -> Fault | None:
     Kind.COMPILE,
     example={"bk1": 48},
     repair={"bk1": 32},
-    evidence=compiled("2025.11", "slice_distribution_from_x in tile_distribution.hpp"),
+    evidence=compiled("2025.11", "slice_distribution_from_x in tile_distribution.hpp") + compiled("2025.07"),
     after=("columns-multiple",),
 )
 def bk1_step(c: FwdConfig) -> Fault | None:

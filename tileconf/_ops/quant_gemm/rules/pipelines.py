@@ -37,7 +37,7 @@ def _is_preshuffled_v3(c: GemmQuantConfig) -> bool:
     Kind.COMPILE,
     example={**BLOCK_SCALED, "pipeline": "v3", "tile": "64x64x256"},
     repair={"pipeline": "v1"},
-    evidence=read(
+    evidence=compiled(
         "2025.11", "assertions in blockwise_gemm_pipeline_xdlops_v3_ab_scale.hpp and its preshuffled twin"
     ),
     after=(*_AFTER, "scale-blocks"),
