@@ -235,7 +235,7 @@ def test_check_agrees_with_the_compiler(tmp_path):
             assert label["vgpr_spills"] or not any(rule.warning for rule in broken), label
         else:
             assert kinds and (label["verdict"] == "error" or "compile" not in kinds), label
-        if "lds_bytes" in label:
+        if label["verdict"] == "ok":
             # What CK leaves out of such a tile takes no LDS.
             is_short = any(rule.code in ("wave-copy", "lds-swizzle") for rule in broken)
             assert label["lds_bytes"] <= kernel.lds_bytes, label

@@ -30,7 +30,7 @@ class MxGemm(GemmSamples):
         ROW | {"tile": "128x128x128", "warp_tile": "32x32x64"},
         ROW | {"tile": "64x128x128", "pipeline": "comp_async"},
         ROW | {"pipeline": "comp_async", "pad": [False, True, False]},
-        ROW | {"dtype": DTYPES},
+        ROW | {"dtype": DTYPES, "warps": "1x2x1"},
         TDM_ROW | {"tile": "128x128x256", "layout": LAYOUTS},
         TDM_ROW | {"layout": LAYOUTS},
         TDM_ROW | {"scale_block": 16, "scale_type": "e4m3"},

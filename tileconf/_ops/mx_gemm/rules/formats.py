@@ -147,7 +147,7 @@ def mixed_operands(c: GemmMxConfig) -> Fault | None:
 
 @RULES.rule(
     Kind.UNSUPPORTED,
-    example={"dtype": "fp6", "pipeline": "comp_async"},
+    example={"dtype": "fp6", "pipeline": "comp_async", "tile": "128x128x256"},
     repair={"pipeline": "compv3"},
     evidence=reported("Tile Engine and the tests give comp_async only 8- and 4-bit operands"),
     after=("mixed-operands",),

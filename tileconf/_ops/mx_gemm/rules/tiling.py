@@ -146,7 +146,7 @@ def multiplies_beside_reads(c: GemmMxConfig, repeat: int) -> int:
     """The multiplies that hide one wave's reads of an operand from LDS. Each hides a read in 16 cycles."""
     reads = repeat * c.warp_tile.m * bytes_of_a(c).k // (wave_size(c.target) * COPY_BYTES)
     cycles = c.warp_tile.m * (1 if elements_per_pack(c.dtype.a) > 1 else 2)
-    return ceil_div(reads, cycles // 16)
+    return ceil_div(reads, ceil_div(cycles, 16))
 
 
 def global_loads(c: GemmMxConfig) -> int:
