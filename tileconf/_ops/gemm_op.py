@@ -39,12 +39,16 @@ class GemmOp(Op[GemmT]):
         return " ".join(map(str, self.key(config)))
 
     def sizes_decide(self, config: GemmT) -> bool:
-        """Whether the kernel runs every ordinary problem in its `reach`, so that `select` may skip `can_run`.
+        """Whether the kernel runs every ordinary problem in its `reach`, if C leaves room for its last tile.
 
         gemm_common/select.hpp says which problems are ordinary: unsplit by the caller, with matrices well
         below 2 GiB, and strides that are multiples of 16.
         """
         return False
+
+    def may_skip_can_run(self, config: GemmT) -> bool:
+        """An ordinary problem leaves that room only for a tile of an ordinary size."""
+        return max(config.tile.m, config.tile.n) <= _ORDINARY_TILE and self.sizes_decide(config)
 
     def surely_runs(self, config: Any, asked: Values) -> bool:
         m, n, k = sizes = asked.get("m", 0), asked["n"], asked["k"]
@@ -52,7 +56,7 @@ class GemmOp(Op[GemmT]):
         is_ordinary = is_plain and max(m * k, k * n, (m + _ORDINARY_TILE) * (n + _ORDINARY_TILE)) < 2**29
         return (
             is_ordinary
-            and self.sizes_decide(config)
+            and self.may_skip_can_run(config)
             and all(
                 low <= size <= high and size % step == 0
                 for size, (low, high, step) in zip(sizes, _unbounded_reach(self, config), strict=False)
@@ -67,11 +71,6 @@ class GemmOp(Op[GemmT]):
         device = f" on {p['cu_count']} CUs" if p["cu_count"] else ""
         shape = f"{self.describe_m(p)}, n={p['n']}, k={p['k']}{device}"
         return f"{shape}; end with a general row: {self.general_row}"
-
-
-def has_ordinary_tile(config: AnyGemm) -> bool:
-    """An ordinary problem leaves room for the rest of such a tile."""
-    return max(config.tile.m, config.tile.n) <= _ORDINARY_TILE
 
 
 @lru_cache(maxsize=4096)

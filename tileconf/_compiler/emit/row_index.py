@@ -104,7 +104,7 @@ def _fixed_values(entries: list[Kernel], rows: range, ends: list[int]) -> dict[i
 
 def _fit(op: GemmOp[Any], entry: Kernel) -> str:
     m, n, k, *_ = box = kernel_reach(op, entry._config, entry._ck, {})
-    is_exact = op.sizes_decide(entry._config) and not is_empty(box)
+    is_exact = op.may_skip_can_run(entry._config) and not is_empty(box)
     return f"{{{{{m.step}, {n.step}, {k.step}}}, {min(k.low, LARGEST_EXTENT)}, {str(is_exact).lower()}}}"
 
 

@@ -13,15 +13,7 @@ from tileconf._ops.gemm import names, resources, row, shapes, support, vectors, 
 from tileconf._ops.gemm.config import GemmConfig, GemmStreamK, Ring
 from tileconf._ops.gemm.rules import RULES
 from tileconf._ops.gemm.rules.stream_k import VERY_LARGE_K
-from tileconf._ops.gemm_op import (
-    ANY_CU_COUNT,
-    CPP_TYPES,
-    NO_SIZE,
-    PLAIN_TYPES,
-    GemmOp,
-    aligned_sizes,
-    has_ordinary_tile,
-)
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
 from tileconf._ops.op import CppNames, Values
 
 
@@ -94,7 +86,7 @@ class Gemm(GemmOp[GemmConfig]):
 
     def sizes_decide(self, config: GemmConfig) -> bool:
         """Stream-K also limits the number of tiles."""
-        return has_ordinary_tile(config) and not types.is_stream_k(config)
+        return not types.is_stream_k(config)
 
     def must_cover(self, config: GemmConfig) -> tuple[Extent, ...]:
         return (*aligned_sizes(config), ANY_CU_COUNT, Extent(0, 0))

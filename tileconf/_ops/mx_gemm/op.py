@@ -9,7 +9,7 @@ from tileconf._ck.hardware import has_mfma
 from tileconf._ck.layouts import a_is_row_major
 from tileconf._ck.pipelines import Epilogue
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, has_ordinary_tile
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp
 from tileconf._ops.mx_gemm import config as types
 from tileconf._ops.mx_gemm import names, resources, row, shapes
 from tileconf._ops.mx_gemm.config import GemmMxConfig, GemmMxScales
@@ -64,7 +64,7 @@ class MxGemm(GemmOp[GemmMxConfig]):
         return m if addressable else NO_SIZE, n, k, ANY_CU_COUNT.within(when.get("cu_count"))
 
     def sizes_decide(self, config: GemmMxConfig) -> bool:
-        return has_ordinary_tile(config)
+        return True
 
     def must_cover(self, config: GemmMxConfig) -> tuple[Extent, ...]:
         """What the usual pipeline takes with its smallest tile."""

@@ -10,15 +10,7 @@ from tileconf._ck.gemm_problems import GemmProblem
 from tileconf._ck.gemm_types import GemmVectors
 from tileconf._ck.pipelines import Scheduler
 from tileconf._ops.fields import When
-from tileconf._ops.gemm_op import (
-    ANY_CU_COUNT,
-    CPP_TYPES,
-    NO_SIZE,
-    PLAIN_TYPES,
-    GemmOp,
-    aligned_sizes,
-    has_ordinary_tile,
-)
+from tileconf._ops.gemm_op import ANY_CU_COUNT, CPP_TYPES, NO_SIZE, PLAIN_TYPES, GemmOp, aligned_sizes
 from tileconf._ops.op import CppNames, Values
 from tileconf._ops.quant_gemm import config as types
 from tileconf._ops.quant_gemm import derive, names, resources, row, shapes
@@ -96,7 +88,7 @@ class QuantGemm(GemmOp[GemmQuantConfig]):
         )
 
     def sizes_decide(self, config: GemmQuantConfig) -> bool:
-        return has_ordinary_tile(config) and not shapes.has_uneven_parts(config, config.split_k)
+        return not shapes.has_uneven_parts(config, config.split_k)
 
     def must_cover(self, config: GemmQuantConfig) -> tuple[Extent, ...]:
         m, n, k = aligned_sizes(config)
