@@ -3,20 +3,14 @@
 import json
 import re
 
-from tileconf._ops.registry import find_op
+from support.helpers import OPS_FOLDER, ROOT, check_rows, load_tool
 
-from support.helpers import OPS_FOLDER, ROOT, check_rows
+row_of = load_tool("evidence/stored_results").row_of
 
 
 def read_labels(op, pattern):
     paths = sorted((OPS_FOLDER / op / "labels").glob(f"{pattern}.jsonl"))
     return [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-
-
-def row_of(op, label):
-    """A label holds its row under `row`, or as fields beside its results."""
-    fields = {key: label[key] for key in label if key in find_op(op).fields.model_fields}
-    return label.get("row") or {"targets": label["target"], **fields}
 
 
 def judge(op, labels, folder):

@@ -123,13 +123,14 @@ def _labels_folder(root: Path, op: str) -> Path:
     return root / "tests/ops" / op / "labels"
 
 
+def row_of(op: str, label: Label) -> dict[str, Any]:
+    """A label holds its row under `row`, or as fields beside its results."""
+    fields = {key: label[key] for key in label if key in find_op(op).fields.model_fields}
+    return label.get("row") or {"targets": label["target"], **fields}
+
+
 def _label_entries(name: str, path: Path, op: str, labels: Sequence[Label], ck: CkRevision) -> list[Entry]:
-    fields = find_op(op).fields.model_fields
-    rows = [
-        label.get("row")
-        or {"targets": label["target"], **{key: label[key] for key in label if key in fields}}
-        for label in labels
-    ]
+    rows = [row_of(op, label) for label in labels]
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "labels.yaml")
         table.write_text(json.dumps({"tileconf": 1, "op": op, "usage": "candidates", "rows": rows}), "utf-8")

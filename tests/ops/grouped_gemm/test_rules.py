@@ -18,7 +18,7 @@ from tileconf._ops.registry import find_op
 from tileconf._views.lookup import read_problem
 
 from support.helpers import ROOT, check_rows, codes, compile_cxx, run_cli
-from support.labels import read_labels
+from support.labels import read_labels, row_of
 
 WMMA = XDL | ON_RDNA4
 PAGE = (ROOT / "docs/ops/grouped_gemm.md").read_text()
@@ -224,8 +224,7 @@ def test_the_manuals_examples(tmp_path):
 def test_check_agrees_with_the_compiler(tmp_path):
     """WMMA rows were compiled as the stand-in, so they are judged for CK 2025.11 as if it had their op."""
     labels = read_labels("grouped_gemm", "compiled")
-    rows = [{name: label[name] for name in label.keys() & OP.fields.model_fields} for label in labels]
-    rows = [row | {"targets": label["target"]} for row, label in zip(rows, labels, strict=True)]
+    rows = [row_of("grouped_gemm", label) for label in labels]
     tally = Counter()
     for label, kernel in zip(labels, check(tmp_path, *rows, ck="2025.11").kernels, strict=True):
         broken = [rule for rule, _ in OP.rules.faults(kernel._revisions[0]) if rule.code != "ck-revision"]
@@ -233,13 +232,12 @@ def test_check_agrees_with_the_compiler(tmp_path):
         if label["verdict"] == "ok":
             assert kinds <= {"wrong-result"}, label
             assert label["vgpr_spills"] or not any(rule.warning for rule in broken), label
-        else:
-            assert kinds and (label["verdict"] == "error" or "compile" not in kinds), label
-        if label["verdict"] == "ok":
             # What CK leaves out of such a tile takes no LDS.
             is_short = any(rule.code in ("wave-copy", "lds-swizzle") for rule in broken)
             assert label["lds_bytes"] <= kernel.lds_bytes, label
             assert is_short or label["lds_bytes"] == kernel.lds_bytes, label
+        else:
+            assert kinds and (label["verdict"] == "error" or "compile" not in kinds), label
         outcome = label["verdict"] if label["verdict"] != "ok" else "refused" if kinds else "accepted"
         tally[kernel.name.split("_")[2], outcome] += 1
     for op in ("xdl", "wmma"):
