@@ -57,3 +57,8 @@ def run_cache(tmp_path_factory):
     """One for all of pytest's workers, so that the runtime of `verify --run` is compiled once."""
     base = tmp_path_factory.getbasetemp()
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "run-cache"
+
+
+@pytest.fixture(scope="session")
+def emulate_flags(toolchain, run_cache):
+    return "--ck", toolchain.ck_include, "--compiler", toolchain.hipcxx, "--cache", run_cache, "-j", 1

@@ -23,10 +23,9 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def emulate(project, toolchain, run_cache):
+def emulate(project, emulate_flags):
     def emulate(*arguments, output="program"):
-        tools = ["--ck", toolchain.ck_include, "--compiler", toolchain.hipcxx, "--cache", run_cache, "-j", 1]
-        return run_here("emulate", project / "dense.yaml", *tools, "-o", project / output, *arguments)
+        return run_here("emulate", project / "dense.yaml", *emulate_flags, "-o", project / output, *arguments)
 
     return emulate
 

@@ -15,12 +15,11 @@ BACKWARD = ROW | {"bm0": 16, "bk4": 32, "warps0": "1x2x1", "features": FEATURES}
 
 
 @pytest.mark.hip
-def test_the_gradients_fit_the_forward_pass_only_with_its_dropout_seed(toolchain, run_cache, tmp_path):
+def test_the_gradients_fit_the_forward_pass_only_with_its_dropout_seed(emulate_flags, tmp_path):
     for op, row in (("fmha_fwd", FORWARD), ("fmha_bwd", BACKWARD)):
         write_table(tmp_path / "configs" / f"{op}.yaml", op, [row], name=op)
     program, source = tmp_path / "program", Path(__file__).with_name("both_passes.cpp")
-    tools = "--compiler", toolchain.hipcxx, "--ck", toolchain.ck_include.parent, "--cache", run_cache, "-j", 1
-    built = run_here("emulate", tmp_path / "configs", "--source", source, "-o", program, *tools)
+    built = run_here("emulate", tmp_path / "configs", "--source", source, "-o", program, *emulate_flags)
     assert built.exit_code == 0, built.stderr
     lines = subprocess.run([program], capture_output=True, text=True, check=True).stdout.splitlines()
     same_seed, other_seed = ([float(word) for word in line.split()] for line in lines)
